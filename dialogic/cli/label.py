@@ -1,0 +1,93 @@
+"""`dialogic label`."""
+
+import logging
+import shutil
+import sys
+import tempfile
+from argparse import Namespace
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from .. import __version__
+from ..checkpoint import digest_files
+from ..errors import InputError
+from ..formats.atomic import check_output
+from ..formats.records import read_records
+from ..formats.terminal import print_records
+from ..labelling import Journal, Process, Records, label_records
+from ..loading import Analyzer, find_checkpoints, load_analyzer
+from ..onnx_backend import usable_cores
+from ..review.layout import ReviewInfo
+from ..review.writing import OUTPUT_SUFFIXES, write_records
+from .options import read_options
+
+logger = logging.getLogger(__name__)
+
+_STREAMED = (".csv", ".tsv", ".jsonl", ".txt")
+
+
+def run(arguments: Namespace) -> None:
+    process = Process.current()
+    if process.count > 1 and (arguments.input == "-" or arguments.output is None):
+        raise InputError("Several processes need an input file and -o.")
+    if arguments.input != "-":
+        _label(Path(arguments.input), arguments, process)
+        return
+    with tempfile.TemporaryDirectory() as folder:  # the input is read more than once
+        path = Path(folder, f"stdin.{arguments.input_format}")
+        with path.open("wb") as file:
+            shutil.copyfileobj(sys.stdin.buffer, file)
+        try:
+            _label(path, arguments, process)
+        except InputError as error:
+            raise InputError(str(error).replace(str(path), "standard input")) from None
+
+
+def _label(path: Path, arguments: Namespace, process: Process) -> None:
+    output = arguments.output
+    if output is not None:
+        check_output(output, OUTPUT_SUFFIXES, [path], arguments.overwrite)
+    options = read_options(arguments)
+    records: Records = partial(read_records, path, options)
+    if path.suffix.lower() not in _STREAMED:
+        records = list(records()).copy
+    total = sum(1 for _ in records())  # so bad input is refused before any work
+    if not total:
+        logger.warning("%s has no records.", arguments.input)
+    labelling, cutting = find_checkpoints(arguments.model, arguments.segmenter)
+    cut = {
+        "merge": not arguments.no_merge,
+        "granularity": arguments.granularity,
+        "keep_spans": arguments.keep_spans,
+    }
+
+    @cache
+    def analyzer() -> Analyzer:
+        return load_analyzer(
+            labelling,
+            cutting,
+            arguments.backend,
+            threads=arguments.threads or max(1, usable_cores() // process.count),
+            batch_tokens=arguments.batch_tokens,
+            gpu=process.rank,
+        )
+
+    def label(texts: list[str]) -> Any:
+        return analyzer().label(texts, **cut)
+
+    if output is None:
+        print_records(label_records(records(), label), sys.stdout, arguments.language)
+        return
+    models = [each.digest for each in (labelling, cutting) if each]
+    backend = arguments.backend, arguments.batch_tokens
+    journal = Journal(
+        output, repr([__version__, digest_files([path]), options, models, cut, backend])
+    )
+    journal.fill(records, total, label, process)
+    if process.rank == 0:
+        check_output(output, OUTPUT_SUFFIXES, [path], arguments.overwrite)  # it may have appeared
+        info = ReviewInfo.of_model(labelling, arguments.language)
+        write_records(output, partial(journal.labelled, records), info)
+        journal.remove()
+        logger.info("Wrote %s records to %s.", f"{total:,}", output)

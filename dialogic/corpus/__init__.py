@@ -1,0 +1,1 @@
+"""Coded corpora: reading, repairing and splitting them."""

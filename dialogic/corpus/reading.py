@@ -1,0 +1,85 @@
+"""Coded files as the texts and character spans that training and scoring use."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..formats.cells import as_text
+from ..formats.records import SHEET_FIELD
+from ..spans import Span
+from .coded import CodedFile, read_coded
+
+if TYPE_CHECKING:
+    from datasets import Dataset
+
+
+@dataclass(frozen=True)
+class CodedText:
+    """A text and the spans that partition it. A span with no usable label has None."""
+
+    text: str
+    spans: Sequence[Span]
+    question: str = ""
+    source: str = ""
+    sheet: str = ""
+    original: str = ""  # the text as typed, where `text` had to be rebuilt
+    unchecked: frozenset[int] = frozenset()  # which spans are only the model's suggestion
+
+    @property
+    def fully_labelled(self) -> bool:
+        return all(span.label is not None for span in self.spans)
+
+
+@dataclass
+class Corpus:
+    texts: list[CodedText]
+    report: str  # how many records were repaired or left out, and why
+
+    def to_dataset(self) -> "Dataset":
+        """Columns: text, question, sheet, and spans with start, end and label."""
+        from datasets import Dataset, Features, List, Value
+
+        string, offset = Value("string"), Value("int32")
+        spans = List({"start": offset, "end": offset, "label": string})
+        features = Features(text=string, question=string, sheet=string, spans=spans)
+        columns = {name: [getattr(text, name) for text in self.texts] for name in features}
+        columns["spans"] = [[vars(span) for span in own] for own in columns["spans"]]
+        return Dataset.from_dict(columns, features)
+
+
+def read_corpus(
+    path: str | Path, extra_labels: Sequence[str] = (), include_unchecked: bool = False
+) -> Corpus:
+    """Read a coded or reviewed .xlsx, .csv, .tsv or .jsonl file."""
+    return build_corpus(read_coded(path, extra_labels), include_unchecked)
+
+
+def build_corpus(coded: CodedFile, include_unchecked: bool = False) -> Corpus:
+    texts = []
+    blank = unread = 0
+    for index, record in enumerate(coded.records):
+        unchecked = frozenset(
+            at
+            for at, span in enumerate(record.spans)
+            if "score" in span and not (span.get("checked") or include_unchecked)
+        )
+        if not record.spans:
+            blank += 1
+        elif len(unchecked) == len(record.spans):
+            unread += 1
+        else:
+            spans = [
+                Span(span["start"], span["end"], None if at in unchecked else span["label"])
+                for at, span in enumerate(record.spans)
+            ]
+            sheet, typed = as_text(record.fields.get(SHEET_FIELD)), coded.typed_texts.get(index, "")
+            texts.append(
+                CodedText(record.text, spans, record.question, coded.name, sheet, typed, unchecked)
+            )
+    lines = [
+        f"  {count:>7,} then left out: {reason}"
+        for count, reason in ((blank, "no text"), (unread, "nobody checked the suggestions"))
+        if count
+    ]
+    return Corpus(texts, "\n".join([coded.report(), *lines]))

@@ -1,0 +1,42 @@
+"""From a model's scores to spans and probabilities."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .spans import Span, partition
+
+# Columns of the joint model's output. The labels follow, twice: a token's vote as part of a
+# span, then its vote as the first token of one.
+BOUNDARY, SALIENCE, VOTES = 0, 1, 2
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    exponentials = np.exp(logits - logits.max())
+    return exponentials / exponentials.sum()
+
+
+def logit(probability: float) -> float:
+    return float(np.log(probability) - np.log1p(-probability))
+
+
+def boundary_logits(scores: np.ndarray) -> np.ndarray:
+    """A stock token classifier has two columns, inside and boundary. The joint model has more."""
+    return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores[:, BOUNDARY]
+
+
+def cut_where_likely(
+    text: str, cuts: Sequence[int], logits: np.ndarray, threshold: float
+) -> list[Span]:
+    """Cut at each candidate whose boundary probability reaches the threshold."""
+    return partition(text, (cuts[index] for index in np.flatnonzero(logits >= logit(threshold))))
+
+
+def pool_span(scores: np.ndarray) -> np.ndarray:
+    """Label logits of a span, from the joint model's scores for its tokens.
+
+    Pooling needs no weights, so a span may cross windows, and joined spans are scored again
+    without another pass through the encoder.
+    """
+    openings = VOTES + (scores.shape[1] - VOTES) // 2
+    return softmax(scores[:, SALIENCE]) @ scores[:, VOTES:openings] + scores[0, openings:]

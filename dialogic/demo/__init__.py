@@ -1,0 +1,1 @@
+"""The Gradio demo, for a Space and for `dialogic demo`."""

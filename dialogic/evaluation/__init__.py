@@ -1,0 +1,1 @@
+"""Scores segmenters and labellers against coded text."""

@@ -1,0 +1,35 @@
+"""Labelled records as a readable view."""
+
+import os
+import re
+from collections.abc import Iterable
+from typing import TextIO
+
+from ..palette import SIGNS, TERMINAL_CODES
+from ..repertoires import label_name
+from .records import Record
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_LABEL_WIDTH = 29
+
+
+def print_records(records: Iterable[Record], stream: TextIO, language: str) -> None:
+    coloured = "NO_COLOR" not in os.environ and (stream.isatty() or "FORCE_COLOR" in os.environ)
+
+    def paint(text: str, code: int) -> str:
+        return f"\x1b[{code}m{text}\x1b[0m" if coloured else text
+
+    for number, record in enumerate(records, 1):
+        lines = [paint(f"{number}. {_harmless(record.question, 3)}".rstrip(), 1)]
+        for span in record.spans:
+            name = label_name(span["label"], language).ljust(_LABEL_WIDTH)
+            label = paint(f"{SIGNS[span['family']]} {name}", TERMINAL_CODES[span["family"]])
+            text = _harmless(span["text"], _LABEL_WIDTH + 11)
+            lines.append(f"  {label} {span['score']:4.0%}  {text}")
+        print(*lines, sep="\n", end="\n\n", file=stream)
+
+
+def _harmless(text: str, indent: int) -> str:
+    """Shows control characters as escapes, so that a text cannot drive the terminal."""
+    shown = _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text.replace("\r\n", "\n"))
+    return shown.replace("\n", "\n" + " " * indent)

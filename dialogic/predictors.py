@@ -1,0 +1,100 @@
+"""Segmenters and labellers that ask a trained model."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .analysis import Document
+from .cuts import candidate_cuts
+from .decoding import boundary_logits, cut_where_likely, pool_span, softmax
+from .encoder import Encoder
+from .errors import InputError
+from .spans import Span
+from .windows import Tokens
+
+# What each granularity multiplies the odds of the checkpoint's threshold by.
+GRANULARITIES = {"coarse": 2.5, "normal": 1.0, "fine": 0.4}
+
+
+class TokenSegmenter:
+    """Cuts where a token classifier, or the joint model, expects a boundary."""
+
+    def __init__(self, encoder: Encoder, granularity: str = "normal") -> None:
+        if granularity not in GRANULARITIES:
+            raise InputError(
+                f'"{granularity}" is not a granularity. Choose from {", ".join(GRANULARITIES)}.'
+            )
+        self.encoder = encoder
+        usual = encoder.reader.settings.threshold
+        odds = GRANULARITIES[granularity] * usual / (1 - usual)
+        self.threshold = odds / (1 + odds)
+
+    def segment(self, documents: Sequence[Document]) -> list[list[Span]]:
+        segmented = []
+        for document, (tokens, scores) in zip(documents, self._scores(documents), strict=True):
+            cuts = candidate_cuts(document.text)
+            logits = boundary_logits(scores)[tokens.before(cuts)]
+            segmented.append(cut_where_likely(document.text, cuts, logits, self.threshold))
+        return segmented
+
+    def _scores(self, documents: Sequence[Document]) -> list[tuple[Tokens, np.ndarray]]:
+        unread = [document for document in documents if self.encoder not in document.scores]
+        scored = self.encoder.score_tokens([document.text for document in unread])
+        for document, scores in zip(unread, scored, strict=True):
+            document.scores[self.encoder] = scores
+        return [document.scores[self.encoder] for document in documents]
+
+
+class JointPredictor(TokenSegmenter):
+    """Both segmenter and labeller, from one pass of the joint model."""
+
+    def __init__(self, encoder: Encoder, granularity: str = "normal") -> None:
+        super().__init__(encoder, granularity)
+        self.labels = encoder.labels
+
+    def probabilities(
+        self, documents: Sequence[Document], spans: Sequence[Sequence[Span]]
+    ) -> list[list[np.ndarray]]:
+        temperature = self.encoder.reader.settings.temperature
+        return [
+            [softmax(pool_span(scores[tokens.inside(span)]) / temperature) for span in own]
+            for own, (tokens, scores) in zip(spans, self._scores(documents), strict=True)
+        ]
+
+
+class SpanClassifier:
+    """Labels each span with a sequence classifier. A long span gets the mean over its windows."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        self.encoder = encoder
+        self.labels = encoder.labels
+
+    def probabilities(
+        self, documents: Sequence[Document], spans: Sequence[Sequence[Span]]
+    ) -> list[list[np.ndarray]]:
+        plans = [
+            (
+                document.scores.setdefault(self.encoder, {}),
+                [
+                    [tuple(ids) for ids in inputs]
+                    for inputs in self.encoder.reader.span_inputs(document.text, own)
+                ],
+            )
+            for document, own in zip(documents, spans, strict=True)
+        ]
+        # After a merge most spans are as they were: only new inputs go through the model.
+        unread = [
+            (known, ids)
+            for known, plan in plans
+            for inputs in plan
+            for ids in inputs
+            if ids not in known
+        ]
+        for (known, ids), logits in zip(
+            unread, self.encoder.run([ids for _, ids in unread]), strict=True
+        ):
+            known[ids] = logits
+        return [
+            [softmax(np.mean([known[ids] for ids in inputs], axis=0)) for inputs in plan]
+            for known, plan in plans
+        ]

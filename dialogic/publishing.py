@@ -1,0 +1,90 @@
+"""The folders that `dialogic publish` uploads: the model, the metrics and the demo."""
+
+import re
+import shutil
+from collections.abc import Collection, Iterator
+from importlib.metadata import PackageNotFoundError, requires, version
+from pathlib import Path
+from typing import NamedTuple
+
+from .checkpoint import TASK, Checkpoint
+from .errors import InputError
+from .hub import stage_checkpoint
+from .project_files import PACKAGE, project_file
+from .standalone import add_segmenter, copy_checkpoint
+from .templating import render
+
+METRICS = ("generalized_hamming_distance", "partition_iou")
+_TRAINING_ONLY = {"accelerate", "datasets", "evaluate", "matplotlib", "nltk", "scikit-learn"}
+
+
+class Repo(NamedTuple):
+    repo_id: str
+    folder: Path
+    space_sdk: str | None = None
+
+
+def stage(root: Path, owner: str, checkpoint: Checkpoint, parts: Collection[str]) -> Iterator[Repo]:
+    """Write one folder a repo under `root`."""
+
+    def repo(name: str, space_sdk: str | None = None) -> Repo:
+        (root / name).mkdir(parents=True)
+        return Repo(f"{owner}/{name}", root / name, space_sdk)
+
+    if "model" in parts:
+        model = repo(TASK)
+        stage_checkpoint(checkpoint, model.folder, model.repo_id)
+        yield model
+    for name in METRICS if "metrics" in parts else ():
+        metric = repo(name, "static")  # `evaluate.load` looks for a community metric in a Space
+        _stage_metric(name, metric)
+        yield metric
+    if "space" in parts:
+        space = repo(f"{TASK}-demo", "gradio")
+        _stage_space(checkpoint, space.folder)
+        yield space
+
+
+def _stage_metric(name: str, repo: Repo) -> None:
+    source = project_file("metrics") / name
+    module, card = (
+        (source / each).read_text(encoding="utf-8") for each in (f"{name}.py", "README.md")
+    )
+    card = card.replace(f'"metrics/{name}"', f'"{repo.repo_id}"')
+    for file, text in {
+        f"{name}.py": module.replace("from dialogic.scoring import", "from .scoring import"),
+        "README.md": card,
+        "index.html": render("metric.html", name=name, card=card.split("---\n", 2)[2]),
+    }.items():
+        (repo.folder / file).write_text(text, encoding="utf-8")
+    shutil.copyfile(PACKAGE / "scoring.py", repo.folder / "scoring.py")
+    shutil.copyfile(project_file("LICENSE"), repo.folder / "LICENSE")
+
+
+def _stage_space(checkpoint: Checkpoint, folder: Path) -> None:
+    """The Space carries the package and the model, so it needs no token for a private repo."""
+    left_out = shutil.ignore_patterns(
+        "__pycache__", "project", "model", "training", "evaluation", "cli"
+    )
+    shutil.copytree(PACKAGE, folder / "dialogic", ignore=left_out)
+    copy_checkpoint(checkpoint, folder / "dialogic" / "model")
+    if segmenter := checkpoint.paired_segmenter():
+        add_segmenter(folder / "dialogic" / "model", segmenter)
+    for name in ("app.py", "LICENSE"):
+        shutil.copyfile(project_file(name), folder / name)
+    card = render("space_card.md", gradio=_installed("gradio"))
+    (folder / "README.md").write_text(card, encoding="utf-8")
+    needed = (
+        re.split(r"[^\w-]", line)[0] for line in requires("dialogic") or () if ";" not in line
+    )
+    names = [name for name in (*needed, "gradio") if name not in _TRAINING_ONLY]
+    pins = "".join(f"{name}=={_installed(name)}\n" for name in names)
+    (folder / "requirements.txt").write_text(pins, encoding="utf-8")
+
+
+def _installed(name: str) -> str:
+    """The Space gets the versions that the publisher has, without a build tag such as "+cpu"."""
+    try:
+        return version(name).split("+")[0]
+    except PackageNotFoundError:
+        raise InputError(f'Publishing the Space needs {name}: pip install ".[demo]"') from None

@@ -1,0 +1,1 @@
+"""What analysts take from coded files: distributions, and agreement between coders."""

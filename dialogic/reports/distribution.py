@@ -1,0 +1,161 @@
+"""The report on a coded file: its tables, and the page that shows them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..formats.records import Record
+from ..repertoires import FAMILIES, LABELS, family_name, family_of, label_name
+from .counting import Counts, co_occurrence, count, share
+from .page import render_part
+from .tables import ReportTable
+from .words import words_in
+
+
+@dataclass
+class Report:
+    records: Sequence[Record]
+    language: str = "it"
+    by: Sequence[str] = ()
+    dates: str = "day"
+    weights: Mapping[str, float] | None = None
+    quality: Mapping[str, Any] = field(default_factory=dict)
+    quality_assumed: bool = False
+
+    def __post_init__(self) -> None:
+        self.words = words_in(self.language)
+        self.total = count(self.records)[""]
+        self.groups = {column: count(self.records, column, self.dates) for column in self.by}
+        self.labels = list(dict.fromkeys([*LABELS, *self.total.spans]))
+        self.families = list(dict.fromkeys([*FAMILIES, *map(family_of, self.labels)]))
+        self.unchecked = self.total.spans.total() - self.total.checked
+
+    def caution(self) -> str:
+        """How much a person checked, and how wrong the rest may be."""
+        if not self.unchecked:
+            return self.words["all_checked"]
+        said = [
+            self.words["unchecked"].format(unchecked=self.unchecked, spans=self.total.spans.total())
+        ]
+        if not self.quality:
+            return " ".join([*said, self.words["error_unknown"]])
+        worst = {
+            level: 100
+            * max(abs(error) for own in self.quality.values() for error in own[level].values())
+            for level in ("repertoires", "families")
+        }
+        said.append(self.words["error_size"].format(**worst))
+        return " ".join(said + [self.words["error_assumed"]] * self.quality_assumed)
+
+    def tables(self) -> list[ReportTable]:
+        grouped = [
+            table(column) for column in self.by for table in (self.families_by, self.repertoires_by)
+        ]
+        errors = [self.errors()] if self.unchecked and self.quality else []
+        return [
+            self.summary(),
+            self.by_family(),
+            self.by_repertoire(),
+            *grouped,
+            self.together(),
+            *errors,
+        ]
+
+    def page(self, name: str, with_texts: bool) -> str:
+        return render_part(
+            "report.html", self.language, report=self, name=name, with_texts=with_texts
+        )
+
+    def summary(self) -> ReportTable:
+        total, spans = self.total, self.total.spans.total()
+        figures: dict[str, Any] = {
+            "texts": len(self.records),
+            "spans": spans,
+            "words": total.words.total(),
+            "checked": total.checked,
+            "checked_share": share(total.checked, spans),
+        }
+        if unlabelled := sum(len(record.spans) for record in self.records) - spans:
+            figures["unlabelled"] = unlabelled
+        figures.update(zip(("span_index", "word_index"), self._index(total), strict=False))
+        rows = [[self.words[key], value] for key, value in figures.items()]
+        return ReportTable(self.words["summary"], ["", ""], rows, self.caution())
+
+    def by_family(self) -> ReportTable:
+        rows = [
+            [family_name(each, self.language), *self.total.of_family(each)]
+            for each in self.families
+        ]
+        return ReportTable(self.words["families"], self._headers("family"), rows)
+
+    def by_repertoire(self) -> ReportTable:
+        rows = [self._row(self.total, label) for label in self.labels]
+        return ReportTable(self.words["repertoires"], self._headers("repertoire", "family"), rows)
+
+    def families_by(self, column: str) -> ReportTable:
+        measures = self._headers()
+        columns = [column, *(self.words[key] for key in ("texts", "checked_share"))]
+        columns += [
+            f"{family_name(each, self.language)}: {name}"
+            for each in self.families
+            for name in measures
+        ]
+        columns += [self.words[key] for key in ("span_index", "word_index") if self.weights]
+        rows = [
+            [
+                name or self.words["blank"],
+                len(counts.texts),
+                share(counts.checked, counts.spans.total()),
+                *(figure for family in self.families for figure in counts.of_family(family)),
+                *self._index(counts),
+            ]
+            for name, counts in self.groups[column].items()
+        ]
+        return ReportTable(self.words["families_by"].format(column), columns, rows)
+
+    def repertoires_by(self, column: str) -> ReportTable:
+        rows = [
+            [name or self.words["blank"], *self._row(counts, label)]
+            for name, counts in self.groups[column].items()
+            for label in self.labels
+            if counts.spans[label]
+        ]
+        columns = [column, *self._headers("repertoire", "family")]
+        return ReportTable(self.words["repertoires_by"].format(column), columns, rows)
+
+    def together(self) -> ReportTable:
+        pairs = co_occurrence(self.records)
+        names = {
+            label: label_name(label, self.language)
+            for label in self.labels
+            if self.total.spans[label]
+        }
+        rows = [[name, *(pairs[label, other] for other in names)] for label, name in names.items()]
+        return ReportTable(
+            self.words["together"], ["", *names.values()], rows, self.words["together_note"]
+        )
+
+    def errors(self) -> ReportTable:
+        rows = [
+            [
+                name(key, self.language),
+                *(round(100 * own[level].get(key, 0.0), 1) for own in self.quality.values()),
+            ]
+            for level, keys, name in (
+                ("families", self.families, family_name),
+                ("repertoires", self.labels, label_name),
+            )
+            for key in keys
+        ]
+        columns = ["", *(f"{source} (n = {own['texts']})" for source, own in self.quality.items())]
+        return ReportTable(self.words["error"], columns, rows, self.words["error_note"], digits=1)
+
+    def _headers(self, *first: str) -> list[str]:
+        return [self.words[key] for key in (*first, "spans", "span_share", "words", "word_share")]
+
+    def _row(self, counts: Counts, label: str) -> list[Any]:
+        names = label_name(label, self.language), family_name(family_of(label), self.language)
+        return [*names, *counts.of([label])]
+
+    def _index(self, counts: Counts) -> list[float]:
+        return counts.index(self.weights) if self.weights else []

@@ -1,0 +1,121 @@
+"""The measures of a predicted partition against a gold one, counted in words.
+
+The published metric modules carry a copy of this file, so it imports nothing of the package.
+"""
+
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+INSERTION_COST = DELETION_COST = 20.0  # about the length of a span, in words
+SHIFT_COST = 1.0
+
+
+class Segment(NamedTuple):
+    """A run of words with one label."""
+
+    words: int
+    label: str | None = None
+
+
+def generalized_hamming_distance(
+    predicted: Sequence[int],
+    gold: Sequence[int],
+    insertion_cost: float = INSERTION_COST,
+    deletion_cost: float = DELETION_COST,
+    shift_cost: float = SHIFT_COST,
+) -> float:
+    """The cheapest way to turn the predicted boundaries into the gold ones.
+
+    Both hold a 0 or 1 a word. This is NLTK's recurrence with each row computed at once: on 2,500
+    words with many boundaries, NLTK's loop over cells takes seconds.
+    """
+    if len(predicted) != len(gold):
+        raise ValueError(
+            f"The prediction has {len(predicted)} words and the reference {len(gold)}. "
+            "They must describe the same text."
+        )
+    if not {*predicted, *gold} <= {0, 1}:
+        raise ValueError("Expected a 0 or 1 for each word, with 1 on a span's last word.")
+    targets = np.flatnonzero(gold)
+    inserted = insertion_cost * np.arange(len(targets) + 1, dtype=float)
+    costs = inserted.copy()
+    for position in np.flatnonzero(predicted):
+        shifted = costs[:-1] + shift_cost * np.abs(targets - position)
+        costs += deletion_cost
+        costs[1:] = np.minimum(costs[1:], shifted)
+        costs = np.minimum.accumulate(costs - inserted) + inserted
+    return float(costs[-1])
+
+
+def boundary_marks(segments: Sequence[Segment]) -> list[int]:
+    """A 0 or 1 a word, with 1 on each segment's last word."""
+    return [int(word == words - 1) for words, _ in segments for word in range(words)]
+
+
+def compare(predicted: Sequence[Segment], gold: Sequence[Segment]) -> dict[str, float]:
+    """One text's scores and counts, for `summarize`. Segments of no words do not count."""
+    if any(segment.words < 0 for segment in (*predicted, *gold)):
+        raise ValueError("A span cannot have a negative number of words.")
+    predicted = [segment for segment in predicted if segment.words]
+    gold = [segment for segment in gold if segment.words]
+    ends = list(accumulate(segment.words for segment in predicted))
+    gold_ends = list(accumulate(segment.words for segment in gold))
+    if ends[-1:] != gold_ends[-1:]:
+        raise ValueError(
+            f"The prediction has {sum(ends[-1:])} words and the reference {sum(gold_ends[-1:])}. "
+            "They must describe the same text."
+        )
+    precision = recall = iou = 0.0
+    best_match = [0.0] * len(predicted)
+    own = other = position = 0
+    while own < len(predicted):
+        span, target = predicted[own], gold[other]
+        end = min(ends[own], gold_ends[other])
+        shared = end - position
+        overlap = shared / (span.words + target.words - shared)
+        best_match[own] = max(best_match[own], overlap)
+        if target.label is not None and span.label == target.label:
+            precision += shared / span.words / len(predicted)
+            recall += shared / target.words / len(gold)
+            iou += overlap / len(predicted)
+        own, other, position = own + (ends[own] == end), other + (gold_ends[other] == end), end
+    return {
+        "texts": float(bool(gold)),
+        "precision": precision,
+        "recall": recall,
+        "f1": _ratio(2 * precision * recall, precision + recall),
+        "iou": iou,
+        "best_match": sum(best_match),
+        "spans": len(predicted),
+        "gold_spans": len(gold),
+        "boundaries": len(ends[:-1]) + len(gold_ends[:-1]),
+        "shared_boundaries": len(set(ends[:-1]) & set(gold_ends[:-1])),
+    }
+
+
+def summarize(totals: Mapping[str, float]) -> dict[str, float]:
+    """A corpus's measures, from the sum of `compare` over its texts. With no words, all are 0."""
+    return {
+        **{name: _ratio(totals[name], totals["texts"]) for name in ("precision", "recall", "f1")},
+        "partition_iou": _ratio(totals["iou"], totals["texts"]),
+        "best_match_iou": _ratio(totals["best_match"], totals["spans"]),
+        "boundary_f1": _ratio(2 * totals["shared_boundaries"], totals["boundaries"]),
+        "span_ratio": _ratio(totals["spans"], totals["gold_spans"]),
+    }
+
+
+def score_partitions(
+    predictions: Sequence[Sequence[Segment]], references: Sequence[Sequence[Segment]]
+) -> dict[str, float]:
+    totals = compare([], [])
+    for predicted, gold in zip(predictions, references, strict=True):
+        for name, value in compare(predicted, gold).items():
+            totals[name] += value
+    return summarize(totals)
+
+
+def _ratio(part: float, whole: float) -> float:
+    return float(part / whole) if whole else 0.0

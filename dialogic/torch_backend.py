@@ -1,0 +1,80 @@
+"""The forward call on torch."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from safetensors import SafetensorError
+from tokenizers import Tokenizer
+from transformers import AutoModelForSequenceClassification, AutoModelForTokenClassification
+from transformers.utils import logging
+
+from .checkpoint import CLASSIFIER, JOINT, SEGMENTER, Checkpoint
+from .encoder import Encoder
+from .errors import InputError, first_line
+from .modeling import DialogicModel
+from .settings import Settings
+from .windows import TextReader
+
+_GPU_BATCH_TOKENS = 32_768
+_CLASSES: dict[str, Any] = {
+    JOINT: DialogicModel,
+    SEGMENTER: AutoModelForTokenClassification,
+    CLASSIFIER: AutoModelForSequenceClassification,
+}
+
+
+def load_model(checkpoint: Checkpoint) -> Any:
+    """Never runs code from the checkpoint's folder."""
+    shows_progress = logging.is_progress_bar_enabled()
+    logging.disable_progress_bar()
+    try:
+        model, report = _CLASSES[checkpoint.kind].from_pretrained(
+            checkpoint.folder,
+            dtype=torch.float32,
+            trust_remote_code=False,
+            output_loading_info=True,
+        )
+    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+        raise InputError(
+            f"{checkpoint.folder}: cannot load the model ({first_line(error)})."
+        ) from None
+    finally:
+        if shows_progress:
+            logging.enable_progress_bar()
+    if report["missing_keys"]:
+        raise InputError(f"{checkpoint.folder}: the weights do not fit config.json.")
+    return model.eval()
+
+
+def place(model: Any, threads: int | None, gpu: int) -> Any:
+    if threads:
+        torch.set_num_threads(threads)
+    return (
+        model.to(f"cuda:{gpu % torch.cuda.device_count()}") if torch.cuda.is_available() else model
+    )
+
+
+def torch_encoder(model: Any, tokenizer: Any) -> Encoder:
+    """An encoder on a model in memory. It copies the tokenizer, which keeps its own truncation."""
+    copy = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
+    return encoder_on(model, TextReader(copy, Settings.from_config(model.config.to_dict())))
+
+
+def encoder_on(model: Any, reader: TextReader) -> Encoder:
+    """Runs `model` where it lies, in fp16 on CUDA. The model must be in evaluation mode."""
+
+    def forward(ids: np.ndarray, mask: np.ndarray) -> np.ndarray:
+        device = model.device
+        with torch.no_grad(), torch.autocast("cuda", torch.float16, device.type == "cuda"):
+            output = model(
+                input_ids=torch.from_numpy(ids).to(device),
+                attention_mask=torch.from_numpy(mask).to(device),
+            )
+        return output.logits.float().cpu().numpy()
+
+    config = model.config
+    encoder = Encoder(reader, forward, [config.id2label[at] for at in range(config.num_labels)])
+    if model.device.type == "cuda":
+        encoder.batch_tokens = _GPU_BATCH_TOKENS
+    return encoder

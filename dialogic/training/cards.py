@@ -1,0 +1,86 @@
+"""A model card, filled from a run's results."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import EvalResult, ModelCardData
+
+from ..checkpoint import CLASSIFIER, JOINT, SEGMENTER, Checkpoint
+from ..formats.atomic import write_text
+from ..hub import MODEL_PLACEHOLDER
+from ..reports.tables import ReportTable
+from ..templating import render
+
+_TASKS = {
+    JOINT: "token-classification",
+    SEGMENTER: "token-classification",
+    CLASSIFIER: "text-classification",
+}
+_PADOVA_FILES = {"hyperion.xlsx", "interviews.xlsx", "hyperion_test.csv"}
+
+
+def write_card(folder: Path, kind: str, results: Mapping[str, Any]) -> None:
+    split = "test" if "test" in results else "validation"
+    by_source = results.get("test") or results["eval"]
+    base = results["recipe"]["model_name_or_path"]
+    base = None if Path(base).exists() else base  # a local path is nobody else's business
+    metadata = ModelCardData(
+        language="it",
+        library_name="transformers",
+        pipeline_tag=_TASKS[kind],
+        base_model=base,
+        tags=["dialogic-repertoires", "discourse-analysis", "madit"],
+        model_name=f"dialogic-repertoires {kind}",
+        eval_results=[
+            EvalResult(
+                _TASKS[kind], Path(source).stem, source, name, round(value, 4), dataset_split=split
+            )
+            for source, scores in by_source.items()
+            for name, value in _figures(scores.get("several_spans", scores)).items()
+        ],
+    )
+    card = render(
+        "model_card.md",
+        metadata=metadata.to_yaml(),
+        kind=kind,
+        base=base,
+        model=MODEL_PLACEHOLDER,
+        split=split,
+        texts=results["texts"],
+        padova=not _PADOVA_FILES.isdisjoint(results["texts"]["train"]),
+        sample="coded_sample.csv" in results["texts"]["train"],
+        recipe={
+            name: value for name, value in results["recipe"].items() if name != "model_name_or_path"
+        },
+        settings=Checkpoint(folder).settings,
+        tables=[table.markdown(level=3) for pair in by_source.items() for table in _tables(*pair)],
+    )
+    write_text(folder / "README.md", card)
+
+
+def _figures(scores: Mapping[str, Any]) -> dict[str, float]:
+    return {name: x for name, x in scores.items() if isinstance(x, int | float) and name != "score"}
+
+
+def _tables(source: str, scores: Mapping[str, Any]) -> list[ReportTable]:
+    """One column for the model, and one for each baseline or subset."""
+    columns = {"this model": _figures(scores)} | {
+        name.replace("_", " "): own
+        for name, own in scores.items()
+        if isinstance(own, dict) and name != "per_class"
+    }
+    columns = {name: own for name, own in columns.items() if own}
+    measures = next(iter(columns.values()))
+    rows = [[name, *(own.get(name) for own in columns.values())] for name in measures]
+    tables = [ReportTable(source, ["measure", *columns], rows)]
+    if classes := scores.get("per_class"):
+        tables.append(per_class_table(f"{source}, by repertoire, on gold spans", classes))
+    return tables
+
+
+def per_class_table(title: str, classes: Mapping[str, Mapping[str, Any]]) -> ReportTable:
+    names = [name.replace("_", " ") for name in next(iter(classes.values()))]
+    return ReportTable(
+        title, ["repertoire", *names], [[label, *own.values()] for label, own in classes.items()]
+    )

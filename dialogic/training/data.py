@@ -1,0 +1,118 @@
+"""The splits that a script's flags describe."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..corpus.coded import CodedFile
+from ..corpus.reading import CodedText, Corpus, build_corpus, read_corpus
+from ..corpus.splitting import Splits, split_corpora, take_share
+from ..errors import InputError, first_line
+from ..project_files import project_file
+from ..repertoires import LABELS, find_label
+from .arguments import DataArguments
+
+logger = logging.getLogger(__name__)
+
+SAMPLE = "examples/coded_sample.csv"
+
+
+def load_splits(arguments: DataArguments, need_training: bool = True) -> Splits:
+    if need_training:
+        _default_to_sample(arguments)
+    train, validation, test = (
+        [read_corpus(name, arguments.extra_labels, arguments.include_unchecked) for name in names]
+        for names in (arguments.train_file, arguments.validation_file, arguments.test_file)
+    )
+    if arguments.dataset_name:
+        hosted = _read_dataset(arguments)
+        for name, corpora in (("train", train), ("validation", validation), ("test", test)):
+            corpora += [hosted[name]] if name in hosted else []
+    for corpus in (*train, *validation, *test):
+        logger.info("%s", corpus.report)
+
+    shares = arguments.test_share or [0.0]
+    shares = shares * len(train) if len(shares) == 1 else shares
+    if len(shares) != len(train):
+        raise InputError(f"--test_share takes one share, or one for each of {len(train)} files.")
+    if not all(0 <= share < 1 for share in (*shares, arguments.validation_share)):
+        raise InputError("--validation_share and --test_share must be from 0 to below 1.")
+    splits = split_corpora(
+        [corpus.texts for corpus in train],
+        arguments.validation_share,
+        shares,
+        [coded for corpus in validation for coded in corpus.texts],
+        [coded for corpus in test for coded in corpus.texts],
+        arguments.split_seed,
+    )
+    splits.train = _at_most(splits.train, arguments.max_train_samples)
+    splits.validation = _scorable(splits.validation, arguments.max_eval_samples)
+    splits.test = _scorable(splits.test, arguments.max_predict_samples)
+    counts = {name: len(texts) for name, texts in vars(splits).items()}
+    logger.info("Texts: %s", ", ".join(f"{count:,} {name}" for name, count in counts.items()))
+    labelled = any(span.label for coded in splits.train for span in coded.spans)
+    if need_training and not (labelled and splits.validation):
+        raise InputError(
+            f"Too few labelled texts: {counts['train']} to train on and {counts['validation']} to "
+            "validate on. A suggestion counts once its row is marked as checked, and only texts "
+            "checked in full are held out."
+        )
+    return splits
+
+
+def _default_to_sample(arguments: DataArguments) -> None:
+    if not (arguments.train_file or arguments.dataset_name):
+        logger.warning(
+            "No --train_file was given, so this trains on %s: a few invented, model-labelled "
+            "texts. That shows how the script works, and gives no usable model.",
+            SAMPLE,
+        )
+        arguments.train_file = [str(project_file(SAMPLE))]
+        arguments.validation_share = max(arguments.validation_share, 0.2)
+        arguments.test_share = arguments.test_share or [0.0 if arguments.test_file else 0.2]
+
+
+def labels_of(arguments: DataArguments, splits: Splits) -> list[str]:
+    """The 24 repertoires, then the admitted labels and those that an earlier model added."""
+    admitted = (find_label(name, tuple(arguments.extra_labels)) for name in arguments.extra_labels)
+    used = (span.label for coded in splits.train for span in coded.spans)
+    return [label for label in dict.fromkeys([*LABELS, *admitted, *used]) if label]
+
+
+def by_source(texts: Sequence[CodedText]) -> dict[str, list[CodedText]]:
+    sources: dict[str, list[CodedText]] = {}
+    for coded in texts:
+        sources.setdefault(coded.source, []).append(coded)
+    return sources
+
+
+def _scorable(texts: Sequence[CodedText], limit: int | None) -> list[CodedText]:
+    labelled = [coded for coded in texts if coded.fully_labelled]
+    if len(labelled) < len(texts):
+        logger.warning(
+            "%d held-out texts lack a label, and are not scored.", len(texts) - len(labelled)
+        )
+    return [coded for own in by_source(labelled).values() for coded in _at_most(own, limit)]
+
+
+def _at_most(texts: list[CodedText], limit: int | None) -> list[CodedText]:
+    if limit is None or limit >= len(texts):
+        return texts
+    return take_share(texts, limit / len(texts), seed=1)[:limit]
+
+
+def _read_dataset(arguments: DataArguments) -> dict[str, Corpus]:
+    from datasets import load_dataset
+
+    name = str(arguments.dataset_name)
+    try:
+        dataset = load_dataset(name, arguments.dataset_config_name)
+    except (OSError, ValueError) as error:
+        raise InputError(f'Cannot load the dataset "{name}": {first_line(error)}') from None
+    corpora = {}
+    for split, rows in dataset.items():
+        coded = CodedFile(Path(name).name, arguments.extra_labels)
+        for index, row in enumerate(rows):
+            coded.add_json(f"{name}, {split} row {index}", row)
+        corpora[split] = build_corpus(coded, arguments.include_unchecked)
+    return corpora

@@ -1,0 +1,144 @@
+"""Builds the model that a run starts from."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import torch
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+from ..errors import InputError, first_line
+from ..modeling import DialogicConfig, DialogicModel
+from ..settings import Settings
+from .arguments import ModelArguments
+from .vocabulary import trim_vocabulary
+
+_BOUNDARY_PRIOR = -3.0  # log odds: about one word in 20 ends a span
+_DROPOUTS = ("hidden_dropout_prob", "dropout")
+_ATTENTION_DROPOUTS = ("attention_probs_dropout_prob", "attention_dropout")
+
+
+def stock_model(
+    auto_class: Any, arguments: ModelArguments, labels: Sequence[str], **settings: Any
+) -> tuple[Any, Any]:
+    """A token or sequence classifier that plain transformers can load, and its tokenizer."""
+    name = arguments.model_name_or_path
+    with _loading(name):
+        config = _encoder_config(arguments)
+        config.update(_label_fields(labels))
+        config.dialogic = _settings(arguments, config, **settings)
+        model = auto_class.from_pretrained(
+            name, config=config, dtype=torch.float32, ignore_mismatched_sizes=True
+        )
+        tokenizer = AutoTokenizer.from_pretrained(name)
+    _freeze(model.base_model, arguments)
+    return model, tokenizer
+
+
+def joint_model(
+    arguments: ModelArguments,
+    labels: Sequence[str],
+    vocabulary_size: int | None = None,
+    texts: Iterable[str] = (),
+) -> tuple[Any, Any]:
+    """New heads on an encoder, or a joint checkpoint to continue from, and its tokenizer."""
+    name = arguments.model_name_or_path
+    with _loading(name):
+        stored, _ = DialogicConfig.get_config_dict(name)
+        continuing = stored.get("model_type") == DialogicConfig.model_type
+        if continuing:
+            model = DialogicModel.from_pretrained(name)
+            tokenizer = AutoTokenizer.from_pretrained(
+                name, config=model.config, trust_remote_code=False
+            )
+        else:
+            encoder = AutoModel.from_pretrained(name, config=_encoder_config(arguments))
+            tokenizer = AutoTokenizer.from_pretrained(name)
+    if continuing:
+        _add_labels(model, labels)
+        model.config.dialogic = {**model.config.dialogic, "quality": {}}
+    else:
+        if vocabulary_size:
+            tokenizer, old_ids = trim_vocabulary(tokenizer, texts, vocabulary_size)
+            rows = encoder.get_input_embeddings().weight[old_ids]
+            encoder.set_input_embeddings(torch.nn.Embedding.from_pretrained(rows))
+            encoder.config.vocab_size = len(old_ids)
+        settings = _settings(
+            arguments,
+            encoder.config,
+            cleaning=["lowercase_capitals"],
+            line_break_id=tokenizer.sep_token_id,
+        )
+        config = DialogicConfig(
+            encoder_config=encoder.config.to_diff_dict(), dialogic=settings, **_label_fields(labels)
+        )
+        model = DialogicModel(config)
+        model.boundary_head[-1].bias.data.fill_(_BOUNDARY_PRIOR)
+        weights = encoder.state_dict()
+        model.encoder.load_state_dict({key: weights[key] for key in model.encoder.state_dict()})
+    _freeze(model.encoder, arguments)
+    return model, tokenizer
+
+
+@contextmanager
+def _loading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
+        raise InputError(f'Cannot load the model "{name}": {first_line(error)}') from None
+
+
+def _encoder_config(arguments: ModelArguments) -> Any:
+    config = AutoConfig.from_pretrained(arguments.model_name_or_path, trust_remote_code=False)
+    for names, value in (
+        (_DROPOUTS, arguments.dropout),
+        (_ATTENTION_DROPOUTS, arguments.attention_dropout),
+        (("num_hidden_layers",), arguments.keep_layers),
+    ):
+        for name in names:
+            if value is not None and hasattr(config, name):
+                setattr(config, name, value)
+    return config
+
+
+def _settings(arguments: ModelArguments, config: Any, **settings: Any) -> dict[str, Any]:
+    limit = getattr(config, "max_position_embeddings", arguments.max_seq_length)
+    limit -= 2 * ("roberta" in config.model_type or "camembert" in config.model_type)
+    if arguments.max_seq_length > limit:
+        raise InputError(f"This encoder reads at most {limit} tokens. Lower --max_seq_length.")
+    return Settings(
+        window=arguments.max_seq_length, overlap=arguments.window_overlap, **settings
+    ).to_dict()
+
+
+def _label_fields(labels: Sequence[str]) -> dict[str, Any]:
+    return {
+        "id2label": dict(enumerate(labels)),
+        "label2id": {label: index for index, label in enumerate(labels)},
+    }
+
+
+def _add_labels(model: Any, labels: Sequence[str]) -> None:
+    """Gives new labels rows in both halves of the head, as unlikely as the average label."""
+    known = [model.config.id2label[index] for index in range(model.config.num_labels)]
+    added = [label for label in labels if label not in known]
+    if not added:
+        return
+    for name in ("weight", "bias"):
+        salience, *halves = getattr(model.label_head, name).data.split([1, len(known), len(known)])
+        parts = [part for half in halves for part in (half, *[half.mean(0, True)] * len(added))]
+        setattr(model.label_head, name, torch.nn.Parameter(torch.cat([salience, *parts])))
+    model.label_head.out_features = len(model.label_head.bias)
+    model.config.update(_label_fields([*known, *added]))
+
+
+def _freeze(encoder: Any, arguments: ModelArguments) -> None:
+    if arguments.freeze_embeddings:
+        encoder.get_input_embeddings().requires_grad_(False)
+    if arguments.freeze_layers:
+        stacks = (each for each in encoder.modules() if isinstance(each, torch.nn.ModuleList))
+        # With all below them frozen too, the backward pass stops above these layers.
+        for module in (encoder.embeddings, *next(stacks)[: arguments.freeze_layers]):
+            module.requires_grad_(False)

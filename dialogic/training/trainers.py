@@ -1,0 +1,138 @@
+"""`Trainer` subclasses with weighted losses."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+from torch.nn import functional
+from transformers import Trainer, TrainerCallback
+
+from ..decoding import BOUNDARY, SALIENCE, VOTES
+from .examples import IGNORED, collate
+
+Batch = dict[str, torch.Tensor]
+
+
+class WeightedLossTrainer(Trainer):
+    """Sums a weighted loss, and divides by the targets of the whole optimiser step.
+
+    As in the thesis's equations 3.1 and 4.1, the divisor is a count and not a sum of weights. It
+    is counted over all accumulated batches and all processes, so the gradient does not depend on
+    how a batch is divided.
+    """
+
+    targets = "labels"  # the field whose entries are counted
+
+    def __init__(
+        self,
+        *,
+        validate: Callable[[], dict[str, float]] | None = None,
+        class_weights: Sequence[float] | None = None,
+        boundary_weight: float = 1.0,
+        **options: Any,
+    ) -> None:
+        super().__init__(data_collator=collate, **options)
+        self.model_accepts_loss_kwargs = True  # or Trainer would divide by the batches again
+        self.validate = validate
+        self.class_weights = None if class_weights is None else torch.tensor(class_weights)
+        self.boundary_weight = torch.tensor(boundary_weight)
+        self.add_callback(_SaveWhenValidated)
+
+    def summed_loss(self, logits: torch.Tensor, batch: Batch) -> torch.Tensor:
+        raise NotImplementedError
+
+    def compute_loss(
+        self, model: Any, inputs: Any, return_outputs: bool = False, num_items_in_batch: Any = None
+    ) -> Any:
+        outputs = model(input_ids=inputs["input_ids"], attention_mask=inputs["attention_mask"])
+        if num_items_in_batch is None:
+            num_items_in_batch = self._get_num_items_in_batch([inputs], self.args.device)
+        loss = self.summed_loss(outputs.logits.float(), inputs) / num_items_in_batch
+        return (loss, outputs) if return_outputs else loss
+
+    def _get_num_items_in_batch(self, batch_samples: list[Batch], device: Any) -> Any:
+        """Targets per process, on average: gradients are averaged over the processes."""
+        own = sum(int(batch[self.targets].ne(IGNORED).sum()) for batch in batch_samples)
+        total = self.accelerator.gather(torch.tensor([own], device=device)).sum()
+        return total.clamp(min=1) / self.accelerator.num_processes
+
+    def evaluation_loop(self, *args: Any, **kwargs: Any) -> Any:
+        """Adds `validate`'s scores, which come from whole texts, as users get them."""
+        output = super().evaluation_loop(*args, **kwargs)
+        if self.validate is not None and output.metrics is not None:
+            output.metrics.update({f"eval_{name}": x for name, x in self.validate().items()})
+        return output
+
+    def create_optimizer(self, model: Any = None) -> Any:
+        rate = getattr(self.args, "head_learning_rate", None)
+        if self.optimizer is not None or rate is None:
+            return super().create_optimizer(model)
+        optimizer = super().create_optimizer(model)
+        body = {id(parameter) for parameter in self.model.base_model.parameters()}  # type: ignore[union-attr]
+        for group in list(optimizer.param_groups):
+            heads = [parameter for parameter in group["params"] if id(parameter) not in body]
+            group["params"] = [parameter for parameter in group["params"] if id(parameter) in body]
+            optimizer.add_param_group({**group, "params": heads, "lr": rate})
+        return optimizer
+
+    def boundary_loss(self, logits: torch.Tensor, batch: Batch) -> torch.Tensor:
+        losses = functional.binary_cross_entropy_with_logits(
+            logits,
+            batch["boundaries"].eq(1).float(),
+            pos_weight=self.boundary_weight.to(logits.device),
+            reduction="none",
+        )
+        return (losses * batch["boundaries"].ne(IGNORED) * batch["stands_for"][:, None]).sum()
+
+    def label_losses(self, logits: torch.Tensor, labels: torch.Tensor) -> torch.Tensor:
+        weights = None if self.class_weights is None else self.class_weights.to(logits.device)
+        return functional.cross_entropy(
+            logits.flatten(0, -2),
+            labels.flatten(),
+            weights,
+            reduction="none",
+            label_smoothing=self.args.label_smoothing_factor,
+        ).view_as(labels)
+
+
+class SegmentationTrainer(WeightedLossTrainer):
+    """Weighted binary cross-entropy, on the difference of a token classifier's two logits."""
+
+    targets = "boundaries"
+
+    def summed_loss(self, logits: torch.Tensor, batch: Batch) -> torch.Tensor:
+        return self.boundary_loss(logits[..., 1] - logits[..., 0], batch)
+
+
+class ClassificationTrainer(WeightedLossTrainer):
+    """Class-weighted cross-entropy."""
+
+    def summed_loss(self, logits: torch.Tensor, batch: Batch) -> torch.Tensor:
+        return self.label_losses(logits, batch["labels"]).sum()
+
+
+class JointTrainer(WeightedLossTrainer):
+    """Both losses, per span. Labels are pooled as `decoding.pool_span` pools them."""
+
+    def __init__(self, *, boundary_loss_scale: float = 1.0, **options: Any) -> None:
+        super().__init__(**options)
+        self.boundary_loss_scale = boundary_loss_scale
+
+    def summed_loss(self, logits: torch.Tensor, batch: Batch) -> torch.Tensor:
+        votes, openings = logits[..., VOTES:].chunk(2, dim=-1)
+        places = torch.arange(logits.shape[1], device=logits.device)
+        starts, ends = batch["span_starts"][..., None], batch["span_ends"][..., None]
+        outside = (places < starts) | (places >= ends)
+        attention = logits[:, None, :, SALIENCE].masked_fill(outside, -1e4).softmax(dim=-1)
+        opening = openings.gather(1, starts.expand(-1, -1, openings.shape[-1]))
+        pooled = attention @ votes + opening * batch["span_opens"][..., None]
+        shares = batch["span_shares"] * batch["stands_for"][:, None]
+        labels = (self.label_losses(pooled, batch["labels"]) * shares).sum()
+        return labels + self.boundary_loss_scale * self.boundary_loss(logits[..., BOUNDARY], batch)
+
+
+class _SaveWhenValidated(TrainerCallback):
+    """The best checkpoint is chosen among the validated ones, so each of those must be saved."""
+
+    def on_evaluate(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        control.should_save = args.save_strategy != "no"

@@ -1,0 +1,38 @@
+"""Overlap between two labelled partitions of a text."""
+
+from typing import Any
+
+import datasets
+import evaluate
+
+from dialogic.scoring import Segment, score_partitions
+
+_INPUTS = """
+Args:
+    predictions: for each text, its spans in order, each as {"words": count, "label": name}.
+    references: the same, for the gold spans.
+Returns:
+    partition_iou, precision, recall, f1: need the right label; the mean over texts.
+    best_match_iou: ignores labels; the mean over predicted spans.
+    boundary_f1, span_ratio: pooled over texts. They expose a system that never cuts.
+"""
+
+
+class PartitionIou(evaluate.Metric):
+    def _info(self) -> evaluate.MetricInfo:
+        spans = datasets.List({"words": datasets.Value("int64"), "label": datasets.Value("string")})
+        return evaluate.MetricInfo(
+            description="Intersection over union of labelled spans, with partial credit by words.",
+            citation="",
+            inputs_description=_INPUTS,
+            features=datasets.Features(predictions=spans, references=spans),
+        )
+
+    def _compute(
+        self, predictions: list[list[dict[str, Any]]], references: list[list[dict[str, Any]]]
+    ) -> dict[str, float]:
+        predicted, gold = (
+            [[Segment(**span) for span in text] for text in side]
+            for side in (predictions, references)
+        )
+        return score_partitions(predicted, gold)
