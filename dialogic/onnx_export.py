@@ -14,6 +14,7 @@ from .checkpoint import Checkpoint
 from .errors import InputError, first_line
 from .torch_backend import load_model
 
+_FUSED_DOMAIN = "com.microsoft"
 _INPUTS = ("input_ids", "attention_mask")
 
 
@@ -66,6 +67,8 @@ def export(
         sizes = encoder.config.num_attention_heads, encoder.config.hidden_size
         graph = optimize_model(str(plain), "bert", *sizes, opt_level=0).model
         _split_skip_layer_norms(graph.graph, onnx.helper)
+        if all(each.domain != _FUSED_DOMAIN for each in graph.opset_import):
+            graph.opset_import.append(onnx.helper.make_opsetid(_FUSED_DOMAIN, 1))
         onnx.save(graph, fused)
         # The optimiser matches patterns, so an unusual encoder may come out wrong: check it.
         faithful = (path for path in (fused, plain) if _matches(module, path, open_session))

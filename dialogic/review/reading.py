@@ -171,10 +171,12 @@ def _restore(original: Record, rows: Sequence[ReviewRow], labels: Sequence[str])
     if questions and not _shows(questions[0], original.question):
         record.question_field = original.question_field or "domanda"
         record.fields[record.question_field] = questions[0]
-    for name in rows[0].others:
+    # An inserted row has blank cells, and after a sort it may come first.
+    lead = next((row for row in rows if not is_blank(row.cells["position"])), rows[0])
+    for name in lead.others:
         # The record takes its first row's value, unless that is a note on this row alone. Any
         # other value stays with its span.
-        cell = rows[0].others[name]
+        cell = lead.others[name]
         alone = any(is_blank(row.others.get(name)) for row in rows if row.cells["suggestion"])
         own = name != record.question_field and not (alone and not is_blank(cell))
         if own and not _shows(cell, original.fields.get(name)):

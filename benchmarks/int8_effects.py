@@ -1,0 +1,52 @@
+"""What int8 changes in the results: saturation, and a text's dependence on its batch."""
+
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from dialogic.analysis import as_spans
+from dialogic.checkpoint import Checkpoint
+from dialogic.corpus.reading import CodedText
+from dialogic.encoder import Encoder
+from dialogic.evaluation.measures import documents_of, measures, tally
+from dialogic.loading import Analyzer, load_encoder
+from dialogic.onnx_backend import open_session
+from dialogic.onnx_export import export
+
+
+def int8_effects(checkpoint: Checkpoint, texts: Sequence[CodedText]) -> list[list[Any]]:
+    """For each variant: seconds, pipeline F1, and the texts cut and labelled as in fp32 and alone."""
+    alone = load_encoder(checkpoint, "onnx")
+    with tempfile.TemporaryDirectory() as scratch:
+        full = open_session(export(checkpoint, Path(scratch), open_session, seven_bits=False))
+    variants: dict[str, Encoder] = {
+        "fp32": load_encoder(checkpoint, "torch"),
+        "7-bit weights, each window alone (default)": alone,
+        "7-bit weights, batches of 256 tokens": replace(alone, batch_tokens=256),
+        "7-bit weights, batches of 1,024 tokens": replace(alone, batch_tokens=1024),
+        "8-bit weights, each window alone": replace(
+            alone,
+            forward=lambda ids, mask: full.run(None, {"input_ids": ids, "attention_mask": mask})[0],
+        ),
+    }
+    timed = []
+    for encoder in variants.values():
+        start = time.perf_counter()
+        results = Analyzer.of(checkpoint, encoder).label(each.text for each in texts)
+        timed.append(([as_spans(spans) for spans in results], time.perf_counter() - start))
+    references = [spans for spans, _ in timed[:2]]
+    return [
+        [
+            name,
+            round(seconds, 1),
+            measures(tally(documents_of(texts), spans))["f1"],
+            *(
+                sum(a == b for a, b in zip(spans, other, strict=True)) / len(texts)
+                for other in references
+            ),
+        ]
+        for name, (spans, seconds) in zip(variants, timed, strict=True)
+    ]

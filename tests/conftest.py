@@ -1,0 +1,162 @@
+"""Tiny models with random weights, built once for all tests."""
+
+import json
+import os
+import shutil
+import string
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+from support import ROOT, SHARED, Outcome
+
+from dialogic.cli import main
+
+
+def pytest_configure(config):
+    """No test reads the user's caches or token, or reaches the network."""
+    folder = Path(tempfile.mkdtemp(prefix="dialogic-tests-"))
+    config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
+    os.environ.pop("HF_TOKEN", None)
+    os.environ.update(
+        DIALOGIC_CACHE=str(folder / "dialogic"),
+        HF_HOME=str(folder / "hf"),
+        HF_HUB_OFFLINE="1",
+        HF_EVALUATE_OFFLINE="1",
+        OMP_NUM_THREADS="1",
+    )
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    import torch
+    from tokenizers import Tokenizer, models, pre_tokenizers, processors
+    from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
+
+    specials = ["<s>", "<pad>", "</s>", "<unk>"]
+    letters = "▁àèéìòù😷дж中" + string.ascii_letters + string.digits + string.punctuation
+    words = ["▁che", "▁non", "▁per", "▁di", "▁la", "▁il", "▁ma", "▁casa", "are", "ato", "▁日本"]
+    pieces = [(piece, -5.0) for piece in (*specials, *letters, *words)]
+    tokenizer = Tokenizer(models.Unigram(pieces, unk_id=3))
+    tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
+        [pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Metaspace()]
+    )
+    tokenizer.post_processor = processors.TemplateProcessing(
+        "<s> $A </s>", special_tokens=[("<s>", 0), ("</s>", 2)]
+    )
+    folder = tmp_path_factory.mktemp("encoder")
+    names = dict(zip(("cls_token", "pad_token", "sep_token", "unk_token"), specials, strict=True))
+    PreTrainedTokenizerFast(tokenizer_object=tokenizer, **names).save_pretrained(folder)
+    torch.manual_seed(0)
+    config = BertConfig(
+        vocab_size=len(pieces),
+        hidden_size=32,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        intermediate_size=1024,  # large enough to be stored as int8
+        hidden_dropout_prob=0.0,
+        pad_token_id=1,
+    )
+    BertModel(config).save_pretrained(folder)
+    return folder
+
+
+def _save(model, tokenizer, folder, heads, **options):
+    import torch
+
+    from dialogic.standalone import save_standalone
+
+    torch.manual_seed(1)
+    for head in heads:  # so that it cuts now and then, and labels vary
+        torch.nn.init.normal_(head.weight, std=0.4)
+    save_standalone(model, tokenizer, folder, **options)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def joint(tiny_encoder, tmp_path_factory):
+    from dialogic.repertoires import LABELS
+    from dialogic.training.arguments import ModelArguments
+    from dialogic.training.models import joint_model
+
+    model, tokenizer = joint_model(ModelArguments(str(tiny_encoder), 48, 8), LABELS)
+    heads = model.label_head, model.boundary_head[0], model.boundary_head[2]
+    return _save(model, tokenizer, tmp_path_factory.mktemp("joint"), heads, int8=True)
+
+
+@pytest.fixture(scope="session")
+def stages(tiny_encoder, tmp_path_factory):
+    """A segmenter and a classifier."""
+    from transformers import AutoModelForSequenceClassification, AutoModelForTokenClassification
+
+    from dialogic.checkpoint import BOUNDARY_LABELS
+    from dialogic.repertoires import LABELS
+    from dialogic.training.arguments import ModelArguments
+    from dialogic.training.models import stock_model
+
+    folders = []
+    for auto_class, labels in (
+        (AutoModelForTokenClassification, BOUNDARY_LABELS),
+        (AutoModelForSequenceClassification, LABELS),
+    ):
+        model, tokenizer = stock_model(auto_class, ModelArguments(str(tiny_encoder), 48, 8), labels)
+        folders.append(
+            _save(model, tokenizer, tmp_path_factory.mktemp("stage"), [model.classifier])
+        )
+    return folders
+
+
+@pytest.fixture
+def dialogic(capsys):
+    """Runs the command in this process."""
+
+    def run(*arguments, status=0):
+        capsys.readouterr()
+        found = main([str(each) for each in arguments])
+        outcome = Outcome(*capsys.readouterr())
+        assert found == status, outcome.err
+        return outcome
+
+    return run
+
+
+@pytest.fixture
+def label(dialogic, joint, tmp_path):
+    """Labels a file with the tiny model, and returns the JSONL records."""
+
+    def run(path, *options):
+        output = tmp_path / "labelled.jsonl"
+        dialogic("label", path, "-o", output, "--model", joint, *options)
+        return [json.loads(line) for line in output.read_bytes().splitlines()]
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def python():
+    """Runs a fresh interpreter."""
+
+    def run(*arguments, cwd=ROOT, env=None, status=0, stdin=None):
+        done = subprocess.run(
+            [sys.executable, *map(str, arguments)],
+            cwd=cwd,
+            env={**os.environ, **(env or {})},
+            input=stdin,
+            capture_output=True,
+            text=True,
+            timeout=600,
+        )
+        assert done.returncode == status, done.stderr[-3000:]
+        return Outcome(done.stdout, done.stderr)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    folder = SHARED / "data" / "repertoires"
+    if not folder.is_dir():
+        pytest.skip("the corpora are not here")
+    return folder
