@@ -18,7 +18,7 @@ from dialogic.onnx_export import export
 
 
 def int8_effects(checkpoint: Checkpoint, texts: Sequence[CodedText]) -> list[list[Any]]:
-    """For each variant: seconds, pipeline F1, and the texts cut and labelled as in fp32 and alone."""
+    """Each variant's seconds, pipeline F1, and share of texts as in fp32 and as by default."""
     alone = load_encoder(checkpoint, "onnx")
     with tempfile.TemporaryDirectory() as scratch:
         full = open_session(export(checkpoint, Path(scratch), open_session, seven_bits=False))

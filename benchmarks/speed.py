@@ -54,7 +54,8 @@ def cpu() -> str:
         (line.split(": ")[1] for line in lines if line.startswith("model name")), platform.machine()
     )
     words = {word for line in lines for word in line.split()}
-    return f"{name}, {usable_cores()} cores, features: {', '.join(each for each in FEATURES if each in words)}"
+    features = ", ".join(each for each in FEATURES if each in words)
+    return f"{name}, {usable_cores()} cores, features: {features}"
 
 
 class Benchmark:
@@ -218,7 +219,7 @@ def main() -> None:
         }
         earlier = json.loads(arguments.output.read_text()) if arguments.output.exists() else {}
         results = earlier if results.items() <= earlier.items() else results
-        # In the order of PARTS: a child's peak memory starts from this process's, so torch comes last.
+        # A child's peak memory starts from this process's, so the part that loads torch is last.
         for part in (part for part in PARTS if part in arguments.parts):
             results[part] = getattr(benchmark, part)()
             write_json(arguments.output, results)

@@ -64,7 +64,7 @@ def locate(text: str, pieces: Sequence[str]) -> list[tuple[Span, int | None]]:
     runs = [(next(run)[0], owner) for owner, run in groupby(enumerate(owners), lambda own: own[1])]
     cuts = [_cut_before(text, positions[first]) if first else 0 for first, _ in runs]
     cuts = [*accumulate(cuts, max), len(text)]
-    parts = [(trim(text, *cuts[at : at + 2]), owner) for at, (_, owner) in enumerate(runs)]
+    parts = [(trim(text, cuts[at], cuts[at + 1]), owner) for at, (_, owner) in enumerate(runs)]
     return [(span, owner) for span, owner in parts if span is not None]
 
 

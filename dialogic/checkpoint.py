@@ -22,7 +22,7 @@ JOINT, SEGMENTER, CLASSIFIER = "joint model", "segmenter", "classifier"
 class Checkpoint:
     def __init__(self, name: str | Path | None = None) -> None:
         """`name` is a folder or a Hub id. The default is the model in the package."""
-        self.folder = _find_folder(str(SHIPPED if name is None else name))
+        self.folder = find_folder(str(SHIPPED if name is None else name))
         self.weights = sorted(self.folder.glob("*.safetensors"))
         missing = [
             each for each in ("config.json", "tokenizer.json") if not (self.folder / each).is_file()
@@ -55,10 +55,7 @@ class Checkpoint:
 
     @cached_property
     def digest(self) -> str:
-        """Changes with the contents, wherever the folder lies."""
-        return digest_files(
-            [self.folder / "config.json", self.folder / "tokenizer.json", *self.weights]
-        )
+        return digest_model(self.folder)
 
     def reader(self) -> TextReader:
         try:
@@ -73,6 +70,12 @@ class Checkpoint:
         return Checkpoint(folder) if self.settings.paired else None
 
 
+def digest_model(folder: Path) -> str:
+    """Changes with the contents, wherever the folder lies."""
+    paths = folder / "config.json", folder / "tokenizer.json", *sorted(folder.glob("*.safetensors"))
+    return digest_files(path for path in paths if path.exists())
+
+
 def digest_files(paths: Iterable[Path]) -> str:
     digest = hashlib.sha256()
     for path in paths:
@@ -81,7 +84,8 @@ def digest_files(paths: Iterable[Path]) -> str:
     return digest.hexdigest()
 
 
-def _find_folder(name: str) -> Path:
+def find_folder(name: str) -> Path:
+    """A model's folder, downloaded first if `name` is a Hub id."""
     path = Path(name).expanduser()
     if path.is_dir():
         return path

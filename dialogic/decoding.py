@@ -1,6 +1,7 @@
 """From a model's scores to spans and probabilities."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -29,7 +30,7 @@ def cut_where_likely(
     text: str, cuts: Sequence[int], logits: np.ndarray, threshold: float
 ) -> list[Span]:
     """Cut at each candidate whose boundary probability reaches the threshold."""
-    return partition(text, (cuts[index] for index in np.flatnonzero(logits >= logit(threshold))))
+    return partition(text, compress(cuts, (logits >= logit(threshold)).tolist()))
 
 
 def pool_span(scores: np.ndarray) -> np.ndarray:

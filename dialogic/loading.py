@@ -82,7 +82,8 @@ def load_analyzer(
     labelling: Checkpoint, cutting: Checkpoint | None = None, backend: str = "auto", **options: Any
 ) -> Analyzer:
     encoder = load_encoder(labelling, backend, **options)
-    return Analyzer.of(labelling, encoder, cutting and load_encoder(cutting, backend, **options))
+    other = load_encoder(cutting, backend, **options) if cutting else None
+    return Analyzer.of(labelling, encoder, other)
 
 
 def load_encoder(

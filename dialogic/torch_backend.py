@@ -47,6 +47,10 @@ def load_model(checkpoint: Checkpoint) -> Any:
     return model.eval()
 
 
+def cpu_has_bf16() -> bool:
+    return torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
+
+
 def place(model: Any, threads: int | None, gpu: int) -> Any:
     if threads:
         torch.set_num_threads(threads)

@@ -87,6 +87,31 @@ def joint(tiny_encoder, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def word_level_joint(tmp_path_factory):
+    """With the shipped vocabulary, for a whole corpus: the tiny one spells out every word."""
+    import torch
+    from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
+
+    from dialogic.checkpoint import SHIPPED
+    from dialogic.repertoires import LABELS
+    from dialogic.training.arguments import ModelArguments
+    from dialogic.training.models import joint_model
+
+    folder = tmp_path_factory.mktemp("encoder")
+    tokenizer = PreTrainedTokenizerFast(tokenizer_file=str(SHIPPED / "tokenizer.json"))
+    tokenizer.save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 8, "num_attention_heads": 1, "intermediate_size": 8}
+    BertModel(BertConfig(vocab_size=len(tokenizer), num_hidden_layers=1, **sizes)).save_pretrained(
+        folder
+    )
+    model, tokenizer = joint_model(ModelArguments(str(folder)), LABELS)
+    torch.nn.init.normal_(model.boundary_head[0].weight, std=0.1)
+    heads = model.label_head, model.boundary_head[2]
+    return _save(model, tokenizer, tmp_path_factory.mktemp("joint"), heads)
+
+
+@pytest.fixture(scope="session")
 def stages(tiny_encoder, tmp_path_factory):
     """A segmenter and a classifier."""
     from transformers import AutoModelForSequenceClassification, AutoModelForTokenClassification

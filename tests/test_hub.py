@@ -34,7 +34,8 @@ def publish(python, hub, tmp_path):
 def standalone_spans(python, hub, tmp_path, repo):
     script = WITHOUT_PACKAGE + (
         "import json; from transformers import pipeline\n"
-        f"print(json.dumps(pipeline('dialogic-repertoires', model={repo!r}, trust_remote_code=True)({TEXT!r})))"
+        f"label = pipeline('dialogic-repertoires', model={repo!r}, trust_remote_code=True)\n"
+        f"print(json.dumps(label({TEXT!r})))"
     )
     return json.loads(
         python("-c", script, cwd=tmp_path, env=hub.environment(tmp_path / "reader")).out

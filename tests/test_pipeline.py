@@ -135,7 +135,8 @@ def test_a_stage_alone_says_what_is_missing(stages):
 @pytest.mark.parametrize(
     "imports",
     [
-        "import dialogic, sys; assert 'torch' not in sys.modules; from transformers import pipeline",
+        "import dialogic, sys; assert 'torch' not in sys.modules\n"
+        "from transformers import pipeline",
         "from transformers import pipeline; import dialogic",
         "import dialogic.pipeline; from transformers import pipeline",
     ],

@@ -267,10 +267,10 @@ def test_columns_named_like_ours_are_kept(dialogic, joint, read_back, tmp_path):
     assert fields.items() <= read_back(tmp_path / "a.xlsx")[0].items()
 
 
-def test_all_of_hyperion_reads_back_unchanged(dialogic, joint, label, corpora, tmp_path):
+def test_all_of_hyperion_reads_back_unchanged(dialogic, word_level_joint, label, corpora, tmp_path):
     texts = [{"text": record.text} for record in read_coded(corpora / "hyperion.xlsx").records]
-    expected = label(write_jsonl(tmp_path / "in.jsonl", texts), "--granularity", "coarse")
+    expected = label(write_jsonl(tmp_path / "in.jsonl", texts), "--model", word_level_joint)
     dialogic("convert", tmp_path / "labelled.jsonl", "-o", tmp_path / "a.xlsx")
     found = read_coded(tmp_path / "a.xlsx").records
-    assert len(found) > 15_000
+    assert sum(len(record.spans) for record in found) > 1.5 * len(found) > 22_000
     assert [{"text": record.text, "spans": record.spans} for record in found] == expected

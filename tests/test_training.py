@@ -334,10 +334,10 @@ def test_every_config_names_real_flags(path):
         "segmentation": lambda: import_module("run_segmentation").SegmentationArguments,
         "classification": lambda: import_module("run_classification").ClassificationArguments,
         "eval": lambda: import_module("run_pipeline_eval").EvaluationArguments,
+        "sentipolc": lambda: import_module("run_sentipolc").SentipolcArguments,
     }[path.stem.split("_")[0]]()
-    shared = (
-        [] if path.stem.startswith("eval") else [arguments.ModelArguments, arguments.RunArguments]
-    )
+    trains = not path.stem.startswith(("eval", "sentipolc"))
+    shared = [arguments.ModelArguments, arguments.RunArguments] if trains else []
     assert arguments.read_config(path, [own, arguments.DataArguments, *shared])["output_dir"]
 
 

@@ -42,7 +42,7 @@ _WORDS = {
     ),
     "too_large": (
         "La demo accetta fino a {records} testi e {limit} caratteri. Oltre, usa: dialogic label",
-        "The demo takes up to {records} texts and {limit} characters. For more, use: dialogic label",
+        "The demo takes {records} texts and {limit} characters. For more, use: dialogic label",
     ),
     "empty_file": ("Il file non contiene testo.", "The file holds no text."),
     "confidence": ("Confidenza", "Confidence"),

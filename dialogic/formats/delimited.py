@@ -22,10 +22,13 @@ def read_rows(
     encoding: str | None,
     delimiter: str | None,
     find_header: Callable[[list[Row]], Row | None],
+    backslash_quotes: bool = False,
 ) -> Iterator[Row]:
     """Without a `delimiter`, takes the one that gives `find_header` the widest header."""
     csv.field_size_limit(MAX_LINE_CHARACTERS)
     lines = read_lines(path, encoding)
+    if backslash_quotes:  # csv's own escapechar would drop every other backslash too
+        lines = (line.replace('\\"', '""') for line in lines)
     sample = list(islice(lines, _SAMPLE_LINES))
     if sample and (hint := _HINT.match(sample[0])):
         sample[0], delimiter = "\n", delimiter or hint[1]

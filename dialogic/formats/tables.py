@@ -35,6 +35,7 @@ class ReadOptions:
     delimiter: str | None = None
     header_row: int | None = None  # counted from 1; 0 for a file with no header
     split: str = "line"  # what a record is in running text: "line", "paragraph" or "file"
+    backslash_quotes: bool = False  # whether a .csv writes \" for a quotation mark, and not ""
 
 
 @dataclass
@@ -89,7 +90,11 @@ def read_tables(
         yield from sheet_tables(path, read_sheets(path), names, options, flag)
         return
     rows = read_rows(
-        path, options.encoding, options.delimiter, lambda top: _find_header(top, names, options)
+        path,
+        options.encoding,
+        options.delimiter,
+        lambda top: _find_header(top, names, options),
+        options.backslash_quotes,
     )
     yield _table(str(path), None, rows, names, options, flag)
 

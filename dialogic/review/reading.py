@@ -160,7 +160,7 @@ def _adopt(rows: Sequence[ReviewRow], originals: Originals) -> None:
                     f"{row.where}: cannot tell which text this row belongs to. "
                     "Type its number in RECORD."
                 )
-            held[row.record] += len(piece)
+            held[row.record or 0] += len(piece)
         above = row.record
 
 

@@ -14,6 +14,7 @@ from transformers import HfArgumentParser, TrainingArguments
 from ..errors import InputError, did_you_mean, first_line
 from ..formats.limits import check_file
 from ..formats.plain import read_lines
+from ..torch_backend import cpu_has_bf16
 from .class_weights import WEIGHTINGS
 
 SMALL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -88,7 +89,7 @@ class RunArguments(TrainingArguments):
     overwrite_output_dir: bool = flag(False, "Start again, instead of resuming the run there.")
     full_precision: bool = flag(False, "Turn off the default fp16 (CUDA) or bf16 (CPU).")
 
-    def __post_init__(self) -> None:
+    def __post_init__(self: Any) -> None:
         cuda = torch.cuda.is_available() and not self.use_cpu
         self.use_cpu = self.use_cpu or not torch.accelerator.is_available()
         if not (self.fp16 or self.bf16 or self.full_precision):
@@ -104,9 +105,9 @@ class RunArguments(TrainingArguments):
             os.environ["HF_TOKEN"], self.hub_token = self.hub_token, None
         super().__post_init__()
 
-
-def cpu_has_bf16() -> bool:
-    return torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
+    @property
+    def precision(self) -> str:
+        return "fp16" if self.fp16 else "bf16" if self.bf16 else "fp32"
 
 
 def parse_arguments(

@@ -92,7 +92,7 @@ def span_examples(
         for span, inputs in zip(
             coded.spans, reader.span_inputs(coded.text, coded.spans), strict=True
         )
-        if span.label in label_ids
+        if span.label and span.label in label_ids
     ]
 
 

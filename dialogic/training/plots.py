@@ -11,7 +11,7 @@ from ..formats.atomic import atomic_path
 
 
 def plot_losses(history: Sequence[Mapping[str, Any]], path: Path) -> None:
-    figure = _figure(10, 4)
+    figure = new_figure(10, 4)
     losses, scores = figure.subplots(1, 2)
     for axes, key, name, style in (
         (losses, "loss", "training", "-"),
@@ -26,13 +26,13 @@ def plot_losses(history: Sequence[Mapping[str, Any]], path: Path) -> None:
         axes.legend()
     losses.set_title("Loss")
     scores.set_title("Score that picks the best checkpoint")
-    _save(figure, path)
+    save_figure(figure, path)
 
 
 def plot_confusions(confusions: Counter[tuple[str, str]], path: Path) -> None:
     labels = sorted({label for pair in confusions for label in pair})
     counts = np.array([[confusions[gold, guess] for guess in labels] for gold in labels])
-    figure = _figure(10, 9)
+    figure = new_figure(10, 9)
     axes = figure.subplots()
     image = axes.imshow(
         counts / counts.sum(axis=1, keepdims=True).clip(1), cmap="Blues", vmin=0, vmax=1
@@ -41,15 +41,15 @@ def plot_confusions(confusions: Counter[tuple[str, str]], path: Path) -> None:
     axes.set_yticks(range(len(labels)), labels, parse_math=False)
     axes.set(xlabel="predicted", ylabel="gold")
     figure.colorbar(image, label="share of the gold label's spans", shrink=0.7)
-    _save(figure, path)
+    save_figure(figure, path)
 
 
-def _figure(width: float, height: float) -> Any:
+def new_figure(width: float, height: float) -> Any:
     from matplotlib.figure import Figure  # slow to import, and needed only at a run's end
 
     return Figure((width, height), layout="constrained")
 
 
-def _save(figure: Any, path: Path) -> None:
+def save_figure(figure: Any, path: Path) -> None:
     with atomic_path(path) as scratch:
         figure.savefig(scratch, dpi=90)

@@ -90,7 +90,7 @@ class Run:
             return trainer.model.eval()
         with self.arguments.main_process_first(local=False):
             last = self._last_checkpoint(splits)
-        state = last and TrainerState.load_from_json(str(last / "trainer_state.json"))
+        state: Any = last and TrainerState.load_from_json(str(last / "trainer_state.json"))
         if (
             last
             and not self.arguments.resume_from_checkpoint
@@ -112,11 +112,7 @@ class Run:
                     "steps": state.global_step,
                     "best_step": state.best_global_step,
                     "world_size": self.arguments.world_size,
-                    "precision": "fp16"
-                    if self.arguments.fp16
-                    else "bf16"
-                    if self.arguments.bf16
-                    else "fp32",
+                    "precision": self.arguments.precision,
                     "history": state.log_history,
                 },
             )

@@ -37,6 +37,9 @@ class WeightedLossTrainer(Trainer):
         self.class_weights = None if class_weights is None else torch.tensor(class_weights)
         self.boundary_weight = torch.tensor(boundary_weight)
         self.add_callback(_SaveWhenValidated)
+        if self.args.use_cpu and self.args.bf16:
+            # On a CPU the fused attention's backward pass in bf16 takes a third of each step.
+            self.model.base_model.set_attn_implementation("eager")
 
     def summed_loss(self, logits: torch.Tensor, batch: Batch) -> torch.Tensor:
         raise NotImplementedError

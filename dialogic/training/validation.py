@@ -15,7 +15,6 @@ from ..predictors import JointPredictor, TokenSegmenter
 THRESHOLDS = np.round(np.arange(0.1, 0.91, 0.025), 3).tolist()
 TEMPERATURES = np.round(np.arange(0.7, 2.01, 0.05), 2).tolist()
 TRUSTED = 0.55  # the accuracy that rows not marked as doubtful must have on validation data
-RATIO_TOLERANCE = 0.1  # how far from the coders' number of spans a chosen threshold may go
 
 
 def pipeline_scores(documents: Sequence[Document], predictor: JointPredictor) -> dict[str, float]:
@@ -33,16 +32,15 @@ def joint_scores(documents: Sequence[Document], predictor: JointPredictor) -> di
 
 
 def choose_threshold(documents: Sequence[Document], predictor: JointPredictor) -> float:
-    """The best threshold among those that cut about as often as the coders do.
+    """The threshold that cuts as often as the coders do.
 
-    Without that condition the choice would be never to cut, which the pipeline scores reward.
+    The best pipeline score would be no guide: it always favours cutting less.
     """
 
     def merit(threshold: float) -> Any:
         predictor.threshold = threshold
         scores = pipeline_scores(documents, predictor)
-        excess = max(0.0, abs(scores["span_ratio"] - 1) - RATIO_TOLERANCE)
-        return -excess, scores["f1"] + scores["partition_iou"] + scores["boundary_f1"]
+        return -abs(scores["span_ratio"] - 1), scores["boundary_f1"], -abs(threshold - 0.5)
 
     predictor.threshold = max(THRESHOLDS, key=merit)
     return predictor.threshold

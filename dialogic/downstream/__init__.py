@@ -1,0 +1,1 @@
+"""Whether repertoires help to classify texts: tasks, a kernel SVM, and the controls."""

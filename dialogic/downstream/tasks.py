@@ -1,0 +1,64 @@
+"""Labelled texts, and SENTIPOLC's tasks as columns of them."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..errors import InputError
+from ..formats.cells import as_text
+from ..formats.records import Record, read_records
+from ..formats.tables import ReadOptions, find_column
+
+# A task's score is the mean of its columns' macro F1.
+SENTIPOLC = {"subjectivity": ("subj",), "polarity": ("opos", "oneg"), "irony": ("iro",)}
+FOLDS = 5
+
+
+@dataclass
+class LabelledTexts:
+    path: Path
+    records: Sequence[Record]
+
+    @classmethod
+    def read(cls, path: Path, options: ReadOptions) -> "LabelledTexts":
+        """A .csv may double its quotation marks, or escape them with a backslash."""
+        try:
+            records = list(read_records(path, options))
+        except InputError as error:
+            try:
+                records = list(read_records(path, replace(options, backslash_quotes=True)))
+            except InputError:
+                raise error from None
+        if not records:
+            raise InputError(f"{path} has no texts.")
+        return cls(path, records)
+
+    @property
+    def texts(self) -> list[str]:
+        return [record.text for record in self.records]
+
+    def labels(self, column: str) -> list[str]:
+        names = list(self.records[0].fields)
+        name = names[find_column(names, (), column, str(self.path), "--tasks") or 0]
+        labels = [as_text(record.fields.get(name)).strip() for record in self.records]
+        if "" in labels:
+            raise InputError(f'{self.path}: text {labels.index("") + 1} has no label in "{name}".')
+        return labels
+
+
+def find_tasks(names: Sequence[str], train: LabelledTexts) -> Mapping[str, Sequence[str]]:
+    """Each task's columns. A name is a column of the file, or else a task of SENTIPOLC."""
+    columns = train.records[0].fields
+    if not names:
+        names = [name for name, own in SENTIPOLC.items() if columns.keys() >= set(own)] or ["label"]
+    tasks = {name: (name,) if name in columns else SENTIPOLC.get(name, (name,)) for name in names}
+    for column in (column for own in tasks.values() for column in own):
+        counts = Counter(train.labels(column))
+        label, fewest = counts.most_common()[-1]
+        if len(counts) < 2 or fewest < FOLDS:
+            raise InputError(
+                f'{train.path}: "{column}" needs two classes or more, each with at least {FOLDS} '
+                f'texts. It has {len(counts)}, and "{label}" has {fewest}.'
+            )
+    return tasks
