@@ -32,6 +32,9 @@ class Publisher:
         with _explained("sign in"):
             self.user = self.api.whoami()["name"]
 
+    def repo_id(self, name: str) -> str:
+        return name if "/" in name else f"{self.user}/{name}"
+
     def upload(
         self, folder: Path, repo_id: str, private: bool, space_sdk: str | None = None
     ) -> None:
@@ -56,7 +59,7 @@ class Publisher:
 
 
 def push_checkpoint(publisher: Publisher, folder: Path, name: str, private: bool) -> None:
-    repo_id = name if "/" in name else f"{publisher.user}/{name}"
+    repo_id = publisher.repo_id(name)
     with tempfile.TemporaryDirectory() as scratch:
         stage_checkpoint(Checkpoint(folder), Path(scratch), repo_id)
         publisher.upload(Path(scratch), repo_id, private)

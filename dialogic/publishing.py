@@ -15,7 +15,15 @@ from .standalone import add_segmenter, copy_checkpoint
 from .templating import render
 
 METRICS = ("generalized_hamming_distance", "partition_iou")
-_TRAINING_ONLY = {"accelerate", "datasets", "evaluate", "matplotlib", "nltk", "scikit-learn"}
+_TRAINING_ONLY = {
+    "accelerate",
+    "datasets",
+    "evaluate",
+    "matplotlib",
+    "nltk",
+    "scikit-learn",
+    "scipy",
+}
 
 
 class Repo(NamedTuple):
@@ -64,7 +72,7 @@ def _stage_metric(name: str, repo: Repo) -> None:
 def _stage_space(checkpoint: Checkpoint, folder: Path) -> None:
     """The Space carries the package and the model, so it needs no token for a private repo."""
     left_out = shutil.ignore_patterns(
-        "__pycache__", "project", "model", "training", "evaluation", "cli"
+        "__pycache__", "project", "model", "training", "evaluation", "cli", "topics", "downstream"
     )
     shutil.copytree(PACKAGE, folder / "dialogic", ignore=left_out)
     copy_checkpoint(checkpoint, folder / "dialogic" / "model")

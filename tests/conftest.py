@@ -106,7 +106,7 @@ def word_level_joint(tmp_path_factory):
         folder
     )
     model, tokenizer = joint_model(ModelArguments(str(folder)), LABELS)
-    torch.nn.init.normal_(model.boundary_head[0].weight, std=0.1)
+    torch.nn.init.normal_(model.boundary_head[0].weight, std=0.2)
     heads = model.label_head, model.boundary_head[2]
     return _save(model, tokenizer, tmp_path_factory.mktemp("joint"), heads)
 

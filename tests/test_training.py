@@ -329,6 +329,11 @@ def test_bad_flags(train, flags, message):
 def test_every_config_names_real_flags(path):
     from dialogic.training import arguments
 
+    if path.stem.startswith("topics"):
+        from dialogic.topics.arguments import TopicArguments
+
+        assert TopicArguments.parse([str(path)]).data.data
+        return
     own = {
         "joint": lambda: arguments.JointArguments,
         "segmentation": lambda: import_module("run_segmentation").SegmentationArguments,

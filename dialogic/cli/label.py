@@ -1,9 +1,7 @@
 """`dialogic label`."""
 
 import logging
-import shutil
 import sys
-import tempfile
 from argparse import Namespace
 from functools import cache, partial
 from pathlib import Path
@@ -20,7 +18,7 @@ from ..loading import Analyzer, find_checkpoints, load_analyzer
 from ..onnx_backend import usable_cores
 from ..review.layout import ReviewInfo
 from ..review.writing import OUTPUT_SUFFIXES, write_records
-from .options import read_options
+from .options import input_path, read_options
 
 logger = logging.getLogger(__name__)
 
@@ -31,17 +29,8 @@ def run(arguments: Namespace) -> None:
     process = Process.current()
     if process.count > 1 and (arguments.input == "-" or arguments.output is None):
         raise InputError("Several processes need an input file and -o.")
-    if arguments.input != "-":
-        _label(Path(arguments.input), arguments, process)
-        return
-    with tempfile.TemporaryDirectory() as folder:  # the input is read more than once
-        path = Path(folder, f"stdin.{arguments.input_format}")
-        with path.open("wb") as file:
-            shutil.copyfileobj(sys.stdin.buffer, file)
-        try:
-            _label(path, arguments, process)
-        except InputError as error:
-            raise InputError(str(error).replace(str(path), "standard input")) from None
+    with input_path(arguments.input, arguments.input_format) as path:
+        _label(path, arguments, process)
 
 
 def _label(path: Path, arguments: Namespace, process: Process) -> None:

@@ -1,17 +1,39 @@
 """What several subcommands take from their arguments."""
 
 import logging
+import shutil
+import sys
+import tempfile
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..errors import InputError
 from ..formats.tables import ReadOptions
 
 if TYPE_CHECKING:
     from ..corpus.coded import CodedFile
 
 logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def input_path(name: str, suffix: str) -> Iterator[Path]:
+    """The named file. For "-", a copy of standard input, which can be read more than once."""
+    if name != "-":
+        yield Path(name)
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, f"stdin.{suffix}")
+        with path.open("wb") as file:
+            shutil.copyfileobj(sys.stdin.buffer, file)
+        try:
+            yield path
+        except InputError as error:
+            raise InputError(str(error).replace(str(path), "standard input")) from None
 
 
 def read_options(arguments: Namespace) -> ReadOptions:

@@ -22,6 +22,7 @@ def build_parser() -> ArgumentParser:
         ("agree", "measure how far two codings agree", _agree),
         ("convert", "read a coded file, and write it in another format", _convert),
         ("retrain", "continue training on reviewed files", _retrain),
+        ("topics", "cut an English transcript or article where its topic changes", _topics),
         ("demo", "open the demo, on this computer only", _demo),
         ("publish", "upload the model, the metrics and the demo to the Hub", _publish),
     ):
@@ -136,6 +137,19 @@ def _retrain(parser: ArgumentParser) -> None:
     add("--learning-rate", type=float, default=5e-5, help="default: 5e-5")
     add("--include-unchecked", action="store_true", help="also learn from unchecked suggestions")
     _extra_labels(parser)
+
+
+def _topics(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("input", help=".txt or .docx; or - for standard input")
+    add("-o", "--output", type=Path, help=".jsonl, one segment a line (default: print them)")
+    add("--overwrite", action="store_true", help="replace the output if it is the input")
+    choose = parser.add_mutually_exclusive_group().add_argument
+    choose("--model", help="a folder or Hub id from run_topic_segmentation.py (default: none)")
+    choose("--encoder", help="the sentence encoder to use without a model")
+    add("--threshold", type=float, help="lower it for more segments (default: the method's own)")
+    add("--min-sentences", type=_positive, metavar="N", help="in a segment (default: the same)")
+    add("--encoding", help="such as utf-8, cp1252 or utf-16")
 
 
 def _demo(parser: ArgumentParser) -> None:

@@ -20,16 +20,16 @@ def print_records(records: Iterable[Record], stream: TextIO, language: str) -> N
         return f"\x1b[{code}m{text}\x1b[0m" if coloured else text
 
     for number, record in enumerate(records, 1):
-        lines = [paint(f"{number}. {_harmless(record.question, 3)}".rstrip(), 1)]
+        lines = [paint(f"{number}. {harmless(record.question, 3)}".rstrip(), 1)]
         for span in record.spans:
             name = label_name(span["label"], language).ljust(_LABEL_WIDTH)
             label = paint(f"{SIGNS[span['family']]} {name}", TERMINAL_CODES[span["family"]])
-            text = _harmless(span["text"], _LABEL_WIDTH + 11)
+            text = harmless(span["text"], _LABEL_WIDTH + 11)
             lines.append(f"  {label} {span['score']:4.0%}  {text}")
         print(*lines, sep="\n", end="\n\n", file=stream)
 
 
-def _harmless(text: str, indent: int) -> str:
+def harmless(text: str, indent: int = 0) -> str:
     """Shows control characters as escapes, so that a text cannot drive the terminal."""
     shown = _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text.replace("\r\n", "\n"))
     return shown.replace("\n", "\n" + " " * indent)

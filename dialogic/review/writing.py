@@ -26,12 +26,12 @@ def write_records(path: Path, records: Callable[[], Iterable[Record]], info: Rev
         # Half an emoji cannot be UTF-8. With this handler it becomes its JSON escape.
         with atomic_path(path) as scratch, scratch.open("wb") as file:
             for record in records():
-                file.write(_one_line(record.to_json()).encode(errors="backslashreplace") + b"\n")
+                file.write(one_line(record.to_json()).encode(errors="backslashreplace") + b"\n")
     else:
         _write_delimited(path, records, info)
 
 
-def _one_line(line: str) -> str:
+def one_line(line: str) -> str:
     """Escapes what JSON allows raw, but many readers take for the end of a line."""
     for character in "\x85\u2028\u2029":
         line = line.replace(character, f"\\u{ord(character):04x}")

@@ -15,7 +15,7 @@ from ..corpus.splitting import Splits
 from ..errors import InputError
 from ..formats.atomic import write_json, write_text
 from ..hub import Publisher, push_checkpoint
-from .arguments import DataArguments, ModelArguments, RunArguments
+from .arguments import DataArguments, RunArguments
 from .cards import write_card
 from .data import by_source
 from .examples import Example
@@ -44,9 +44,7 @@ class _BarOnly(transformers.ProgressCallback):
 
 
 class Run:
-    def __init__(
-        self, arguments: RunArguments, model: ModelArguments, data: DataArguments, options: Any
-    ) -> None:
+    def __init__(self, arguments: RunArguments, model: Any, data: Any, options: Any) -> None:
         """Checks what could otherwise fail after hours, and seeds the run."""
         self.arguments = arguments
         self.folder = Path(str(arguments.output_dir))
@@ -54,7 +52,7 @@ class Run:
         self.recipe = {
             **asdict(model),
             **asdict(options),
-            "thinning": data.thinning,
+            **({"thinning": data.thinning} if isinstance(data, DataArguments) else asdict(data)),
             **{name: getattr(arguments, name) for name in _RECIPE_FLAGS},
         }
         self.results: dict[str, Any] = {}

@@ -22,6 +22,7 @@ class WeightedLossTrainer(Trainer):
     """
 
     targets = "labels"  # the field whose entries are counted
+    inputs: tuple[str, ...] = ("input_ids", "attention_mask", "token_type_ids")
 
     def __init__(
         self,
@@ -31,13 +32,13 @@ class WeightedLossTrainer(Trainer):
         boundary_weight: float = 1.0,
         **options: Any,
     ) -> None:
-        super().__init__(data_collator=collate, **options)
+        super().__init__(**{"data_collator": collate, **options})
         self.model_accepts_loss_kwargs = True  # or Trainer would divide by the batches again
         self.validate = validate
         self.class_weights = None if class_weights is None else torch.tensor(class_weights)
         self.boundary_weight = torch.tensor(boundary_weight)
         self.add_callback(_SaveWhenValidated)
-        if self.args.use_cpu and self.args.bf16:
+        if self.args.use_cpu and self.args.bf16 and self.model._supports_sdpa:
             # On a CPU the fused attention's backward pass in bf16 takes a third of each step.
             self.model.base_model.set_attn_implementation("eager")
 
@@ -47,7 +48,7 @@ class WeightedLossTrainer(Trainer):
     def compute_loss(
         self, model: Any, inputs: Any, return_outputs: bool = False, num_items_in_batch: Any = None
     ) -> Any:
-        outputs = model(input_ids=inputs["input_ids"], attention_mask=inputs["attention_mask"])
+        outputs = model(**{name: inputs[name] for name in self.inputs if name in inputs})
         if num_items_in_batch is None:
             num_items_in_batch = self._get_num_items_in_batch([inputs], self.args.device)
         loss = self.summed_loss(outputs.logits.float(), inputs) / num_items_in_batch
@@ -105,6 +106,15 @@ class SegmentationTrainer(WeightedLossTrainer):
 
     def summed_loss(self, logits: torch.Tensor, batch: Batch) -> torch.Tensor:
         return self.boundary_loss(logits[..., 1] - logits[..., 0], batch)
+
+
+class GapTrainer(SegmentationTrainer):
+    """The same loss for the topic model, which gives one logit a gap between sentences."""
+
+    inputs = ("states", "shared_words")
+
+    def summed_loss(self, logits: torch.Tensor, batch: Batch) -> torch.Tensor:
+        return self.boundary_loss(logits, batch)
 
 
 class ClassificationTrainer(WeightedLossTrainer):

@@ -1,0 +1,1 @@
+"""Topic changes in English text."""

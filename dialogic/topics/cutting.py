@@ -1,0 +1,70 @@
+"""From a score for each gap between sentences to boundaries, with settings tuned on validation."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..spans import Span, partition
+from .sentences import as_read, split_sentences
+
+# Each stream's sentences, to a score for each gap: the higher, the likelier a new segment.
+Scorer = Callable[[Sequence[Sequence[str]]], list[np.ndarray]]
+MIN_LENGTHS = (1, 2, 3, 4, 5, 6, 8, 12, 20, 40)
+
+
+class Rule(NamedTuple):
+    threshold: float
+    min_sentences: int = 1
+
+    def boundaries(self, scores: np.ndarray) -> np.ndarray:
+        return _peaks(scores, self.min_sentences) & (scores >= self.threshold)
+
+
+@dataclass
+class TopicSegmenter:
+    scorer: Scorer
+    rule: Rule
+
+    def boundaries(self, streams: Sequence[Sequence[str]]) -> list[np.ndarray]:
+        return [self.rule.boundaries(scores) for scores in self.scorer(streams)]
+
+    def segment(self, text: str) -> list[Span]:
+        """Spans of the untouched text, which cover all but its white space."""
+        spans = split_sentences(text)
+        if len(spans) < 2:
+            return spans
+        (marks,) = self.boundaries([[as_read(text[each.start : each.end]) for each in spans]])
+        return partition(text, (spans[at + 1].start for at in np.flatnonzero(marks).tolist()))
+
+
+def _peaks(scores: np.ndarray, min_sentences: int) -> np.ndarray:
+    """Takes gaps from the best down, and skips those that would leave a segment too short."""
+    reach = min_sentences - 1
+    if not reach:
+        return np.ones(len(scores), bool)
+    taken, free = np.zeros((2, len(scores)), bool)
+    free[reach : max(0, len(scores) - reach)] = True
+    for gap in np.argsort(-scores, kind="stable").tolist():
+        if free[gap]:
+            taken[gap] = True
+            free[gap - reach : gap + reach + 1] = False
+    return taken
+
+
+def choose_rule(scores: Sequence[np.ndarray], gold: Sequence[np.ndarray]) -> tuple[float, Rule]:
+    """The best exact F1, pooled over these streams, and the rule that gives it."""
+    pooled, truth = np.concatenate(scores), np.concatenate(gold)
+    best = 0.0, Rule(float(pooled.max(initial=0)) + 1)
+    for length in MIN_LENGTHS:
+        peaks = np.flatnonzero(np.concatenate([_peaks(own, length) for own in scores]))
+        if not len(peaks):
+            continue
+        order = peaks[np.argsort(-pooled[peaks], kind="stable")]
+        ranked = np.r_[pooled[order].astype(float), pooled[order[-1]] - 1]
+        f1 = 2 * truth[order].cumsum() / (np.arange(1, len(order) + 1) + truth.sum())
+        last = int(np.where(ranked[:-1] > ranked[1:], f1, -1).argmax())  # ties go in together
+        if f1[last] > best[0]:
+            best = float(f1[last]), Rule(float(ranked[last : last + 2].mean()), length)
+    return best

@@ -1,0 +1,70 @@
+"""The documents and pairs that the flags describe."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..corpus.splitting import Splits
+from ..errors import InputError
+from ..project_files import project_file
+from .arguments import MRPC, PairArguments, TopicDataArguments
+from .corpus import of_category, read_articles, read_books, split_documents
+from .pairs import Pair, filter_lengths, natural_share, read_mrpc, sample_pairs
+from .streams import segments_of
+
+logger = logging.getLogger(__name__)
+
+SAMPLE = "examples/articles.jsonl"
+
+
+def load_documents(data: TopicDataArguments) -> Any:
+    """Splits of passages. No document is in two."""
+    if data.data is None and data.scenario != "news":
+        raise InputError(f"--scenario {data.scenario} needs --data, a folder.")
+    if data.data is None:
+        logger.warning(
+            "No --data was given, so this trains on %s: a few invented articles. That shows how "
+            "the script works, and gives no usable model.",
+            SAMPLE,
+        )
+    path = Path(data.data or project_file(SAMPLE))
+    passages = read_articles(path) if data.scenario == "news" else read_books(path)
+    if data.category:
+        passages = of_category(passages, data.category)
+    splits: Any = split_documents(passages, data.folds, data.fold, data.split_seed)
+    return Splits(*splits)
+
+
+def load_pairs(data: TopicDataArguments, options: PairArguments, seed: int) -> Any:
+    """Splits of pairs, each drawn from its own documents."""
+    splits: list[Any]
+    if data.scenario == MRPC:
+        if data.data is None:
+            raise InputError("MRPC needs --data, a folder with train.tsv and test.tsv.")
+        train, test = (read_mrpc(Path(data.data, name)) for name in ("train.tsv", "test.tsv"))
+        train = [train[at] for at in np.random.default_rng(data.split_seed).permutation(len(train))]
+        held = max(1, len(train) // 10)
+        splits = [train[held:][: options.num_pairs], train[:held], test]
+        return Splits(*splits)
+
+    def draw(passages: Any, count: int, seed: int) -> list[Pair]:
+        books = data.scenario != "news"
+        if options.filter_lengths:
+            passages = filter_lengths(passages, books)
+        segments = segments_of(data.scenario, passages, seed)
+        natural = options.new_share == "natural"
+        share = natural_share(segments) if natural else float(options.new_share)
+        by_length = options.filter_lengths and books
+        return sample_pairs(
+            segments, count, share, seed, options.weighted, by_length, options.neighbours
+        )
+
+    documents = load_documents(data)
+    held = max(2, options.num_pairs // 4)
+    splits = [
+        draw(documents.train, options.num_pairs, seed),
+        *(draw(own, held, data.split_seed) for own in (documents.validation, documents.test)),
+    ]
+    return Splits(*splits)

@@ -1,0 +1,49 @@
+"""A trained topic model's folder: its weights and rule, its card, and its upload."""
+
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import ModelCardData
+
+from ..formats.atomic import write_text
+from ..hub import MODEL_PLACEHOLDER, Publisher
+from ..templating import render
+from .cutting import Rule
+from .loading import TOPICS_FORMAT
+
+_FILES = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json")
+
+
+def save_topic_model(model: Any, folder: Path, rule: Rule, **reading: Any) -> None:
+    model.config.topics = {"format_version": TOPICS_FORMAT, **rule._asdict(), **reading}
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        model.save_pretrained(scratch)
+        for path in Path(scratch).iterdir():
+            path.replace(folder / path.name)
+
+
+def write_topic_card(folder: Path, method: str, encoder: str, scenario: str, tables: str) -> None:
+    base = None if Path(encoder).exists() else encoder  # a local path is nobody else's business
+    metadata = ModelCardData(language="en", base_model=base, tags=["topic-segmentation"])
+    card = render(
+        "topic_card.md",
+        metadata=metadata.to_yaml(),
+        method=method,
+        scenario=scenario,
+        model=MODEL_PLACEHOLDER,
+        tables=tables,
+    )
+    write_text(folder / "README.md", card)
+
+
+def push_topic_model(publisher: Publisher, folder: Path, name: str, private: bool) -> None:
+    """The model and its card. The pairs in its folder are the corpus's text, and stay here."""
+    repo_id = publisher.repo_id(name)
+    with tempfile.TemporaryDirectory() as scratch:
+        for path in (folder / each for each in _FILES if (folder / each).exists()):
+            shutil.copyfile(path, Path(scratch, path.name))
+        card = (folder / "README.md").read_text(encoding="utf-8")
+        write_text(Path(scratch, "README.md"), card.replace(MODEL_PLACEHOLDER, repo_id))
+        publisher.upload(Path(scratch), repo_id, private)

@@ -1,0 +1,66 @@
+"""Splits English text into sentences, with none of NLTK's downloads."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+from ..spans import Span, partition
+
+_ABBREVIATIONS = (
+    "mr mrs ms messrs dr prof st sr jr rev hon gen col capt lt sgt gov sen rep mt mme mlle esq "
+    "vs e.g i.e cf vol fig inc ltd corp co bros dept u.s u.k u.n a.m p.m b.a m.a ph.d jan feb "
+    "aug sept oct nov dec"
+)
+_STRAIGHT = str.maketrans("“”‘’", "\"\"''")
+_BLANK_LINE = re.compile(r"\n\s*\n|\r\r")
+_LINE = re.compile(r"[^\r\n]+")
+_TURN = re.compile(r"\s*(?:[\[(]?\d+:\d\d|[-•*] |(?:[A-Z][\w.]*)(?: [A-Z\d][\w.]*){0,2}: )")
+_WIDEST_WRAP = 100  # characters in a line of hard-wrapped text
+_LONGEST_SENTENCE, _PIECE = 150, 25  # words: speech without punctuation is read in pieces
+
+
+def split_sentences(text: str) -> list[Span]:
+    """Spans that cover all but the white space."""
+    straight = text.translate(_STRAIGHT)
+    cuts = []
+    for block in partition(straight, _hard_breaks(straight)):
+        piece, previous = straight[block.start : block.end], ""
+        for start, end in _punkt().span_tokenize(piece):
+            # In `"Stop!" she said.` the sentence goes on, unless the text has no capitals at all.
+            if not (piece[start].islower() and previous != previous.lower()):
+                cuts.append(block.start + start)
+            previous = piece[start:end]
+    for sentence in partition(text, cuts):
+        words = re.finditer(r"\S+", text[sentence.start : sentence.end])
+        starts = [sentence.start + word.start() for word in words]
+        if len(starts) > _LONGEST_SENTENCE:
+            cuts += starts[::_PIECE]
+    return partition(text, cuts)
+
+
+def as_read(sentence: str) -> str:
+    """What a model reads. An edition's quotation marks and dashes would give its book away."""
+    plain = sentence.translate(_STRAIGHT).replace("_", "").replace("—", "--")
+    return " ".join(plain.encode(errors="replace").decode().split())
+
+
+def _hard_breaks(text: str) -> Iterator[int]:
+    """Blank lines, speakers' turns, and line ends other than those of wrapped text."""
+    yield from (match.end() for match in _BLANK_LINE.finditer(text))
+    lines = list(_LINE.finditer(text))
+    width = max((len(line[0]) for line in lines), default=0)
+    for above, line in pairwise(lines):
+        full = len(above[0]) >= _WIDEST_WRAP / 2 and width <= _WIDEST_WRAP
+        if _TURN.match(line[0]) or not (full or line[0].lstrip()[:1].islower()):
+            yield line.start()
+
+
+@cache
+def _punkt() -> Any:
+    from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer  # slow to import
+
+    parameters = PunktParameters()
+    parameters.abbrev_types = set(_ABBREVIATIONS.split())
+    return PunktSentenceTokenizer(parameters)

@@ -1,0 +1,103 @@
+#!/usr/bin/env python
+"""Train and score topic segmenters for English: the sentence-pair method, and a better one.
+
+accelerate launch run_topic_segmentation.py configs/topics_news.json
+python run_topic_segmentation.py configs/topics_news.json --sweep num_pairs=500,1000
+"""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+from dialogic.console import run_for_user
+from dialogic.errors import InputError
+from dialogic.formats.atomic import write_json, write_text
+from dialogic.hub import Publisher
+from dialogic.topics.arguments import MRPC, TopicArguments
+from dialogic.topics.comparison import baseline, plot_tolerances, result_tables, tune, validate
+from dialogic.topics.context_training import train_context_model
+from dialogic.topics.corpus import read_segmented
+from dialogic.topics.cutting import TopicSegmenter
+from dialogic.topics.data import load_documents, load_pairs
+from dialogic.topics.pair_training import THESIS_RULE, pair_scores, train_pair_model
+from dialogic.topics.saving import push_topic_model, write_topic_card
+from dialogic.topics.similarity import Embeddings
+from dialogic.topics.streams import validators
+from dialogic.topics.sweeps import plot_sweep, run_sweep, sweep_table
+
+
+def compare(arguments: TopicArguments, folder: Path) -> dict[str, Any]:
+    """Each method's scores on each set of test streams."""
+    data, methods, seed = arguments.data, arguments.experiment.methods, arguments.training.seed
+    documents = load_documents(data)
+    tuning, tests = (
+        validators(data.scenario, own, data.streams, data.split_seed)
+        for own in (documents.validation, documents.test)
+    )
+    tests |= {Path(x).stem: read_segmented(Path(x)) for x in arguments.experiment.extra_test_file}
+    embeddings = Embeddings(
+        arguments.context.sentence_encoder, Path(arguments.experiment.cache_dir)
+    )
+
+    if "pair" in methods:
+        pairs = load_pairs(data, arguments.pair, seed)
+        classifier = train_pair_model(arguments, pairs, folder / "pair")
+    if "context" in methods:
+        context = train_context_model(
+            arguments, documents, tuning[data.scenario], embeddings, folder / "context"
+        )
+
+    results: dict[str, Any] = {name: {} for name in tests}
+    for name, streams in tests.items():
+        validation = tuning.get(name, tuning[data.scenario])  # an extra file is never tuned on
+        for method in methods:
+            if method == "pair":
+                segmenter, notes = TopicSegmenter(classifier, THESIS_RULE), {}
+                if name == data.scenario:
+                    notes["pairs"] = pair_scores(classifier, pairs.test)
+            elif method == "context":
+                segmenter, notes = tune({None: context}, validation)
+            else:
+                segmenter, notes = baseline(method, validation, embeddings, seed)
+            results[name][method] = {**validate(segmenter, streams), **notes}
+    return results
+
+
+def main(command: list[str] | None = None) -> None:
+    command = sys.argv[1:] if command is None else command
+    arguments = TopicArguments.parse(command)
+    training, scenario = arguments.training, arguments.data.scenario
+    folder, is_main = Path(str(training.output_dir)), training.process_index == 0
+    sweeping = arguments.experiment.sweep or scenario == MRPC
+    encoders = {
+        "pair": arguments.model.model_name_or_path,
+        "context": arguments.context.sentence_encoder,
+    }
+    trained = [method for method in encoders if method in arguments.experiment.methods]
+    if training.publish and (sweeping or not trained):
+        raise InputError("--push_to_hub needs one run that trains the pair or the context method.")
+    publisher = Publisher() if training.publish and is_main else None
+
+    results = run_sweep(command, arguments) if sweeping else compare(arguments, folder)
+    if not is_main:
+        return
+
+    name, tables, plot = (
+        ("sweep", sweep_table(results), plot_sweep)
+        if sweeping
+        else ("test", result_tables(results), plot_tolerances)
+    )
+    write_json(folder / f"{name}_results.json", results)
+    write_text(folder / f"{name}_results.md", tables + "\n")
+    plot(results, folder / f"{name}_results.png")
+    print(tables)
+    for method in [] if sweeping else trained:
+        write_topic_card(folder / method, method, encoders[method], scenario, tables)
+    if publisher:
+        repo = training.hub_model_id or f"dialogic-topics-{scenario}"
+        private = training.hub_private_repo is not False
+        push_topic_model(publisher, folder / trained[-1], repo, private)
+
+
+if __name__ == "__main__":
+    sys.exit(run_for_user(main))
