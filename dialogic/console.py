@@ -1,17 +1,28 @@
 """Runs a command or script for a person: messages on stderr, and no traceback for bad input."""
 
+import io
 import logging
 import os
+import re
 import sys
 from collections.abc import Callable
 
 from .errors import InputError
 
 BAD_INPUT, INTERRUPTED = 2, 130
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def harmless(text: str, indent: int = 0) -> str:
+    """Shows control characters as escapes, so that a text cannot drive the terminal."""
+    shown = _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text.replace("\r\n", "\n"))
+    return shown.replace("\n", "\n" + " " * indent)
 
 
 def run_for_user(work: Callable[[], object]) -> int:
     """The exit status of `work`."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     logger = logging.getLogger("dialogic")
     handler = logging.StreamHandler(sys.stderr)
     logger.addHandler(handler)
@@ -20,7 +31,7 @@ def run_for_user(work: Callable[[], object]) -> int:
     try:
         work()
     except InputError as error:
-        logger.error("%s", error)
+        logger.error("%s", harmless(str(error)))  # it may quote a file's text
         return BAD_INPUT
     except BrokenPipeError:
         raise

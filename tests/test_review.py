@@ -238,6 +238,7 @@ def test_the_coding_sheet_alone_is_enough(review, read_back):
         ({"STRALCIO": "Tutta un'altra cosa"}, "is not in the text of record 1"),
         ({"CONTROLLATO": "forse"}, "Use sì or no"),
         ({"RECORD": 99}, "no record 99"),
+        ({"DENOMINAZIONE": "\x9b2Jboh"}, '"\\x9b2Jboh" is not a repertoire'),
     ],
 )
 def test_mistakes_are_named(review, dialogic, tmp_path, cells, message):

@@ -1,6 +1,5 @@
 """The `dialogic` command. A subcommand's module is imported only when it runs."""
 
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -12,8 +11,6 @@ from .parser import build_parser
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parsed = build_parser().parse_args(arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return run_for_user(lambda: import_module(f".{parsed.command}", __package__).run(parsed))
     except BrokenPipeError:  # as after `| head`

@@ -4,11 +4,11 @@ import json
 import math
 from argparse import Namespace
 
+from ..console import harmless
 from ..errors import InputError
 from ..formats.atomic import check_output, write_text
 from ..formats.records import read_records
 from ..formats.tables import ReadOptions
-from ..formats.terminal import harmless
 from ..review.writing import one_line
 from .options import input_path
 

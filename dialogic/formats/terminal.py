@@ -1,15 +1,14 @@
 """Labelled records as a readable view."""
 
 import os
-import re
 from collections.abc import Iterable
 from typing import TextIO
 
+from ..console import harmless
 from ..palette import SIGNS, TERMINAL_CODES
 from ..repertoires import label_name
 from .records import Record
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _LABEL_WIDTH = 29
 
 
@@ -27,9 +26,3 @@ def print_records(records: Iterable[Record], stream: TextIO, language: str) -> N
             text = harmless(span["text"], _LABEL_WIDTH + 11)
             lines.append(f"  {label} {span['score']:4.0%}  {text}")
         print(*lines, sep="\n", end="\n\n", file=stream)
-
-
-def harmless(text: str, indent: int = 0) -> str:
-    """Shows control characters as escapes, so that a text cannot drive the terminal."""
-    shown = _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text.replace("\r\n", "\n"))
-    return shown.replace("\n", "\n" + " " * indent)
