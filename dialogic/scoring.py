@@ -3,14 +3,17 @@
 The published metric modules carry a copy of this file, so it imports nothing of the package.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
+from operator import eq
 from typing import NamedTuple
 
 import numpy as np
 
 INSERTION_COST = DELETION_COST = 20.0  # about the length of a span, in words
 SHIFT_COST = 1.0
+
+Credit = Callable[[str, str], float]  # what a predicted label earns against a gold one
 
 
 class Segment(NamedTuple):
@@ -55,7 +58,29 @@ def boundary_marks(segments: Sequence[Segment]) -> list[int]:
     return [int(word == words - 1) for words, _ in segments for word in range(words)]
 
 
-def compare(predicted: Sequence[Segment], gold: Sequence[Segment]) -> dict[str, float]:
+def partial_credit(
+    families: Mapping[str, str] | None = None,
+    family_distance: float = 0.5,
+    distances: Mapping[str, Mapping[str, float]] | None = None,
+) -> Credit:
+    """1 minus a distance: `distances[gold][predicted]`, or else the one within a family, or 1."""
+    given, family = distances or {}, families or {}
+    if not all(
+        0 <= x <= 1 for row in ({"": family_distance}, *given.values()) for x in row.values()
+    ):
+        raise ValueError("A distance between labels must be from 0 to 1.")
+
+    def credit(predicted: str, gold: str) -> float:
+        related = gold in family and family[gold] == family.get(predicted)
+        usual = 0 if predicted == gold else family_distance if related else 1
+        return 1 - given.get(gold, {}).get(predicted, usual)
+
+    return credit
+
+
+def compare(
+    predicted: Sequence[Segment], gold: Sequence[Segment], credit: Credit = eq
+) -> dict[str, float]:
     """One text's scores and counts, for `summarize`. Segments of no words do not count."""
     if any(segment.words < 0 for segment in (*predicted, *gold)):
         raise ValueError("A span cannot have a negative number of words.")
@@ -77,10 +102,11 @@ def compare(predicted: Sequence[Segment], gold: Sequence[Segment]) -> dict[str, 
         shared = end - position
         overlap = shared / (span.words + target.words - shared)
         best_match[own] = max(best_match[own], overlap)
-        if target.label is not None and span.label == target.label:
-            precision += shared / span.words / len(predicted)
-            recall += shared / target.words / len(gold)
-            iou += overlap / len(predicted)
+        if target.label is not None and span.label is not None:
+            earned = credit(span.label, target.label)
+            precision += earned * shared / span.words / len(predicted)
+            recall += earned * shared / target.words / len(gold)
+            iou += earned * overlap / len(predicted)
         own, other, position = own + (ends[own] == end), other + (gold_ends[other] == end), end
     return {
         "texts": float(bool(gold)),
@@ -108,11 +134,13 @@ def summarize(totals: Mapping[str, float]) -> dict[str, float]:
 
 
 def score_partitions(
-    predictions: Sequence[Sequence[Segment]], references: Sequence[Sequence[Segment]]
+    predictions: Sequence[Sequence[Segment]],
+    references: Sequence[Sequence[Segment]],
+    credit: Credit = eq,
 ) -> dict[str, float]:
     totals = compare([], [])
     for predicted, gold in zip(predictions, references, strict=True):
-        for name, value in compare(predicted, gold).items():
+        for name, value in compare(predicted, gold, credit).items():
             totals[name] += value
     return summarize(totals)
 

@@ -66,7 +66,8 @@ def test_two_stages_and_an_outside_tool(evaluate, stages, tmp_path):
 def test_calibration_error():
     import numpy as np
 
-    from dialogic.evaluation.confidence import calibration_error
+    from dialogic.evaluation.confidence import acceptance_curve, calibration_error
 
     scores, right = np.array([0.25, 0.25, 0.25, 0.25, 1.0]), np.array([1, 0, 0, 0, 0], bool)
     assert calibration_error(scores, right) == pytest.approx(0.2)
+    assert [each["accuracy"] for each in acceptance_curve(scores, right)] == [0, 0, 0.5, 0.25, 0.2]

@@ -16,12 +16,12 @@ def partition_iou():
 
     metric = evaluate.load(str(ROOT / "metrics" / "partition_iou"))
 
-    def compute(*texts):
+    def compute(*texts, **options):
         predictions, references = (
             [[{"words": words, "label": label} for words, label in text] for text in side]
             for side in zip(*texts, strict=True)
         )
-        return metric.compute(predictions=predictions, references=references)
+        return metric.compute(predictions=predictions, references=references, **options)
 
     return compute
 
@@ -85,6 +85,17 @@ def test_what_is_averaged_and_what_is_pooled(partition_iou):
     assert result["partition_iou"] == pytest.approx(((4 / 5 + 3 / 4) / 2 + 2 / 3) / 2)
     assert result["boundary_f1"] == pytest.approx(2 / 3)
     assert result["span_ratio"] == 1
+
+
+def test_partial_credit(partition_iou):
+    text = [(4, "a"), (4, "b"), (2, "c")], [(10, "a")]
+    families = {"a": "one", "b": "one", "c": "two"}
+    assert partition_iou(text)["recall"] == pytest.approx(0.4)
+    assert partition_iou(text, families=families)["recall"] == pytest.approx(0.6)
+    own = {"a": {"b": 1, "c": 0.25}}
+    assert partition_iou(text, families=families, distances=own)["recall"] == pytest.approx(0.55)
+    with pytest.raises(ValueError, match="from 0 to 1"):
+        partition_iou(text, distances={"a": {"b": 2}})
 
 
 def test_one_word_and_empty_texts(partition_iou):

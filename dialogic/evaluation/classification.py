@@ -40,26 +40,27 @@ def label_intervals(
 
 
 def _counts(ranked: Sequence[Sequence[Ranked]]) -> np.ndarray:
-    """By text and label: gold, predicted and right spans, then hits in the top 5 and family."""
+    """By text and label: gold, predicted and right spans, then hits in the top 3, 5 and family."""
     labels = sorted({label for pair in confusions(ranked) for label in pair})
-    counts = np.zeros((len(ranked), len(labels), 5))
+    counts = np.zeros((len(ranked), len(labels), 6))
     for text, pairs in zip(counts, ranked, strict=True):
         for gold, order in pairs:
             related = family_of(gold) == family_of(order[0])
-            text[labels.index(gold)] += 1, 0, gold == order[0], gold in order[:5], related
+            text[labels.index(gold)] += 1, 0, *(gold in order[:top] for top in (1, 3, 5)), related
             text[labels.index(order[0]), 1] += 1
     return counts
 
 
 def _scores(counts: np.ndarray) -> dict[str, float]:
-    gold, predicted, right, top, related = counts.sum(axis=0).T
+    gold, predicted, right, top_3, top_5, related = counts.sum(axis=0).T
     f1 = 2 * right / np.maximum(gold + predicted, 1)
     spans = max(gold.sum(), 1)
     return {
         "weighted_f1": float(f1 @ gold / spans),
         "macro_f1": float(f1.sum() / max(np.count_nonzero(gold), 1)),
         "accuracy": float(right.sum() / spans),
-        "top_5_accuracy": float(top.sum() / spans),
+        "top_3_accuracy": float(top_3.sum() / spans),
+        "top_5_accuracy": float(top_5.sum() / spans),
         "family_accuracy": float(related.sum() / spans),
     }
 

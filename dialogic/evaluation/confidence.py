@@ -12,6 +12,7 @@ from .baselines import most_overlapped
 
 Results = Sequence[Sequence[dict[str, Any]]]
 _BINS = 10
+_ACCEPTED = (0.1, 0.25, 0.5, 0.75, 1.0)
 
 
 def judge(documents: Sequence[Document], results: Results) -> tuple[np.ndarray, np.ndarray]:
@@ -29,6 +30,16 @@ def calibration_error(scores: np.ndarray, right: np.ndarray) -> float:
     """The expected calibration error, in ten bins of equal width."""
     bins = np.minimum((scores * _BINS).astype(int), _BINS - 1)
     return float(np.abs(np.bincount(bins, scores - right)).sum() / len(scores))
+
+
+def acceptance_curve(scores: np.ndarray, right: np.ndarray) -> list[dict[str, float]]:
+    """How often the surest spans are right, for a growing share of all spans."""
+    order = np.argsort(-scores, kind="stable")
+    accepted = {share: order[: max(1, round(share * len(order)))] for share in _ACCEPTED}
+    return [
+        {"share": share, "confidence": float(scores[own[-1]]), "accuracy": float(right[own].mean())}
+        for share, own in accepted.items()
+    ]
 
 
 def confidence_scores(

@@ -22,11 +22,19 @@ from .baselines import (
     TfidfLabeller,
 )
 from .classification import label_intervals, label_scores, per_class, rank_gold_spans
+from .confidence import acceptance_curve, calibration_error, judge
 from .measures import intervals, measures, subsets, tally
 
 _SEGMENTATION = ("best_match_iou", "ghd", "boundary_f1", "span_ratio")
 _PIPELINE = ("precision", "recall", "f1", "partition_iou", "boundary_f1", "span_ratio")
-_LABELS = ("weighted_f1", "macro_f1", "accuracy", "top_5_accuracy", "family_accuracy")
+_LABELS = (
+    "weighted_f1",
+    "macro_f1",
+    "accuracy",
+    "top_3_accuracy",
+    "top_5_accuracy",
+    "family_accuracy",
+)
 
 
 @dataclass
@@ -113,6 +121,10 @@ def score_systems(
                 }
                 names = {"segmenter": segmenter_name, "labeller": labeller_name, "merge": merge}
                 results["systems"].append(names | scores)
+    if "model" in segmenters and "model" in labellers:
+        judged = judge(documents, analyze(documents, segmenters["model"], labellers["model"]))
+        results["calibration_error"] = calibration_error(*judged)
+        results["accepted"] = acceptance_curve(*judged)
     return results
 
 
@@ -163,10 +175,12 @@ def result_tables(source: str, results: Mapping[str, Any]) -> list[ReportTable]:
         for each in systems
     ]
     columns = ["segmenter", "labeller", "merged", *_PIPELINE]
-    return [
-        *tables,
-        ReportTable(f"{source}: pipeline ({texts['all']:,} texts)", columns, pipelines),
-    ]
+    tables.append(ReportTable(f"{source}: pipeline ({texts['all']:,} texts)", columns, pipelines))
+    if curve := results.get("accepted"):
+        note = f"Expected calibration error: {results['calibration_error']:.3f}."
+        points = [list(point.values()) for point in curve]
+        tables.append(ReportTable(f"{source}: the surest spans", list(curve[0]), points, note))
+    return tables
 
 
 def _cells(

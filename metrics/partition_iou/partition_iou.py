@@ -5,12 +5,15 @@ from typing import Any
 import datasets
 import evaluate
 
-from dialogic.scoring import Segment, score_partitions
+from dialogic.scoring import Segment, partial_credit, score_partitions
 
 _INPUTS = """
 Args:
     predictions: for each text, its spans in order, each as {"words": count, "label": name}.
     references: the same, for the gold spans.
+    families: each label's family. A wrong label of the right family then earns part of the credit.
+    family_distance: what it loses, from 0 to 1. Default 0.5.
+    distances: your own matrix, as {gold: {predicted: distance}}. It overrides the families.
 Returns:
     partition_iou, precision, recall, f1: need the right label; the mean over texts.
     best_match_iou: ignores labels; the mean over predicted spans.
@@ -29,10 +32,13 @@ class PartitionIou(evaluate.Metric):
         )
 
     def _compute(
-        self, predictions: list[list[dict[str, Any]]], references: list[list[dict[str, Any]]]
+        self,
+        predictions: list[list[dict[str, Any]]],
+        references: list[list[dict[str, Any]]],
+        **credit: Any,
     ) -> dict[str, float]:
         predicted, gold = (
             [[Segment(**span) for span in text] for text in side]
             for side in (predictions, references)
         )
-        return score_partitions(predicted, gold)
+        return score_partitions(predicted, gold, partial_credit(**credit))
