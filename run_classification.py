@@ -91,9 +91,11 @@ def main(arguments: list[str] | None = None) -> None:
     save_standalone(model, tokenizer, run.folder)
     classifier = SpanClassifier(torch_encoder(model, tokenizer))
     for split, sources in run.held_out(splits).items():
-        ranked = {
-            name: rank_gold_spans(documents_of(own), classifier) for name, own in sources.items()
-        }
+        with run.scoring_precision():
+            ranked = {
+                name: rank_gold_spans(documents_of(own), classifier)
+                for name, own in sources.items()
+            }
         results = {
             name: {
                 **label_scores(own),

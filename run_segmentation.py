@@ -32,7 +32,11 @@ from dialogic.training.examples import window_examples
 from dialogic.training.models import stock_model
 from dialogic.training.run import Run
 from dialogic.training.trainers import SegmentationTrainer
-from dialogic.training.validation import segmenter_results, segmenter_scores
+from dialogic.training.validation import (
+    choose_segmenter_threshold,
+    segmenter_results,
+    segmenter_scores,
+)
 
 
 @dataclass
@@ -40,6 +44,11 @@ class SegmentationArguments:
     boundary_weight: list[float] = flag([5.0], "Weight of a boundary. Several make a sweep.")
     remove_repeated_punctuation: bool = flag(True, 'Read "no!!!" as "no!".')
     lowercase: bool = flag(False, "Read the text in lower case.")
+
+
+@dataclass
+class ThresholdArguments:
+    tune_threshold: bool = flag(True, "Choose it on validation texts. The thesis keeps 0.5.")
 
 
 def train(
@@ -67,8 +76,8 @@ def train(
 
 
 def main(arguments: list[str] | None = None) -> None:
-    model_arguments, data, options, training = parse_arguments(
-        (ModelArguments, DataArguments, SegmentationArguments, RunArguments),
+    model_arguments, data, options, tuning, training = parse_arguments(
+        (ModelArguments, DataArguments, SegmentationArguments, ThresholdArguments, RunArguments),
         arguments,
         output_dir="runs/sample-segmenter",
         num_train_epochs=2,
@@ -110,18 +119,22 @@ def main(arguments: list[str] | None = None) -> None:
                     ReportTable(f"Validation texts: {subset}", columns, rows).markdown(), end="\n\n"
                 )
 
-    if run.is_main:
+    if not run.is_main:
+        return
+
+    segmenter = TokenSegmenter(torch_encoder(model, tokenizer))
+    with run.scoring_precision():
+        if tuning.tune_threshold:
+            threshold = choose_segmenter_threshold(documents_of(splits.validation), segmenter)
+            model.config.dialogic["threshold"] = threshold
         save_standalone(model, tokenizer, run.folder)
-        segmenter = TokenSegmenter(torch_encoder(model, tokenizer))
         for split, sources in run.held_out(splits).items():
-            run.record(
-                split,
-                {
-                    name: segmenter_results(documents_of(own), segmenter)
-                    for name, own in sources.items()
-                },
-            )
-        run.finish(SEGMENTER)
+            results = {
+                name: segmenter_results(documents_of(own), segmenter)
+                for name, own in sources.items()
+            }
+            run.record(split, results)
+    run.finish(SEGMENTER)
 
 
 if __name__ == "__main__":

@@ -55,9 +55,10 @@ class JointPredictor(TokenSegmenter):
     def probabilities(
         self, documents: Sequence[Document], spans: Sequence[Sequence[Span]]
     ) -> list[list[np.ndarray]]:
-        temperature = self.encoder.reader.settings.temperature
+        settings = self.encoder.reader.settings
+        bias, temperature = np.array(settings.label_bias or 0), settings.temperature
         return [
-            [softmax(pool_span(scores[tokens.inside(span)]) / temperature) for span in own]
+            [softmax((pool_span(scores[tokens.inside(span)]) + bias) / temperature) for span in own]
             for own, (tokens, scores) in zip(spans, self._scores(documents), strict=True)
         ]
 

@@ -20,6 +20,7 @@ class Settings:
     threshold: float = 0.5  # the boundary probability from which to cut
     context: bool = False  # whether a classifier also reads the neighbouring spans
     paired: bool = False  # whether a classifier has its segmenter in a subfolder
+    label_bias: list[float] = field(default_factory=list)  # added to the joint model's logits
     temperature: float = 1.0  # divides the label logits, to calibrate the confidence
     doubt_below: float = 0.5  # the confidence under which a review workbook marks a row
     quality: dict[str, Any] = field(default_factory=dict)  # measured error, quoted by reports

@@ -343,6 +343,8 @@ def test_every_config_names_real_flags(path):
     }[path.stem.split("_")[0]]()
     trains = not path.stem.startswith(("eval", "sentipolc"))
     shared = [arguments.ModelArguments, arguments.RunArguments] if trains else []
+    if path.stem.startswith("segmentation"):
+        shared.append(import_module("run_segmentation").ThresholdArguments)
     assert arguments.read_config(path, [own, arguments.DataArguments, *shared])["output_dir"]
 
 

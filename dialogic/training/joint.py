@@ -19,7 +19,13 @@ from .class_weights import class_weights
 from .examples import window_examples
 from .run import Run
 from .trainers import JointTrainer
-from .validation import choose_doubt, choose_temperature, choose_threshold, joint_scores
+from .validation import (
+    choose_doubt,
+    choose_label_bias,
+    choose_temperature,
+    choose_threshold,
+    joint_scores,
+)
 
 _ENOUGH_TO_TUNE = 100  # validation texts; with fewer, settings already tuned are kept
 
@@ -63,7 +69,8 @@ def tune_and_score(run: Run, splits: Splits, keep_tuned: bool = False) -> None:
     }
     validation = [document for own in held_out["eval"].values() for document in own]
     if not keep_tuned or len(validation) >= _ENOUGH_TO_TUNE:
-        settings.threshold = choose_threshold(validation, predictor)
+        rarities = class_weights(splits.train, predictor.labels, "balanced")
+        run.record("prior", choose_label_bias(validation, predictor, rarities))
         choose_temperature(validation, predictor)
         settings.doubt_below = choose_doubt(validation, predictor)
     for split, sources in held_out.items():

@@ -132,6 +132,8 @@ def _add_labels(model: Any, labels: Sequence[str]) -> None:
         setattr(model.label_head, name, torch.nn.Parameter(torch.cat([salience, *parts])))
     model.label_head.out_features = len(model.label_head.bias)
     model.config.update(_label_fields([*known, *added]))
+    if bias := model.config.dialogic.get("label_bias"):
+        model.config.dialogic["label_bias"] = [*bias, *[0.0] * len(added)]
 
 
 def _freeze(encoder: Any, arguments: ModelArguments) -> None:

@@ -8,6 +8,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import torch
 import transformers
 from transformers import TrainerState, set_seed
 
@@ -119,6 +120,10 @@ class Run:
                 type(trainer.model).from_pretrained(best or last).to(self.arguments.device).eval()
             )
         return trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False).eval()
+
+    def scoring_precision(self) -> Any:
+        """A context for scoring in bf16 after a CPU trained in it. CUDA uses fp16 anyway."""
+        return torch.autocast("cpu", torch.bfloat16, self.arguments.use_cpu and self.arguments.bf16)
 
     def held_out(self, splits: Splits) -> dict[str, dict[str, Any]]:
         """The texts of each split to score, by source, under the name of its results file."""

@@ -1,6 +1,8 @@
 """What each kind of run is validated by, and the settings chosen there."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from functools import cache
 from itertools import compress
 from typing import Any
 
@@ -13,8 +15,10 @@ from ..evaluation.measures import measures, subsets, tally
 from ..predictors import JointPredictor, TokenSegmenter
 
 THRESHOLDS = np.round(np.arange(0.1, 0.91, 0.025), 3).tolist()
+PRIOR_POWERS = (0, 0.25, 0.5)  # each step up overstates the frequent repertoires' shares further
 TEMPERATURES = np.round(np.arange(0.7, 2.01, 0.05), 2).tolist()
-TRUSTED = 0.55  # the accuracy that rows not marked as doubtful must have on validation data
+# Marking every row that is more often wrong than right would mark most, and none would stand out.
+DOUBTFUL_SHARE = 1 / 3
 
 
 def pipeline_scores(documents: Sequence[Document], predictor: JointPredictor) -> dict[str, float]:
@@ -37,13 +41,32 @@ def choose_threshold(documents: Sequence[Document], predictor: JointPredictor) -
     The best pipeline score would be no guide: it always favours cutting less.
     """
 
-    def merit(threshold: float) -> Any:
+    @cache
+    def shortfall(threshold: float) -> float:
         predictor.threshold = threshold
-        scores = pipeline_scores(documents, predictor)
-        return -abs(scores["span_ratio"] - 1), scores["boundary_f1"], -abs(threshold - 0.5)
+        return 1 - pipeline_scores(documents, predictor)["span_ratio"]
 
-    predictor.threshold = max(THRESHOLDS, key=merit)
+    first, last = (search(THRESHOLDS, 0, key=shortfall) for search in (bisect_left, bisect_right))
+    middle = (first + last) // 2  # several thresholds may give exactly the coders' count
+    nearest = THRESHOLDS[max(0, middle - 1) : middle + 1]
+    predictor.threshold = min(reversed(nearest), key=lambda own: abs(shortfall(own)))
     return predictor.threshold
+
+
+def choose_label_bias(
+    documents: Sequence[Document], predictor: JointPredictor, rarities: Sequence[float]
+) -> dict[str, dict[str, float]]:
+    """Favours frequent labels as far as `score` rises. Returns the scores at each power tried."""
+    settings = predictor.encoder.reader.settings
+
+    def apply(power: float) -> dict[str, float]:
+        settings.label_bias = np.round(-power * np.log(rarities), 3).tolist() if power else []
+        settings.threshold = choose_threshold(documents, predictor)
+        return joint_scores(documents, predictor)
+
+    tried = {power: apply(power) for power in PRIOR_POWERS}
+    apply(max(tried, key=lambda power: tried[power]["score"]))
+    return {f"{power:g}": scores for power, scores in tried.items()}
 
 
 def choose_temperature(documents: Sequence[Document], predictor: JointPredictor) -> float:
@@ -60,11 +83,9 @@ def choose_temperature(documents: Sequence[Document], predictor: JointPredictor)
 
 
 def choose_doubt(documents: Sequence[Document], predictor: JointPredictor) -> float:
-    """The lowest confidence from which the suggestions are right as often as `TRUSTED`."""
-    scores, right = judge(documents, analyze(documents, predictor, predictor))
-    steps = (step / 20 for step in range(1, 20))
-    enough = (at for at in steps if right[scores >= at].sum() > TRUSTED * (scores >= at).sum())
-    return next(enough, 1.0)
+    """The confidence that the least sure suggestions fall below."""
+    scores, _ = judge(documents, analyze(documents, predictor, predictor))
+    return round(float(np.quantile(scores, DOUBTFUL_SHARE)), 2)
 
 
 def segmenter_scores(documents: Sequence[Document], segmenter: TokenSegmenter) -> dict[str, float]:
@@ -73,6 +94,15 @@ def segmenter_scores(documents: Sequence[Document], segmenter: TokenSegmenter) -
     scores = measures(tally(several, segmenter.segment(several)))
     kept = {name: scores[name] for name in ("best_match_iou", "ghd", "boundary_f1", "span_ratio")}
     return {**kept, "score": -scores["ghd"]}
+
+
+def choose_segmenter_threshold(documents: Sequence[Document], segmenter: TokenSegmenter) -> float:
+    def score(threshold: float) -> float:
+        segmenter.threshold = threshold
+        return segmenter_scores(documents, segmenter)["score"]
+
+    segmenter.threshold = max(THRESHOLDS, key=score)
+    return segmenter.threshold
 
 
 def segmenter_results(documents: Sequence[Document], segmenter: TokenSegmenter) -> dict[str, Any]:
