@@ -135,3 +135,12 @@ def test_one_command_trains_and_pushes_the_pair(python, hub, tiny_encoder, tmp_p
         model=str(tmp_path / "run" / "classifier"), segmenter=tmp_path / "run" / "segmenter"
     )
     assert standalone_spans(python, hub, tmp_path, f"{USER}/pair") == expected
+
+
+def test_a_topic_model_is_pushed_without_its_pairs(python, hub, tiny_encoder, tmp_path):
+    flags = "--model_name_or_path", tiny_encoder, "--output_dir", tmp_path / "run", "--max_steps", 2
+    command = "run_topic_segmentation.py", *flags, "--num_pairs", 20, "--methods", "pair"
+    python(*command, "--push_to_hub", env=hub.environment(tmp_path / "home"))
+    repo = hub.repos["model", f"{USER}/dialogic-topics-news"]
+    assert repo.private and "model.safetensors" in repo.files
+    assert not [name for name in repo.files if name.endswith(".tsv")]

@@ -293,3 +293,10 @@ def test_the_command_needs_no_training(dialogic, tiny_encoder, joint, tmp_path):
         assert_contract(text, read_jsonl(tmp_path / "a.jsonl"))
     assert "is not a model that" in dialogic("topics", BULLETIN, "--model", joint, status=2).err
     assert "no such file" in dialogic("topics", tmp_path / "none.txt", status=2).err
+
+
+def test_the_default_rule_is_the_one_that_was_measured():
+    from dialogic.topics.loading import DIP_RULE, DIP_WIDTH
+
+    measured = json.loads((ROOT / "results" / "topics_news.json").read_text())["news"]["embedding"]
+    assert {**DIP_RULE._asdict(), "width": DIP_WIDTH}.items() <= measured.items()

@@ -16,7 +16,7 @@ from .similarity import ENCODER, Embeddings, dip_scorer
 
 TOPICS_FORMAT = 1
 # What configs/topics_news.json chooses on its validation streams.
-DIP_WIDTH, DIP_RULE = 8, Rule(0.2, 6)
+DIP_WIDTH, DIP_RULE = 12, Rule(0.12153, 6)
 
 
 def load_topic_segmenter(model: str | Path | None = None, encoder: str = ENCODER) -> TopicSegmenter:
