@@ -5,6 +5,7 @@ accelerate launch run_topic_segmentation.py configs/topics_news.json
 python run_topic_segmentation.py configs/topics_news.json --sweep num_pairs=500,1000
 """
 
+import logging
 import sys
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,7 @@ from dialogic.topics.comparison import baseline, plot_tolerances, result_tables,
 from dialogic.topics.context_training import train_context_model
 from dialogic.topics.corpus import read_segmented
 from dialogic.topics.cutting import TopicSegmenter
-from dialogic.topics.data import load_documents, load_pairs
+from dialogic.topics.data import SAMPLE, load_documents, load_pairs
 from dialogic.topics.pair_training import THESIS_RULE, pair_scores, train_pair_model
 from dialogic.topics.saving import push_topic_model, write_topic_card
 from dialogic.topics.similarity import Embeddings
@@ -76,6 +77,12 @@ def main(command: list[str] | None = None) -> None:
     trained = [method for method in encoders if method in arguments.experiment.methods]
     if training.publish and (sweeping or not trained):
         raise InputError("--push_to_hub needs one run that trains the pair or the context method.")
+    if arguments.data.data is None and scenario == "news":
+        logging.getLogger("dialogic").warning(
+            "No --data was given, so this trains on %s: a few invented articles. That shows how "
+            "the script works, and gives no usable model.",
+            SAMPLE,
+        )
     publisher = Publisher() if training.publish and is_main else None
 
     results = run_sweep(command, arguments) if sweeping else compare(arguments, folder)

@@ -59,7 +59,10 @@ def cpu() -> str:
 
 
 class Benchmark:
-    def __init__(self, texts: Sequence[CodedText], folder: Path, model: str | None) -> None:
+    def __init__(
+        self, texts: Sequence[CodedText], folder: Path, model: str | None, every: int
+    ) -> None:
+        self.every = every
         self.texts, self.folder, self.checkpoint = texts, folder, Checkpoint(model)
         self.sentence = self.write("sentence", [CodedText(SENTENCE, [Span(0, len(SENTENCE))])])
         self.all = self.write("all", texts)
@@ -101,7 +104,11 @@ class Benchmark:
     def published(self) -> dict[str, Any]:
         script = Path(__file__).with_name("published_design.py")
         timed(script, self.sentence)  # downloads the model
-        return {**timed(script, self.all), "start_up": timed(script, self.sentence)["seconds"]}
+        start_up, share = timed(script, self.sentence)["seconds"], self.texts[:: self.every]
+        run = timed(script, self.write("share", share))
+        work = (run["seconds"] - start_up) * count_words(self.texts) / count_words(share)
+        measured = {"texts": len(share), "words": count_words(share), "seconds": run["seconds"]}
+        return {**run, "seconds": start_up + work, "start_up": start_up, "measured": measured}
 
     def limit(self) -> dict[str, Any]:
         from limit import limit_seconds
@@ -168,6 +175,11 @@ def tables(results: dict[str, Any]) -> list[ReportTable]:
         "pipeline F1",
     ]
     note = f"{results['cpu']}." + (f" --help: {ours['help_seconds']:.2f} s." if ours else "")
+    timed_texts = results.get("published", {}).get("measured", results)["texts"]
+    if timed_texts < results["texts"]:
+        note += (
+            f" The published design read {timed_texts:,} texts, and its time is scaled by words."
+        )
     made = [
         ReportTable(f"{results['texts']:,} texts, {results['words']:,} words", columns, rows, note)
     ]
@@ -207,10 +219,18 @@ def main() -> None:
     parser.add_argument("--model", help="a joint model (default: the one in the package)")
     parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS)
     parser.add_argument("--output", type=Path, default=Path("runs/speed.json"))
+    parser.add_argument(
+        "--published-every",
+        type=int,
+        choices=range(1, 21),
+        default=1,
+        metavar="N",
+        help="time the slow published design on every Nth text, and scale it up (default: 1)",
+    )
     arguments = parser.parse_args()
     texts = read_corpus(arguments.coded_file).texts
     with tempfile.TemporaryDirectory() as folder:
-        benchmark = Benchmark(texts, Path(folder), arguments.model)
+        benchmark = Benchmark(texts, Path(folder), arguments.model, arguments.published_every)
         results = {
             "cpu": cpu(),
             "texts": len(texts),

@@ -110,7 +110,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def validate(self, asked):
         metadata = yaml.safe_load(asked["content"].split("---\n")[1])
-        valid = "sdk" in metadata if asked["repoType"] == "space" else "model-index" in metadata
+        valid = "sdk" in metadata if asked["repoType"] == "space" else "language" in metadata
         self.reply({"errors": [] if valid else [{"message": "incomplete"}]}, 200 if valid else 400)
 
     def revision(self, repo, name, _):

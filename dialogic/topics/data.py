@@ -1,6 +1,5 @@
 """The documents and pairs that the flags describe."""
 
-import logging
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +13,6 @@ from .corpus import of_category, read_articles, read_books, split_documents
 from .pairs import Pair, filter_lengths, natural_share, read_mrpc, sample_pairs
 from .streams import segments_of
 
-logger = logging.getLogger(__name__)
-
 SAMPLE = "examples/articles.jsonl"
 
 
@@ -23,12 +20,6 @@ def load_documents(data: TopicDataArguments) -> Any:
     """Splits of passages. No document is in two."""
     if data.data is None and data.scenario != "news":
         raise InputError(f"--scenario {data.scenario} needs --data, a folder.")
-    if data.data is None:
-        logger.warning(
-            "No --data was given, so this trains on %s: a few invented articles. That shows how "
-            "the script works, and gives no usable model.",
-            SAMPLE,
-        )
     path = Path(data.data or project_file(SAMPLE))
     passages = read_articles(path) if data.scenario == "news" else read_books(path)
     if data.category:
