@@ -46,7 +46,7 @@ def choose_threshold(documents: Sequence[Document], predictor: JointPredictor) -
         predictor.threshold = threshold
         return 1 - pipeline_scores(documents, predictor)["span_ratio"]
 
-    first, last = (search(THRESHOLDS, 0, key=shortfall) for search in (bisect_left, bisect_right))
+    first, last = (search(THRESHOLDS, 0.0, key=shortfall) for search in (bisect_left, bisect_right))
     middle = (first + last) // 2  # several thresholds may give exactly the coders' count
     nearest = THRESHOLDS[max(0, middle - 1) : middle + 1]
     predictor.threshold = min(reversed(nearest), key=lambda own: abs(shortfall(own)))
