@@ -17,7 +17,7 @@ from dialogic.training.arguments import (
     parse_arguments,
 )
 from dialogic.training.data import labels_of, load_splits
-from dialogic.training.joint import joint_trainer, tune_and_score
+from dialogic.training.joint import joint_trainer, teach, tune_and_score
 from dialogic.training.models import joint_model
 from dialogic.training.run import Run
 
@@ -42,6 +42,8 @@ def main(arguments: list[str] | None = None) -> None:
         save_standalone(model, tokenizer, run.folder, options.int8_weights)
         tune_and_score(run, splits)
         run.finish(JOINT)
+        if options.write_soft_labels:
+            teach(run, splits, options)
 
 
 if __name__ == "__main__":

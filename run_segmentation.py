@@ -44,10 +44,6 @@ class SegmentationArguments:
     boundary_weight: list[float] = flag([5.0], "Weight of a boundary. Several make a sweep.")
     remove_repeated_punctuation: bool = flag(True, 'Read "no!!!" as "no!".')
     lowercase: bool = flag(False, "Read the text in lower case.")
-
-
-@dataclass
-class ThresholdArguments:
     tune_threshold: bool = flag(True, "Choose it on validation texts. The thesis keeps 0.5.")
 
 
@@ -76,8 +72,8 @@ def train(
 
 
 def main(arguments: list[str] | None = None) -> None:
-    model_arguments, data, options, tuning, training = parse_arguments(
-        (ModelArguments, DataArguments, SegmentationArguments, ThresholdArguments, RunArguments),
+    model_arguments, data, options, training = parse_arguments(
+        (ModelArguments, DataArguments, SegmentationArguments, RunArguments),
         arguments,
         output_dir="runs/sample-segmenter",
         num_train_epochs=2,
@@ -124,7 +120,7 @@ def main(arguments: list[str] | None = None) -> None:
 
     segmenter = TokenSegmenter(torch_encoder(model, tokenizer))
     with run.scoring_precision():
-        if tuning.tune_threshold:
+        if options.tune_threshold:
             threshold = choose_segmenter_threshold(documents_of(splits.validation), segmenter)
             model.config.dialogic["threshold"] = threshold
         save_standalone(model, tokenizer, run.folder)

@@ -76,8 +76,17 @@ def stage_checkpoint(checkpoint: Checkpoint, folder: Path, repo_id: str) -> None
     shipped = checkpoint.folder == SHIPPED
     card = project_file("model_cards/joint.md") if shipped else checkpoint.folder / "README.md"
     if card.exists():
-        text = card.read_text(encoding="utf-8").replace(MODEL_PLACEHOLDER, repo_id)
-        (folder / "README.md").write_text(text, encoding="utf-8")
+        stage_card(card, folder, repo_id)
+
+
+def stage_card(card: Path, folder: Path, repo_id: str) -> None:
+    text = card.read_text(encoding="utf-8").replace(MODEL_PLACEHOLDER, repo_id)
+    (folder / "README.md").write_text(text, encoding="utf-8")
+
+
+def public_name(model: str) -> str | None:
+    """A Hub id, for a card. A local path is nobody else's business."""
+    return None if Path(model).exists() else model
 
 
 @contextmanager

@@ -7,10 +7,11 @@ import string
 import subprocess
 import sys
 import tempfile
+from importlib import import_module
 from pathlib import Path
 
 import pytest
-from support import ROOT, SHARED, Outcome
+from support import ROOT, SHARED, Outcome, coded, write_jsonl
 
 from dialogic.cli import main
 
@@ -185,3 +186,34 @@ def corpora():
     if not folder.is_dir():
         pytest.skip("the corpora are not here")
     return folder
+
+
+@pytest.fixture
+def train(tiny_encoder, tmp_path):
+    def run(script, *flags, folder="run", config=None):
+        arguments = [
+            "--model_name_or_path",
+            tiny_encoder,
+            "--output_dir",
+            tmp_path / folder,
+            "--use_cpu",
+        ]
+        arguments += ["--num_train_epochs", 1, *flags]
+        import_module(script).main([str(each) for each in ([config] if config else []) + arguments])
+        return tmp_path / folder
+
+    return run
+
+
+@pytest.fixture
+def easy(tmp_path):
+    """Texts whose cuts and labels a tiny model can learn."""
+    parts = [("che non", "comment"), ("la casa", "description"), ("per di", "opinion")]
+    records = [
+        coded(
+            (f"{parts[at % 3][0]} {at}!", parts[at % 3][1]),
+            (parts[(at + 1) % 3][0], parts[(at + 1) % 3][1]),
+        )
+        for at in range(90)
+    ]
+    return write_jsonl(tmp_path / "easy.jsonl", records)

@@ -118,3 +118,7 @@ def two_processes(*command):
     """Arguments that run `command` under accelerate, in two CPU processes on loopback."""
     launch = ["-m", "accelerate.commands.launch", "--multi_gpu", "--num_processes", "2"]
     return [*launch, "--main_process_ip", "127.0.0.1", "--main_process_port", free_port(), *command]
+
+
+def results(folder, name="all"):
+    return json.loads((folder / f"{name}_results.json").read_text())

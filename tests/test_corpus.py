@@ -1,14 +1,16 @@
 import csv
 import random
+from collections import Counter
 
 import pytest
 from support import assert_contract, coded, random_texts, write_jsonl
 
-from dialogic.corpus.reading import read_corpus
+from dialogic.corpus.reading import CodedText, read_corpus
 from dialogic.corpus.repair import repair
 from dialogic.corpus.splitting import keys_of, split_corpora
 from dialogic.errors import InputError
 from dialogic.repertoires import LABELS, find_label, label_name
+from dialogic.spans import Span
 
 
 def corpus_of(tmp_path, rows, header=("DOMANDA", "TESTO", "STRALCIO", "DENOMINAZIONE"), **options):
@@ -141,6 +143,24 @@ def test_no_text_is_on_two_sides(tmp_path):
     )
     assert len(train) + len(validation) + len(test) == len(train | validation | test) == 60
     assert validation and "testo0" in test
+
+
+def test_a_held_out_sheet_is_never_trained_on():
+    def texts(sheet, numbers):
+        return [
+            CodedText(f"Testo {at}", [Span(0, 7, "comment")], source="a.xlsx", sheet=sheet)
+            for at in numbers
+        ]
+
+    corpus = texts("Scuola", range(60)) + texts("Sport", range(50, 70))
+    splits = split_corpora([corpus], 0.1, [0.2], sheet="Sport")
+    counts = {name: Counter(each.source for each in own) for name, own in vars(splits).items()}
+    assert counts == {
+        "train": {"a.xlsx": 36},
+        "validation": {"a.xlsx": 4, "a.xlsx, Sport": 10},
+        "test": {"a.xlsx": 10, "a.xlsx, Sport": 10},
+    }
+    assert keys_of(splits.train).isdisjoint(keys_of(corpus[60:]))
 
 
 def test_the_real_test_split(corpora):

@@ -3,48 +3,13 @@ import shutil
 from importlib import import_module
 
 import pytest
-from support import ANSWERS, ROOT, SAMPLE, coded, two_processes, write_jsonl
+from support import ANSWERS, ROOT, SAMPLE, coded, results, two_processes, write_jsonl
 
 from dialogic.checkpoint import Checkpoint
 from dialogic.corpus.reading import read_corpus
 from dialogic.errors import InputError
 
 LOOPBACK = {"GLOO_SOCKET_IFNAME": "lo"}
-
-
-@pytest.fixture
-def train(tiny_encoder, tmp_path):
-    def run(script, *flags, folder="run", config=None):
-        arguments = [
-            "--model_name_or_path",
-            tiny_encoder,
-            "--output_dir",
-            tmp_path / folder,
-            "--use_cpu",
-        ]
-        arguments += ["--num_train_epochs", 1, *flags]
-        import_module(script).main([str(each) for each in ([config] if config else []) + arguments])
-        return tmp_path / folder
-
-    return run
-
-
-def results(folder, name="all"):
-    return json.loads((folder / f"{name}_results.json").read_text())
-
-
-@pytest.fixture
-def easy(tmp_path):
-    """Texts whose cuts and labels a tiny model can learn."""
-    parts = [("che non", "comment"), ("la casa", "description"), ("per di", "opinion")]
-    records = [
-        coded(
-            (f"{parts[at % 3][0]} {at}!", parts[at % 3][1]),
-            (parts[(at + 1) % 3][0], parts[(at + 1) % 3][1]),
-        )
-        for at in range(90)
-    ]
-    return write_jsonl(tmp_path / "easy.jsonl", records)
 
 
 def test_the_joint_model_learns(train, easy):
@@ -141,6 +106,16 @@ def test_the_boundary_is_on_a_spans_last_subword(stages, tmp_path):
         for each in window_examples(texts, Checkpoint(stages[0]).reader(), {})
     ]
     assert found == [[0, -100, -100, 1, 0, -100], [0, 1, -100, -100, -100, -100]]
+
+
+def test_sources_weigh_the_same_unless_they_are_small():
+    from dialogic.training.validation import mean_over
+
+    def score(documents):
+        return {"f1": documents[0]}
+
+    assert mean_over([[0.2] * 5000, [0.6] * 300], score) == {"f1": pytest.approx(0.4)}
+    assert mean_over([[0.0] * 5000, [1.0] * 50], score) == {"f1": pytest.approx(0.2)}
 
 
 def test_class_weights(tmp_path):
@@ -315,6 +290,10 @@ def test_a_config_a_dataset_and_a_trimmed_vocabulary(train, tmp_path):
         (["--train_file", "none.xlsx"], "no such file"),
         (["--train_file", ANSWERS], 'has no column "stralcio"'),
         (["--model_name_or_path", "/nowhere"], "Cannot load the model"),
+        (["--held_out_sheet", "Sport"], 'No training file has a sheet "Sport"'),
+        (["--teacher_weight", "2"], "from 0 to 1"),
+        (["--soft_labels", ANSWERS], "not a file that --write_soft_labels wrote"),
+        (["--write_soft_labels", "a.xlsx"], "must end in .npz"),
         (["--max_seq_length", "9999"], "at most 512 tokens"),
     ],
 )
@@ -336,6 +315,7 @@ def test_every_config_names_real_flags(path):
         return
     own = {
         "joint": lambda: arguments.JointArguments,
+        "teacher": lambda: arguments.JointArguments,
         "segmentation": lambda: import_module("run_segmentation").SegmentationArguments,
         "classification": lambda: import_module("run_classification").ClassificationArguments,
         "eval": lambda: import_module("run_pipeline_eval").EvaluationArguments,
@@ -343,8 +323,6 @@ def test_every_config_names_real_flags(path):
     }[path.stem.split("_")[0]]()
     trains = not path.stem.startswith(("eval", "sentipolc"))
     shared = [arguments.ModelArguments, arguments.RunArguments] if trains else []
-    if path.stem.startswith("segmentation"):
-        shared.append(import_module("run_segmentation").ThresholdArguments)
     assert arguments.read_config(path, [own, arguments.DataArguments, *shared])["output_dir"]
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from .reading import CodedText
 
@@ -49,19 +49,30 @@ def split_corpora(
     validation: Sequence[CodedText] = (),
     test: Sequence[CodedText] = (),
     seed: int = 0,
+    sheet: str | None = None,
 ) -> Splits:
     """Hold out the given texts, and shares of each corpus.
 
-    A share has only fully labelled texts.
+    A share has only fully labelled texts. `sheet` stands for text from another field: none of it
+    is trained on, and it counts as a source of its own, half for validation and half for testing.
     """
+    apart = [
+        replace(coded, source=f"{coded.source}, {sheet}")
+        for texts in corpora
+        for coded in texts
+        if coded.sheet == sheet
+    ]
+    corpora = [without(texts, apart) for texts in corpora]
     splits = Splits(test=list(test))
     for texts, share in zip(corpora, test_shares, strict=True):
         splits.test += take_share(_scorable(texts), share, seed)
+    splits.test += take_share(_scorable(apart), 0.5, seed)
     splits.validation = without(validation, splits.test)
     remaining = [without(texts, splits.test) for texts in corpora]
     if not validation:
         for texts in remaining:
             splits.validation += take_share(_scorable(texts), validation_share, seed)
+    splits.validation += without(_scorable(apart), splits.test)
     splits.train = without((coded for texts in remaining for coded in texts), splits.validation)
     return splits
 

@@ -12,6 +12,7 @@ import torch
 from transformers import HfArgumentParser, TrainingArguments
 
 from ..errors import InputError, did_you_mean, first_line
+from ..formats.atomic import check_output
 from ..formats.limits import check_file
 from ..formats.plain import read_lines
 from ..torch_backend import cpu_has_bf16
@@ -48,6 +49,7 @@ class DataArguments:
     dataset_config_name: str | None = flag(None, "The dataset's configuration.")
     validation_share: float = flag(0.08, "Share of each training file to validate on.")
     test_share: list[float] = flag([], "Share of each training file to add to the test split.")
+    held_out_sheet: str | None = flag(None, "A sheet not to train on: half validates, half tests.")
     split_seed: int = flag(0, "Seeds the split alone, so that runs can be compared.")
     extra_labels: list[str] = flag([], "Labels to admit beside the 24 repertoires.")
     include_unchecked: bool = flag(False, "Also train on suggestions that nobody checked.")
@@ -65,6 +67,16 @@ class JointArguments:
     class_weight_power: float = flag(0.25, "Softens the class weights: 0 is none, 1 in full.")
     boundary_weight: float = flag(2.0, "Weight of a boundary against a word that is none.")
     boundary_loss_scale: float = flag(0.5, "Weight of the boundary loss against the label loss.")
+    soft_labels: str | None = flag(None, "Also learn from a teacher: the file that its run wrote.")
+    teacher_weight: float = flag(0.6, "The soft labels' share of the loss, from 0 to 1.")
+    teacher_temperature: float = flag(2.0, "Softens the teacher's labels, and the student's.")
+    write_soft_labels: str | None = flag(None, "Be a teacher: after training, write this .npz.")
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.teacher_weight <= 1 and self.teacher_temperature > 0):
+            raise InputError("--teacher_weight must be from 0 to 1, and its temperature above 0.")
+        if self.write_soft_labels:
+            check_output(Path(self.write_soft_labels), [".npz"], [], overwrite=True)
 
 
 @dataclass

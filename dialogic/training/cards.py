@@ -1,5 +1,6 @@
 """A model card, filled from a run's results."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from huggingface_hub import EvalResult, ModelCardData
 
 from ..checkpoint import CLASSIFIER, JOINT, SEGMENTER, Checkpoint
 from ..formats.atomic import write_text
-from ..hub import MODEL_PLACEHOLDER
+from ..hub import MODEL_PLACEHOLDER, public_name
 from ..reports.tables import ReportTable
 from ..templating import render
 
@@ -23,8 +24,11 @@ _PADOVA_FILES = {"hyperion.xlsx", "interviews.xlsx", "hyperion_test.csv"}
 def write_card(folder: Path, kind: str, results: Mapping[str, Any]) -> None:
     split = "test" if "test" in results else "validation"
     by_source = results.get("test") or results["eval"]
-    base = results["recipe"]["model_name_or_path"]
-    base = None if Path(base).exists() else base  # a local path is nobody else's business
+    recipe = dict(results["recipe"])
+    base = public_name(recipe.pop("model_name_or_path"))
+    recipe.pop("write_soft_labels", None)
+    if recipe.get("soft_labels"):
+        recipe["soft_labels"] = Path(recipe["soft_labels"]).name
     metadata = ModelCardData(
         language="it",
         library_name="transformers",
@@ -34,7 +38,12 @@ def write_card(folder: Path, kind: str, results: Mapping[str, Any]) -> None:
         model_name=f"dialogic-repertoires {kind}",
         eval_results=[
             EvalResult(
-                _TASKS[kind], Path(source).stem, source, name, round(value, 4), dataset_split=split
+                _TASKS[kind],
+                _dataset_id(source),
+                source,
+                name,
+                round(value, 4),
+                dataset_split=split,
             )
             for source, scores in by_source.items()
             for name, value in _figures(scores.get("several_spans", scores)).items()
@@ -50,13 +59,16 @@ def write_card(folder: Path, kind: str, results: Mapping[str, Any]) -> None:
         texts=results["texts"],
         padova=not _PADOVA_FILES.isdisjoint(results["texts"]["train"]),
         sample="coded_sample.csv" in results["texts"]["train"],
-        recipe={
-            name: value for name, value in results["recipe"].items() if name != "model_name_or_path"
-        },
+        recipe=recipe,
         settings=Checkpoint(folder).settings,
         tables=[table.markdown(level=3) for pair in by_source.items() for table in _tables(*pair)],
     )
     write_text(folder / "README.md", card)
+
+
+def _dataset_id(source: str) -> str:
+    """The file's stem, and the held-out sheet if there is one."""
+    return "-".join(re.sub(r"\.\w+(?=,|$)", "", source).replace(",", "").split())
 
 
 def _figures(scores: Mapping[str, Any]) -> dict[str, float]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..corpus.coded import CodedFile
 from ..corpus.reading import CodedText, Corpus, build_corpus, read_corpus
 from ..corpus.splitting import Splits, split_corpora, take_share
-from ..errors import InputError, first_line
+from ..errors import InputError, did_you_mean, first_line
 from ..project_files import project_file
 from ..repertoires import LABELS, find_label
 from .arguments import DataArguments
@@ -37,6 +37,9 @@ def load_splits(arguments: DataArguments, need_training: bool = True) -> Splits:
         raise InputError(f"--test_share takes one share, or one for each of {len(train)} files.")
     if not all(0 <= share < 1 for share in (*shares, arguments.validation_share)):
         raise InputError("--validation_share and --test_share must be from 0 to below 1.")
+    sheet, sheets = arguments.held_out_sheet, {each.sheet for own in train for each in own.texts}
+    if sheet is not None and sheet not in sheets - {""}:
+        raise InputError(f'No training file has a sheet "{sheet}".{did_you_mean(sheet, sheets)}')
     splits = split_corpora(
         [corpus.texts for corpus in train],
         arguments.validation_share,
@@ -44,6 +47,7 @@ def load_splits(arguments: DataArguments, need_training: bool = True) -> Splits:
         [coded for corpus in validation for coded in corpus.texts],
         [coded for corpus in test for coded in corpus.texts],
         arguments.split_seed,
+        sheet,
     )
     splits.train = _at_most(splits.train, arguments.max_train_samples)
     splits.validation = _scorable(splits.validation, arguments.max_eval_samples)

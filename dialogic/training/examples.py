@@ -10,14 +10,20 @@ from torch.nn.utils.rnn import pad_sequence
 
 from ..corpus.reading import CodedText
 from ..cuts import candidate_cuts
+from ..spans import Span
 from ..windows import TextReader, Tokens, Window
+from .soft_labels import SoftLabels
 
 IGNORED = -100
 Example = dict[str, Any]
 
 
 def window_examples(
-    texts: Sequence[CodedText], reader: TextReader, label_ids: Mapping[str, int], thinning: int = 1
+    texts: Sequence[CodedText],
+    reader: TextReader,
+    label_ids: Mapping[str, int],
+    thinning: int = 1,
+    teacher: Mapping[str, SoftLabels] | None = None,
 ) -> list[Example]:
     """One example a window, with boundary targets and the spans that it holds part of.
 
@@ -35,11 +41,16 @@ def window_examples(
             joined = index + 1 in coded.unchecked
             stop = tokens.inside(coded.spans[index + 1]).start if joined else inside.stop - 1
             targets[inside.start : stop] = IGNORED
-        spans = [
-            (tokens.inside(span), label_ids.get(span.label or "", IGNORED)) for span in coded.spans
-        ]
+        by_token = {"boundaries": targets}
+        by_span: dict[Span, Example] = {
+            Span(span.start, span.end): {"labels": label_ids.get(span.label or "", IGNORED)}
+            for span in coded.spans
+        }
+        if teacher is not None:
+            _add_soft_labels(teacher.get(coded.text), tokens, len(label_ids), by_token, by_span)
+        spans = [(tokens.inside(span), fields) for span, fields in by_span.items()]
         windows = [
-            _example(reader, tokens, each, targets, spans) for each in reader.windows(tokens)
+            _example(reader, tokens, each, by_token, spans) for each in reader.windows(tokens)
         ]
         for has_boundary, run in groupby(windows, lambda window: 1 in window["boundaries"]):
             alike = list(run)
@@ -50,27 +61,49 @@ def window_examples(
     return examples
 
 
+def _add_soft_labels(
+    soft: SoftLabels | None,
+    tokens: Tokens,
+    labels: int,
+    by_token: dict[str, np.ndarray],
+    by_span: dict[Span, Example],
+) -> None:
+    """Where the teacher gave no opinion, a boundary keeps its own target and a span is untaught."""
+    probabilities = by_token["boundaries"].clip(0).astype(float)
+    if soft is not None:
+        probabilities[:] = 0
+        probabilities[tokens.before(soft.cuts.tolist())] = soft.cut_probabilities
+    by_token["teacher_boundaries"] = probabilities
+    for fields in by_span.values():
+        fields.update(teacher_logits=[0.0] * labels, taught=0.0)
+    for span, logits in soft.spans.items() if soft else ():
+        fields = by_span.setdefault(span, {"labels": IGNORED})
+        fields.update(teacher_logits=logits.tolist(), taught=1.0)
+
+
 def _example(
     reader: TextReader,
     tokens: Tokens,
     window: Window,
-    targets: np.ndarray,
-    spans: Sequence[tuple[slice, int]],
+    by_token: Mapping[str, np.ndarray],
+    spans: Sequence[tuple[slice, Example]],
 ) -> Example:
     ids = reader.input_ids(tokens, window)
     shift = len(reader.prefix) - window.start
-    boundaries = np.full(len(ids), IGNORED)
     own = slice(window.own_start, window.own_end)
-    boundaries[own.start + shift : own.stop + shift] = targets[own]
+    margins = own.start + shift, len(ids) - own.stop - shift
     parts = [
-        (span, label, (min(span.stop, own.stop) - max(span.start, own.start)))
-        for span, label in spans
+        (span, fields, (min(span.stop, own.stop) - max(span.start, own.start)))
+        for span, fields in spans
         if span.start < own.stop and span.stop > own.start
     ]
     return {
         "input_ids": ids,
-        "boundaries": boundaries.tolist(),
-        "labels": [label for _, label, _ in parts],
+        **{
+            name: np.pad(targets[own], margins, constant_values=IGNORED).tolist()
+            for name, targets in by_token.items()
+        },
+        **{name: [fields[name] for _, fields, _ in parts] for name in spans[0][1]},
         "span_starts": [max(span.start, window.start) + shift for span, _, _ in parts],
         "span_ends": [min(span.stop, window.end) + shift for span, _, _ in parts],
         "span_opens": [float(span.start >= window.start) for span, _, _ in parts],

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from ..analysis import Document, WholeText, analyze, as_spans
 from ..checkpoint import Checkpoint
 from ..corpus.splitting import Splits
-from ..evaluation.classification import per_class, rank_gold_spans
-from ..evaluation.confidence import confidence_scores, share_errors
+from ..evaluation.classification import label_scores, per_class, rank_gold_spans
+from ..evaluation.confidence import Results, confidence_scores, share_errors
 from ..evaluation.measures import documents_of, measures, tally
 from ..loading import load_encoder
 from ..predictors import JointPredictor
@@ -16,15 +17,17 @@ from ..standalone import update_settings
 from ..torch_backend import torch_encoder
 from .arguments import JointArguments
 from .class_weights import class_weights
+from .data import by_source
 from .examples import window_examples
 from .run import Run
-from .trainers import JointTrainer
+from .soft_labels import read_soft_labels, write_soft_labels
+from .trainers import DistillingTrainer, JointTrainer
 from .validation import (
     choose_doubt,
     choose_label_bias,
     choose_temperature,
-    choose_threshold,
-    joint_scores,
+    tuned_scores,
+    with_score,
 )
 
 _ENOUGH_TO_TUNE = 100  # validation texts; with fewer, settings already tuned are kept
@@ -34,20 +37,29 @@ def joint_trainer(
     run: Run, model: Any, tokenizer: Any, splits: Splits, options: JointArguments
 ) -> JointTrainer:
     encoder = torch_encoder(model, tokenizer)
+    trainer: Any = JointTrainer
+    teacher = None
+    if options.soft_labels:
+        teacher = read_soft_labels(Path(options.soft_labels), splits, encoder.labels)
+        trainer = partial(
+            DistillingTrainer,
+            teacher_weight=options.teacher_weight,
+            temperature=options.teacher_temperature,
+        )
     examples = partial(
         window_examples,
         reader=encoder.reader,
         label_ids=model.config.label2id,
         thinning=run.recipe["thinning"],
+        teacher=teacher,
     )
 
     def validate() -> dict[str, float]:
-        documents = documents_of(splits.validation)
-        predictor = JointPredictor(torch_encoder(model, tokenizer))
-        threshold = choose_threshold(documents, predictor)
-        return {**joint_scores(documents, predictor), "threshold": threshold}
+        sources = [documents_of(own) for own in by_source(splits.validation).values()]
+        with run.scoring_precision():
+            return tuned_scores(sources, JointPredictor(torch_encoder(model, tokenizer)))
 
-    return JointTrainer(
+    return trainer(
         model=model,
         validate=validate,
         class_weights=class_weights(
@@ -67,27 +79,43 @@ def tune_and_score(run: Run, splits: Splits, keep_tuned: bool = False) -> None:
         split: {source: documents_of(texts) for source, texts in sources.items()}
         for split, sources in run.held_out(splits).items()
     }
-    validation = [document for own in held_out["eval"].values() for document in own]
-    if not keep_tuned or len(validation) >= _ENOUGH_TO_TUNE:
-        rarities = class_weights(splits.train, predictor.labels, "balanced")
-        run.record("prior", choose_label_bias(validation, predictor, rarities))
-        choose_temperature(validation, predictor)
-        settings.doubt_below = choose_doubt(validation, predictor)
-    for split, sources in held_out.items():
-        run.record(split, {source: _results(own, predictor) for source, own in sources.items()})
-    settings.quality = {
-        source: share_errors(own, analyze(own, predictor, predictor))
-        for source, own in held_out.get("test", {}).items()
-    }
+    validation = list(held_out["eval"].values())
+    with run.scoring_precision():
+        if not keep_tuned or len(splits.validation) >= _ENOUGH_TO_TUNE:
+            rarities = class_weights(splits.train, predictor.labels, "balanced")
+            run.record("prior", choose_label_bias(validation, predictor, rarities))
+            choose_temperature(validation, predictor)
+            settings.doubt_below = choose_doubt(validation, predictor)
+        settings.quality = {}
+        for split, sources in held_out.items():
+            results = {}
+            for source, documents in sources.items():
+                suggested = analyze(documents, predictor, predictor)
+                results[source] = _results(documents, suggested, predictor)
+                if split == "test":
+                    settings.quality[source] = share_errors(documents, suggested)
+            run.record(split, results)
     update_settings(run.folder, **settings.to_dict())
 
 
-def _results(documents: Sequence[Document], predictor: JointPredictor) -> dict[str, Any]:
-    doubt_below = predictor.encoder.reader.settings.doubt_below
-    uncut = [as_spans(spans) for spans in analyze(documents, WholeText(), predictor)]
+def teach(run: Run, splits: Splits, options: JointArguments) -> None:
+    """Write the saved model's soft labels. Stopped halfway, it goes on from there."""
+    teacher = load_encoder(Checkpoint(run.folder), "torch")
+    path, cache = Path(str(options.write_soft_labels)), run.folder / "cache"
+    with run.scoring_precision():
+        write_soft_labels(path, teacher, splits.train, options.boundary_weight, cache)
+
+
+def _results(
+    documents: Sequence[Document], suggested: Results, predictor: JointPredictor
+) -> dict[str, Any]:
+    def score(results: Results) -> dict[str, float]:
+        return measures(tally(documents, [as_spans(spans) for spans in results]))
+
+    ranked = rank_gold_spans(documents, predictor)
     return {
-        **joint_scores(documents, predictor),
-        **confidence_scores(documents, analyze(documents, predictor, predictor), doubt_below),
-        "never_cutting": measures(tally(documents, uncut)),
-        "per_class": per_class(rank_gold_spans(documents, predictor)),
+        **with_score(label_scores(ranked) | score(suggested)),
+        **confidence_scores(documents, suggested, predictor.encoder.reader.settings.doubt_below),
+        "never_cutting": score(analyze(documents, WholeText(), predictor)),
+        "per_class": per_class(ranked),
     }

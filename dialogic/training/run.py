@@ -37,6 +37,7 @@ _RECIPE_FLAGS = (
     "label_smoothing_factor",
     "seed",
 )
+_AFTER_TRAINING = ("tune_threshold", "write_soft_labels")  # a resumed run may change these
 
 
 class _BarOnly(transformers.ProgressCallback):
@@ -158,7 +159,8 @@ class Run:
         found = _complete_checkpoints(self.folder)
         if not self.is_main:
             return found[-1] if found else None
-        identity = hashlib.sha256(ascii((self.recipe, splits.train, splits.validation)).encode())
+        recipe = {name: x for name, x in self.recipe.items() if name not in _AFTER_TRAINING}
+        identity = hashlib.sha256(ascii((recipe, splits.train, splits.validation)).encode())
         mark = self.folder / ".run"
         changed = mark.exists() and mark.read_text() != identity.hexdigest()
         if self.arguments.overwrite_output_dir:

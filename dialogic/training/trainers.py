@@ -79,10 +79,13 @@ class WeightedLossTrainer(Trainer):
             optimizer.add_param_group({**group, "params": heads, "lr": rate})
         return optimizer
 
+    def boundary_targets(self, batch: Batch) -> torch.Tensor:
+        return batch["boundaries"].eq(1).float()
+
     def boundary_loss(self, logits: torch.Tensor, batch: Batch) -> torch.Tensor:
         losses = functional.binary_cross_entropy_with_logits(
             logits,
-            batch["boundaries"].eq(1).float(),
+            self.boundary_targets(batch),
             pos_weight=self.boundary_weight.to(logits.device),
             reduction="none",
         )
@@ -140,8 +143,35 @@ class JointTrainer(WeightedLossTrainer):
         opening = openings.gather(1, starts.expand(-1, -1, openings.shape[-1]))
         pooled = attention @ votes + opening * batch["span_opens"][..., None]
         shares = batch["span_shares"] * batch["stands_for"][:, None]
-        labels = (self.label_losses(pooled, batch["labels"]) * shares).sum()
+        labels = (self.span_losses(pooled, batch) * shares).sum()
         return labels + self.boundary_loss_scale * self.boundary_loss(logits[..., BOUNDARY], batch)
+
+    def span_losses(self, pooled: torch.Tensor, batch: Batch) -> torch.Tensor:
+        return self.label_losses(pooled, batch["labels"])
+
+
+class DistillingTrainer(JointTrainer):
+    """Mixes the coders' targets with a teacher's (Hinton, Vinyals and Dean, 2015)."""
+
+    uncoded_weight = 0.5  # of a span that the teacher alone has labelled
+
+    def __init__(self, *, teacher_weight: float, temperature: float, **options: Any) -> None:
+        super().__init__(**options)
+        self.teacher_weight, self.temperature = teacher_weight, temperature
+
+    def boundary_targets(self, batch: Batch) -> torch.Tensor:
+        taught = batch["teacher_boundaries"].clamp(min=0)
+        return super().boundary_targets(batch).lerp(taught, self.teacher_weight)
+
+    def span_losses(self, pooled: torch.Tensor, batch: Batch) -> torch.Tensor:
+        own, teachers = (
+            (logits / self.temperature).log_softmax(dim=-1)
+            for logits in (pooled, batch["teacher_logits"])
+        )
+        divergence = functional.kl_div(own, teachers, reduction="none", log_target=True).sum(dim=-1)
+        soft = divergence * self.temperature**2  # keeps its gradient as large as the coded one's
+        soft = torch.where(batch["labels"].eq(IGNORED), self.uncoded_weight * soft, soft)
+        return super().span_losses(pooled, batch).lerp(soft, self.teacher_weight * batch["taught"])
 
 
 class _SaveWhenValidated(TrainerCallback):

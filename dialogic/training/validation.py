@@ -1,8 +1,8 @@
 """What each kind of run is validated by, and the settings chosen there."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from itertools import compress
 from typing import Any
 
@@ -15,10 +15,26 @@ from ..evaluation.measures import measures, subsets, tally
 from ..predictors import JointPredictor, TokenSegmenter
 
 THRESHOLDS = np.round(np.arange(0.1, 0.91, 0.025), 3).tolist()
-PRIOR_POWERS = (0, 0.25, 0.5)  # each step up overstates the frequent repertoires' shares further
+PRIOR_POWERS = (0, -0.25, 0.25, -0.5, 0.5)  # any further distorts the repertoires' shares too much
 TEMPERATURES = np.round(np.arange(0.7, 2.01, 0.05), 2).tolist()
 # Marking every row that is more often wrong than right would mark most, and none would stand out.
 DOUBTFUL_SHARE = 1 / 3
+_SCORED = ("weighted_f1", "macro_f1", "f1", "boundary_f1")
+_FULL_WEIGHT = 200  # texts; a smaller source weighs less, since its scores are mostly chance
+
+Sources = Sequence[Sequence[Document]]
+
+
+def mean_over(
+    sources: Sources, score: Callable[[Sequence[Document]], dict[str, float]]
+) -> dict[str, float]:
+    """Each source weighs the same, so that a large corpus does not choose for all the others."""
+    scores = [score(documents) for documents in sources]
+    weights = [min(len(documents), _FULL_WEIGHT) for documents in sources]
+    return {
+        name: float(np.average([own[name] for own in scores], weights=weights))
+        for name in scores[0]
+    }
 
 
 def pipeline_scores(documents: Sequence[Document], predictor: JointPredictor) -> dict[str, float]:
@@ -27,15 +43,26 @@ def pipeline_scores(documents: Sequence[Document], predictor: JointPredictor) ->
 
 
 def joint_scores(documents: Sequence[Document], predictor: JointPredictor) -> dict[str, float]:
-    """Labels on gold spans, and the whole pipeline. `score` picks the best checkpoint."""
-    scores = {
-        **label_scores(rank_gold_spans(documents, predictor)),
-        **pipeline_scores(documents, predictor),
+    """Labels on gold spans, and the whole pipeline."""
+    labels = label_scores(rank_gold_spans(documents, predictor))
+    return with_score(labels | pipeline_scores(documents, predictor))
+
+
+def with_score(scores: dict[str, float]) -> dict[str, float]:
+    """Adds `score`, by which checkpoints and settings are chosen."""
+    return {**scores, "score": float(np.mean([scores[name] for name in _SCORED]))}
+
+
+def tuned_scores(sources: Sources, predictor: JointPredictor) -> dict[str, float]:
+    """`joint_scores` at the threshold chosen on the same sources."""
+    threshold = choose_threshold(sources, predictor)
+    return {
+        **mean_over(sources, partial(joint_scores, predictor=predictor)),
+        "threshold": threshold,
     }
-    return {**scores, "score": (scores["weighted_f1"] + scores["f1"] + scores["boundary_f1"]) / 3}
 
 
-def choose_threshold(documents: Sequence[Document], predictor: JointPredictor) -> float:
+def choose_threshold(sources: Sources, predictor: JointPredictor) -> float:
     """The threshold that cuts as often as the coders do.
 
     The best pipeline score would be no guide: it always favours cutting less.
@@ -44,7 +71,7 @@ def choose_threshold(documents: Sequence[Document], predictor: JointPredictor) -
     @cache
     def shortfall(threshold: float) -> float:
         predictor.threshold = threshold
-        return 1 - pipeline_scores(documents, predictor)["span_ratio"]
+        return 1 - mean_over(sources, partial(pipeline_scores, predictor=predictor))["span_ratio"]
 
     first, last = (search(THRESHOLDS, 0.0, key=shortfall) for search in (bisect_left, bisect_right))
     middle = (first + last) // 2  # several thresholds may give exactly the coders' count
@@ -54,36 +81,46 @@ def choose_threshold(documents: Sequence[Document], predictor: JointPredictor) -
 
 
 def choose_label_bias(
-    documents: Sequence[Document], predictor: JointPredictor, rarities: Sequence[float]
+    sources: Sources, predictor: JointPredictor, rarities: Sequence[float]
 ) -> dict[str, dict[str, float]]:
-    """Favours frequent labels as far as `score` rises. Returns the scores at each power tried."""
+    """Favours frequent labels, or rare ones, as far as `score` rises.
+
+    Sets the threshold to suit, and returns the scores at each power tried.
+    """
     settings = predictor.encoder.reader.settings
 
-    def apply(power: float) -> dict[str, float]:
+    def apply(power: float) -> None:
         settings.label_bias = np.round(-power * np.log(rarities), 3).tolist() if power else []
-        settings.threshold = choose_threshold(documents, predictor)
-        return joint_scores(documents, predictor)
 
-    tried = {power: apply(power) for power in PRIOR_POWERS}
-    apply(max(tried, key=lambda power: tried[power]["score"]))
-    return {f"{power:g}": scores for power, scores in tried.items()}
+    tried = {}
+    for power in PRIOR_POWERS:
+        apply(power)
+        tried[power] = tuned_scores(sources, predictor)
+    best = max(tried, key=lambda power: tried[power]["score"])
+    apply(best)
+    settings.threshold = predictor.threshold = tried[best]["threshold"]
+    return {f"{power:g}": tried[power] for power in sorted(tried)}
 
 
-def choose_temperature(documents: Sequence[Document], predictor: JointPredictor) -> float:
+def choose_temperature(sources: Sources, predictor: JointPredictor) -> float:
     """The one under which the confidence best predicts whether a suggestion is right."""
     settings = predictor.encoder.reader.settings
 
+    def losses(documents: Sequence[Document]) -> dict[str, float]:
+        scores, right = judge(documents, analyze(documents, predictor, predictor))
+        return {"log": float(-np.log(np.where(right, scores, 1 - scores).clip(1e-4)).mean())}
+
     def log_loss(temperature: float) -> float:
         settings.temperature = temperature
-        scores, right = judge(documents, analyze(documents, predictor, predictor))
-        return float(-np.log(np.where(right, scores, 1 - scores).clip(1e-4)).mean())
+        return mean_over(sources, losses)["log"]
 
     settings.temperature = min(TEMPERATURES, key=log_loss)
     return settings.temperature
 
 
-def choose_doubt(documents: Sequence[Document], predictor: JointPredictor) -> float:
+def choose_doubt(sources: Sources, predictor: JointPredictor) -> float:
     """The confidence that the least sure suggestions fall below."""
+    documents = [document for own in sources for document in own]
     scores, _ = judge(documents, analyze(documents, predictor, predictor))
     return round(float(np.quantile(scores, DOUBTFUL_SHARE)), 2)
 
