@@ -7,6 +7,7 @@ python run_topic_segmentation.py configs/topics_news.json --sweep num_pairs=500,
 
 import logging
 import sys
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -48,19 +49,22 @@ def compare(arguments: TopicArguments, folder: Path) -> dict[str, Any]:
             arguments, documents, tuning[data.scenario], embeddings, folder / "context"
         )
 
+    @cache
+    def tuned(method: str, kind: str) -> tuple[Any, dict[str, Any]]:
+        if method == "pair":
+            return TopicSegmenter(classifier, THESIS_RULE), {}
+        if method == "context":
+            return tune({None: context}, tuning[kind])
+        return baseline(method, tuning[kind], embeddings, seed)
+
     results: dict[str, Any] = {name: {} for name in tests}
     for name, streams in tests.items():
-        validation = tuning.get(name, tuning[data.scenario])  # an extra file is never tuned on
         for method in methods:
-            if method == "pair":
-                segmenter, notes = TopicSegmenter(classifier, THESIS_RULE), {}
-                if name == data.scenario:
-                    notes["pairs"] = pair_scores(classifier, pairs.test)
-            elif method == "context":
-                segmenter, notes = tune({None: context}, validation)
-            else:
-                segmenter, notes = baseline(method, validation, embeddings, seed)
+            # An extra file is never tuned on.
+            segmenter, notes = tuned(method, name if name in tuning else data.scenario)
             results[name][method] = {**validate(segmenter, streams), **notes}
+    if "pair" in methods:
+        results[data.scenario]["pair"]["pairs"] = pair_scores(classifier, pairs.test)
     return results
 
 

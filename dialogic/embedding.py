@@ -14,7 +14,7 @@ from transformers.utils import logging
 from .encoder import Encoder
 from .errors import InputError, first_line
 from .settings import Settings
-from .torch_backend import cpu_has_bf16, place
+from .torch_backend import half_precision, place
 from .windows import TextReader
 
 
@@ -38,13 +38,10 @@ def pooling_encoder(model: Any, reader: TextReader, layers: Sequence[int], half:
     With `half`, it runs in 16 bits where that is faster.
     """
     model = place(model, None, 0)
-    device = model.device.type
-    dtype = torch.float16 if device == "cuda" else torch.bfloat16
-    half = half and (device == "cuda" or cpu_has_bf16())
 
     def forward(ids: np.ndarray, mask: np.ndarray) -> np.ndarray:
         tokens, present = (torch.from_numpy(each).to(model.device) for each in (ids, mask))
-        with torch.no_grad(), torch.autocast(device, dtype, half):
+        with torch.no_grad(), half_precision(model.device, half):
             states = model(tokens, present, output_hidden_states=True).hidden_states
         shares = (present / present.sum(dim=1, keepdim=True))[:, None]
         # An encoder with fewer layers than are asked for repeats its embedding layer.

@@ -9,6 +9,7 @@ import numpy as np
 from .windows import TextReader, Tokens
 
 Forward = Callable[[np.ndarray, np.ndarray], np.ndarray]  # input ids, attention mask -> logits
+Map = Callable[[Any, Iterable[Any]], Iterable[Any]]  # `map`, or a thread pool's
 
 
 @dataclass(eq=False)
@@ -17,22 +18,10 @@ class Encoder:
     forward: Forward
     labels: Sequence[str]
     batch_tokens: int = 1024
-    map_batches: Callable[[Any, Iterable[Any]], Iterable[Any]] = map  # or a thread pool's
+    map_batches: Map = map
 
     def run(self, inputs: Sequence[Sequence[int]]) -> list[np.ndarray]:
-        """The logits of each input. Per-token logits may end in padding."""
-
-        def run_batch(batch: list[int]) -> Iterable[tuple[int, np.ndarray]]:
-            ids = np.zeros((len(batch), len(inputs[batch[0]])), dtype=np.int64)
-            mask = np.zeros_like(ids)
-            for row, index in enumerate(batch):
-                ids[row, : len(inputs[index])] = inputs[index]
-                mask[row, : len(inputs[index])] = 1
-            return zip(batch, self.forward(ids, mask), strict=True)
-
-        batches = self.map_batches(run_batch, self._batches(inputs))
-        logits = {index: row for batch in batches for index, row in batch}
-        return [logits[index] for index in range(len(inputs))]
+        return run_batches(self.forward, inputs, self.batch_tokens, self.map_batches)
 
     def score_tokens(self, texts: Sequence[str]) -> list[tuple[Tokens, np.ndarray]]:
         """Each text's tokens, and a row of logits for each from the window that owns it."""
@@ -49,11 +38,30 @@ class Encoder:
             scored.append((tokens, np.concatenate(rows)))
         return scored
 
-    def _batches(self, inputs: Sequence[Sequence[int]]) -> Iterator[list[int]]:
-        """Indices of the inputs, longest first, up to `batch_tokens` a batch with its padding."""
-        order = sorted(range(len(inputs)), key=lambda index: -len(inputs[index]))
-        first = 0
-        while first < len(order):
-            size = max(1, self.batch_tokens // len(inputs[order[first]]))
-            yield order[first : first + size]
-            first += size
+
+def run_batches(
+    forward: Forward, inputs: Sequence[Sequence[int]], batch_tokens: int, map_batches: Map = map
+) -> list[np.ndarray]:
+    """The logits of each input. Per-token logits may end in padding."""
+
+    def run_batch(batch: list[int]) -> Iterable[tuple[int, np.ndarray]]:
+        ids = np.zeros((len(batch), len(inputs[batch[0]])), dtype=np.int64)
+        mask = np.zeros_like(ids)
+        for row, index in enumerate(batch):
+            ids[row, : len(inputs[index])] = inputs[index]
+            mask[row, : len(inputs[index])] = 1
+        return zip(batch, forward(ids, mask), strict=True)
+
+    batches = map_batches(run_batch, _batches(inputs, batch_tokens))
+    logits = {index: row for batch in batches for index, row in batch}
+    return [logits[index] for index in range(len(inputs))]
+
+
+def _batches(inputs: Sequence[Sequence[int]], batch_tokens: int) -> Iterator[list[int]]:
+    """Indices of the inputs, longest first, up to `batch_tokens` a batch with its padding."""
+    order = sorted(range(len(inputs)), key=lambda index: -len(inputs[index]))
+    first = 0
+    while first < len(order):
+        size = max(1, batch_tokens // len(inputs[order[first]]))
+        yield order[first : first + size]
+        first += size

@@ -51,6 +51,13 @@ def cpu_has_bf16() -> bool:
     return torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
 
 
+def half_precision(device: torch.device, enabled: bool = True) -> Any:
+    """A context that computes in 16 bits where that is faster."""
+    cuda = device.type == "cuda"
+    dtype = torch.float16 if cuda else torch.bfloat16
+    return torch.autocast(device.type, dtype, enabled and (cuda or cpu_has_bf16()))
+
+
 def place(model: Any, threads: int | None, gpu: int) -> Any:
     if threads:
         torch.set_num_threads(threads)

@@ -83,6 +83,7 @@ class Experiment:
 
     def run(self, name: str, columns: Sequence[str]) -> dict[str, Outcome]:
         space = None if name == "majority" else Space(self.features(name), len(self.train.records))
+        digest = hashlib.sha256(space.products.data if space else b"")
         outcomes = {}
         for column in columns:
             known = self.train.labels(column)
@@ -92,7 +93,7 @@ class Experiment:
                 outcomes[column] = Outcome(truth, np.full_like(truth, np.bincount(labels).argmax()))
                 continue
             logger.info("Searching the grid: %s on %s.", name, column)
-            problem = hashlib.sha256(space.products.data)
+            problem = digest.copy()
             problem.update(np.r_[space.rows, labels, self.finalists, self.seed].tobytes())
             (found,) = cached_arrays(
                 self.cache_dir, "svm", [problem.hexdigest()], partial(self._search, space, labels)

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import torch
 
-from ..encoder import Encoder
-from ..torch_backend import cpu_has_bf16
+from ..encoder import run_batches
+from ..torch_backend import half_precision
 
 LABELS = ("same_segment", "new_segment")
 
@@ -33,10 +33,8 @@ class PairClassifier:
     def probabilities(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
         """Of the second label."""
         if new := [pair for pair in dict.fromkeys(pairs) if pair not in self.known]:
-            no_reader: Any = None
-            rows = Encoder(no_reader, self._forward, LABELS, batch_tokens=2048).run(
-                [each["input_ids"] for each in self.inputs(new)]
-            )
+            ids = [each["input_ids"] for each in self.inputs(new)]
+            rows = run_batches(self._forward, ids, batch_tokens=2048)
             self.known.update(zip(new, map(float, rows), strict=True))
         return np.array([self.known[pair] for pair in pairs])
 
@@ -52,9 +50,7 @@ class PairClassifier:
     def _forward(self, ids: np.ndarray, mask: np.ndarray) -> np.ndarray:
         device = self.model.device
         inputs = {"input_ids": ids, "attention_mask": mask, **self._types(ids)}
-        cuda = device.type == "cuda"
-        dtype = torch.float16 if cuda else torch.bfloat16
-        with torch.no_grad(), torch.autocast(device.type, dtype, cuda or cpu_has_bf16()):
+        with torch.no_grad(), half_precision(device):
             output = self.model(
                 **{key: torch.tensor(x, device=device) for key, x in inputs.items()}
             )

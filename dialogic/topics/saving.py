@@ -8,12 +8,11 @@ from typing import Any
 from huggingface_hub import ModelCardData
 
 from ..formats.atomic import write_text
-from ..hub import MODEL_PLACEHOLDER, Publisher
+from ..hub import MODEL_PLACEHOLDER, Publisher, public_name, stage_card
+from ..standalone import MODEL_FILES
 from ..templating import render
 from .cutting import Rule
 from .loading import TOPICS_FORMAT
-
-_FILES = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json")
 
 
 def save_topic_model(model: Any, folder: Path, rule: Rule, **reading: Any) -> None:
@@ -25,8 +24,9 @@ def save_topic_model(model: Any, folder: Path, rule: Rule, **reading: Any) -> No
 
 
 def write_topic_card(folder: Path, method: str, encoder: str, scenario: str, tables: str) -> None:
-    base = None if Path(encoder).exists() else encoder  # a local path is nobody else's business
-    metadata = ModelCardData(language="en", base_model=base, tags=["topic-segmentation"])
+    metadata = ModelCardData(
+        language="en", base_model=public_name(encoder), tags=["topic-segmentation"]
+    )
     card = render(
         "topic_card.md",
         metadata=metadata.to_yaml(),
@@ -42,8 +42,8 @@ def push_topic_model(publisher: Publisher, folder: Path, name: str, private: boo
     """The model and its card. The pairs in its folder are the corpus's text, and stay here."""
     repo_id = publisher.repo_id(name)
     with tempfile.TemporaryDirectory() as scratch:
-        for path in (folder / each for each in _FILES if (folder / each).exists()):
-            shutil.copyfile(path, Path(scratch, path.name))
-        card = (folder / "README.md").read_text(encoding="utf-8")
-        write_text(Path(scratch, "README.md"), card.replace(MODEL_PLACEHOLDER, repo_id))
+        for path in (folder / each for each in (*MODEL_FILES, "model.safetensors")):
+            if path.exists():
+                shutil.copyfile(path, Path(scratch, path.name))
+        stage_card(folder / "README.md", Path(scratch), repo_id)
         publisher.upload(Path(scratch), repo_id, private)
