@@ -26,10 +26,7 @@ def test_a_student_learns_what_only_the_teacher_was_told(train, easy, tmp_path):
     flags = *LEARN, "--freeze_embeddings", "false", "--validation_file"
     held_out = write_jsonl(
         tmp_path / "held.jsonl",
-        [
-            coded((f"che non {at}!", "comment"), ("la casa", "description"))
-            for at in range(90, 110)
-        ],
+        [coded((f"che non {at}!", "comment"), ("la casa", "description")) for at in range(90, 110)],
     )
     train("run_joint", *flags, held_out, "--train_file", easy, "--write_soft_labels", soft)
     for label in ("comment", "description", "opinion"):

@@ -73,6 +73,19 @@ def test_chapters_have_no_heading_contents_or_boilerplate(headings):
     assert find_chapters(book(headings)) == [["After that day.", PROSE.strip()]] * len(headings)
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r"])
+def test_any_line_end_gives_the_same_chapters(line_end):
+    text = book(["I", "II", "III"])
+    assert len(find_chapters(text)) == 3
+    assert find_chapters(line_end.join(text.splitlines())) == find_chapters(text)
+
+
+@pytest.mark.parametrize("header", ["", "Quality\tA\tB\tC\tD\n"])
+def test_mrpc_keeps_its_first_pair_with_or_without_a_header(tmp_path, header):
+    (tmp_path / "a.tsv").write_text(header + "1\t1\t2\tOne.\tTwo.\n0\t3\t4\tSix.\tTen.\n")
+    assert [pair.label for pair in pairs.read_mrpc(tmp_path / "a.tsv")] == [1, 0]
+
+
 def test_the_real_corpora():
     folder = SHARED / "data" / "topics"
     if not folder.is_dir():
@@ -267,6 +280,22 @@ def test_a_sweep_on_the_sample_averages_folds_and_resumes(script, caplog):
     assert [own["trials"] for own in found["means"].values()] == [2, 2]
     assert [own["pair_majority_accuracy"] for own in found["means"].values()] == [0.5, 0.8]
     assert script(*flags, results="sweep")["trials"] == found["trials"]  # the seconds too
+
+
+def test_the_pair_classifier_learns_from_mrpc_files(script, tmp_path):
+    header = "\ufeffQuality\t#1 ID\t#2 ID\t#1 String\t#2 String\n"
+    for name, count in (("train", 80), ("test", 12)):
+        rows = (
+            f'{int(at % 3 > 0)}\t{at}\t{at}\t"Item {at}\t{"la la la" if at % 3 else "di di di"}\n'
+            for at in range(count)
+        )
+        (tmp_path / f"{name}.tsv").write_text(header + "".join(rows), encoding="utf-8")
+    flags = "--scenario", "mrpc", "--data", tmp_path, "--sweep_split", "test", "--save_steps", 99
+    learning = "--learning_rate", 3e-3, "--head_learning_rate", 1e-2, "--num_train_epochs", 8
+    learning += "--per_device_train_batch_size", 4, "--freeze_embeddings", "false"
+    (trial,) = script(*flags, *learning, results="sweep")["trials"]
+    assert trial["pair_majority_accuracy"] == pytest.approx(2 / 3, abs=1e-4)
+    assert trial["pair_accuracy"] == 1
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ class _Paragraph(NamedTuple):
 
 def find_chapters(book: str) -> list[list[str]]:
     """Each chapter's paragraphs."""
-    book = re.sub(r"[^\S\n]+\n", "\n", book + "\n")
+    book = re.sub(r"[^\S\n]+\n", "\n", re.sub(r"\r+\n|\r", "\n", book) + "\n")
     body = _END.split(_START.split(book, maxsplit=1)[-1], maxsplit=1)[0]
     paragraphs = [
         _Paragraph(" ".join(text.split()), len(gap)) for gap, text in _PARAGRAPH.findall(body)

@@ -130,7 +130,7 @@ def read_mrpc(path: Path) -> list[Pair]:
     pairs = []
     for number, line in enumerate(read_lines(path), 1):
         cells = line.rstrip("\r\n").split("\t")
-        if number == 1 or not line.strip():
+        if not line.strip() or (number == 1 and cells[0] not in ("0", "1")):  # the header
             continue
         if len(cells) != len(COLUMNS) or cells[0] not in ("0", "1"):
             raise InputError(f"{path}, line {number}: expected 0 or 1, two ids and two sentences.")
