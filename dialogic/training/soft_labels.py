@@ -45,7 +45,7 @@ def write_soft_labels(
 ) -> None:
     """`texts` are all that the teacher trained on, and `boundary_weight` is what it trained with.
 
-    Texts whose spans average more than a window are skipped: they would take a third of the time,
+    Texts whose spans average more than a window are skipped: they would take much of the time,
     for very few labels.
     """
     reader = teacher.reader

@@ -151,7 +151,7 @@ class JointTrainer(WeightedLossTrainer):
 
 
 class DistillingTrainer(JointTrainer):
-    """Mixes the coders' targets with a teacher's (Hinton, Vinyals and Dean, 2015)."""
+    """Mixes the coders' targets with a teacher's."""
 
     uncoded_weight = 0.5  # of a span that the teacher alone has labelled
 
