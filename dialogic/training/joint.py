@@ -5,12 +5,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..analysis import Document, WholeText, analyze, as_spans
+from ..analysis import Document, WholeText, analyze
 from ..checkpoint import Checkpoint
 from ..corpus.splitting import Splits
 from ..evaluation.classification import label_scores, per_class, rank_gold_spans
 from ..evaluation.confidence import Results, confidence_scores, share_errors
-from ..evaluation.measures import documents_of, measures, tally
+from ..evaluation.measures import documents_of
 from ..loading import load_encoder
 from ..predictors import JointPredictor
 from ..standalone import update_settings
@@ -26,6 +26,7 @@ from .validation import (
     choose_doubt,
     choose_label_bias,
     choose_temperature,
+    result_scores,
     tuned_scores,
     with_score,
 )
@@ -109,13 +110,10 @@ def teach(run: Run, splits: Splits, options: JointArguments) -> None:
 def _results(
     documents: Sequence[Document], suggested: Results, predictor: JointPredictor
 ) -> dict[str, Any]:
-    def score(results: Results) -> dict[str, float]:
-        return measures(tally(documents, [as_spans(spans) for spans in results]))
-
     ranked = rank_gold_spans(documents, predictor)
     return {
-        **with_score(label_scores(ranked) | score(suggested)),
+        **with_score(label_scores(ranked) | result_scores(documents, suggested)),
         **confidence_scores(documents, suggested, predictor.encoder.reader.settings.doubt_below),
-        "never_cutting": score(analyze(documents, WholeText(), predictor)),
+        "never_cutting": result_scores(documents, analyze(documents, WholeText(), predictor)),
         "per_class": per_class(ranked),
     }

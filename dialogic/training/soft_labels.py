@@ -1,7 +1,6 @@
 """A teacher's opinion of its training texts, in a small file that holds none of their text."""
 
 import hashlib
-import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -76,21 +75,19 @@ def write_soft_labels(
             pooled = pool_span(scores[tokens.inside(span)])
             edges.append((span.start, span.end))
             label_logits.append((pooled - pooled.max()).clip(_LOWEST_LABEL))
-    buffer = io.BytesIO()
-    np.savez_compressed(
-        buffer,
-        format_version=SOFT_LABELS_FORMAT,
-        labels=np.array(teacher.labels),
-        trained_on=np.sort(_digests(keys_of(texts))),
-        texts=_digests(taught),
-        counts=np.array(counts, np.int32).reshape(-1, 2),
-        cuts=np.array(cuts, np.int32),
-        cut_logits=_as_int8(cut_logits),
-        edges=np.array(edges, np.int32).reshape(-1, 2),
-        label_logits=_as_int8(label_logits),
-    )
-    with atomic_path(path) as scratch:
-        scratch.write_bytes(buffer.getvalue())
+    with atomic_path(path) as scratch, scratch.open("wb") as file:
+        np.savez_compressed(
+            file,
+            format_version=SOFT_LABELS_FORMAT,
+            labels=np.array(teacher.labels),
+            trained_on=np.sort(_digests(keys_of(texts))),
+            texts=_digests(taught),
+            counts=np.array(counts, np.int32).reshape(-1, 2),
+            cuts=np.array(cuts, np.int32),
+            cut_logits=_as_int8(cut_logits),
+            edges=np.array(edges, np.int32).reshape(-1, 2),
+            label_logits=_as_int8(label_logits),
+        )
 
 
 def read_soft_labels(path: Path, splits: Splits, labels: Sequence[str]) -> dict[str, SoftLabels]:

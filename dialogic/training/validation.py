@@ -10,7 +10,7 @@ import numpy as np
 
 from ..analysis import Document, Labeller, WholeText, analyze, as_spans
 from ..evaluation.classification import label_scores, rank_gold_spans
-from ..evaluation.confidence import judge
+from ..evaluation.confidence import Results, judge
 from ..evaluation.measures import measures, subsets, tally
 from ..predictors import JointPredictor, TokenSegmenter
 
@@ -37,9 +37,12 @@ def mean_over(
     }
 
 
-def pipeline_scores(documents: Sequence[Document], predictor: JointPredictor) -> dict[str, float]:
-    results = analyze(documents, predictor, predictor)
+def result_scores(documents: Sequence[Document], results: Results) -> dict[str, float]:
     return measures(tally(documents, [as_spans(spans) for spans in results]))
+
+
+def pipeline_scores(documents: Sequence[Document], predictor: JointPredictor) -> dict[str, float]:
+    return result_scores(documents, analyze(documents, predictor, predictor))
 
 
 def joint_scores(documents: Sequence[Document], predictor: JointPredictor) -> dict[str, float]:
