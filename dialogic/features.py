@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from .analysis import as_spans
+from .analysis import Document, analyze, as_spans
 from .array_cache import cached_arrays
 from .checkpoint import Checkpoint, digest_model, find_folder
 from .encoder import Encoder
@@ -17,11 +17,16 @@ from .errors import InputError
 from .loading import Analyzer, find_checkpoints, load_analyzer
 
 FREQUENCIES = ("absolute_frequencies", "relative_frequencies")
-# Rows of a text's pooled states: the means of the last four layers, then the first token.
-EMBEDDINGS = {"last_layer": [3], "last_four_layers": [0, 1, 2, 3], "first_token": [4]}
+BY_REPERTOIRE = (*FREQUENCIES, "probabilities")
+# Rows of a text's pooled states: the mean of each layer, then the first token.
+EMBEDDINGS = {
+    "last_layer": slice(-2, -1),
+    "last_four_layers": slice(-5, -1),
+    "first_token": slice(-1, None),
+    "all_layers": slice(-1),
+}
 COMBINED = ("relative_frequencies", "last_four_layers")
-FEATURE_SETS = (*FREQUENCIES, *EMBEDDINGS, "combined")
-_LAYERS = (-4, -3, -2, -1)
+FEATURE_SETS = (*BY_REPERTOIRE, *EMBEDDINGS, "combined")
 
 
 class RepertoireFeatures(TransformerMixin, BaseEstimator):
@@ -61,11 +66,8 @@ class RepertoireFeatures(TransformerMixin, BaseEstimator):
         by_text = dict(zip(texts, spans, strict=True))
         blocks = []
         for name in self._parts():
-            if name in FREQUENCIES:
-                counts = [np.bincount(own[:, 2], minlength=len(self.labels_)) for own in spans]
-                block = np.array(counts, np.float32)
-                if name == "relative_frequencies":
-                    block /= block.sum(axis=1, keepdims=True).clip(1)
+            if name in BY_REPERTOIRE:
+                block = np.array([_count(name, own[:, 2:]) for own in spans], np.float32)
             else:
                 states = cached_arrays(
                     self.cache_dir,
@@ -80,7 +82,7 @@ class RepertoireFeatures(TransformerMixin, BaseEstimator):
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """The repertoires, and then "embedding_0" and so on."""
-        counted = self.labels_ if self._parts()[0] in FREQUENCIES else []
+        counted = self.labels_ if self._parts()[0] in BY_REPERTOIRE else []
         width = self.transform([""]).shape[1] - len(counted)
         return np.array([*counted, *(f"embedding_{at}" for at in range(width))], dtype=object)
 
@@ -91,6 +93,13 @@ class RepertoireFeatures(TransformerMixin, BaseEstimator):
 
     def _parts(self) -> Sequence[str]:
         return COMBINED if self.features == "combined" else (self.features,)
+
+
+def _count(name: str, probabilities: np.ndarray) -> np.ndarray:
+    """One of `BY_REPERTOIRE`, from a row of probabilities for each of a text's spans."""
+    spans, labels = probabilities.shape
+    votes = probabilities if name == "probabilities" else np.eye(labels)[probabilities.argmax(1)]
+    return votes.sum(axis=0) / (1 if name == "absolute_frequencies" else max(spans, 1))
 
 
 def _as_texts(inputs: Any) -> list[str]:
@@ -109,8 +118,8 @@ class _Source:
         self.labelling, self.cutting = find_checkpoints(model)
         self.control = find_folder(str(encoder)) if encoder else None
         digests = [each.digest for each in (self.labelling, self.cutting) if each]
-        self.spans_kind = f"spans {digests}"
-        self.states_kind = f"states {digests} {self.control and digest_model(self.control)}"
+        self.spans_kind = f"scored spans {digests}"
+        self.states_kind = f"layers {digests} {self.control and digest_model(self.control)}"
 
     def __hash__(self) -> int:
         return hash(self.states_kind)
@@ -119,20 +128,25 @@ class _Source:
         return isinstance(other, _Source) and other.states_kind == self.states_kind
 
     def spans(self, texts: list[str]) -> list[np.ndarray]:
-        """A row for each span: its start, its end and the index of its label."""
-        index = self.labelling.labels.index
+        """A row for each span: its start, its end and the probability of each label."""
+        segmenter, labeller = _analyzer(self).stages()
+        documents = [Document(text) for text in texts]
+        spans = [as_spans(own) for own in analyze(documents, segmenter, labeller)]
         return [
-            np.array([(each.start, each.end, index(each.label or "")) for each in as_spans(own)])
-            .astype(int)
-            .reshape(-1, 3)
-            for own in _analyzer(self).label(texts)
+            np.reshape(
+                [(span.start, span.end, *row) for span, row in zip(own, rows, strict=True)],
+                (-1, 2 + len(labeller.labels)),
+            )
+            for own, rows in zip(spans, labeller.probabilities(documents, spans), strict=True)
         ]
 
     def states(self, texts: list[str], spans: list[np.ndarray]) -> list[np.ndarray]:
         from .embedding import embed  # frequencies alone need no torch
 
         pieces = [
-            text[start:end] for text, own in zip(texts, spans, strict=True) for start, end, _ in own
+            text[start:end]
+            for text, own in zip(texts, spans, strict=True)
+            for start, end in own[:, :2].astype(int)
         ]
         blank, *rows = embed(_embedder(self), ["", *pieces])
         remaining = iter(rows)
@@ -156,4 +170,5 @@ def _embedder(source: _Source) -> Encoder:
         model, reader = load_plain(source.control, source.labelling.settings)
     else:
         model, reader = load_model(source.labelling).base_model, source.labelling.reader()
-    return pooling_encoder(model, reader, _LAYERS, half=False)
+    layers = range(-max(4, model.config.num_hidden_layers), 0)
+    return pooling_encoder(model, reader, layers, half=False)

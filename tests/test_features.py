@@ -40,6 +40,33 @@ def test_frequencies_count_the_spans(joint):
     assert extract("relative_frequencies", joint).sum(axis=1) == pytest.approx([1, 0, 1])
 
 
+def test_probabilities_average_the_spans_scores(joint):
+    from transformers import pipeline
+
+    transformer = RepertoireFeatures("probabilities", joint).fit()
+    assert transformer.transform(TEXTS).sum(axis=1) == pytest.approx([1, 0, 1])
+    spans = pipeline("dialogic-repertoires", model=str(joint), backend="onnx")(TEXTS[0])
+    row = transformer.transform(TEXTS[:1])[0]
+    offered = [
+        {each["label"]: each["score"] for each in (span, *span["alternatives"])} for span in spans
+    ]
+    for name, found in zip(transformer.get_feature_names_out(), row, strict=True):
+        least = np.mean([own.get(name, 0) for own in offered])
+        most = np.mean([own.get(name, min(own.values())) for own in offered])
+        assert least - 1e-4 <= found <= most + 1e-4
+
+
+def test_all_layers_end_with_the_last_four(joint, tiny_encoder, tmp_path):
+    from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+    config = AutoConfig.from_pretrained(tiny_encoder, num_hidden_layers=6)
+    AutoModel.from_config(config).save_pretrained(tmp_path)
+    AutoTokenizer.from_pretrained(tiny_encoder).save_pretrained(tmp_path)
+    found = extract("all_layers", joint, encoder=tmp_path)
+    assert found.shape == (3, 6 * 32)
+    assert found[:, 2 * 32 :] == pytest.approx(extract("last_four_layers", joint, encoder=tmp_path))
+
+
 def test_embeddings_average_spans_that_are_read_alone(joint, tiny_encoder):
     import torch
     from transformers import AutoModel, AutoTokenizer, pipeline
@@ -59,10 +86,10 @@ def test_embeddings_average_spans_that_are_read_alone(joint, tiny_encoder):
 
 
 def test_a_grid_search_extracts_each_text_once(joint, tmp_path, monkeypatch):
-    from dialogic.loading import Analyzer
+    from dialogic import features
 
-    seen, label = [], Analyzer.label
-    monkeypatch.setattr(Analyzer, "label", lambda own, x: seen.extend(x) or label(own, x))
+    seen, document = [], features.Document
+    monkeypatch.setattr(features, "Document", lambda text: seen.append(text) or document(text))
     texts, labels = zip(*EASY, strict=True)
     steps = make_pipeline(RepertoireFeatures(model=joint, cache_dir=tmp_path), LogisticRegression())
     grid = {"repertoirefeatures__features": FEATURE_SETS}

@@ -14,7 +14,14 @@ from sklearn.preprocessing import StandardScaler
 
 from ..array_cache import cached_arrays
 from ..errors import InputError
-from ..features import COMBINED, EMBEDDINGS, FEATURE_SETS, FREQUENCIES, RepertoireFeatures
+from ..features import (
+    BY_REPERTOIRE,
+    COMBINED,
+    EMBEDDINGS,
+    FEATURE_SETS,
+    FREQUENCIES,
+    RepertoireFeatures,
+)
 from .svm import GRID, Space, search
 from .tasks import LabelledTexts
 
@@ -24,7 +31,7 @@ UNTRAINED = "untrained_"
 CONTROLS = (*(UNTRAINED + name for name in EMBEDDINGS), "tfidf", "majority")
 # What each feature set must beat, for repertoires to have added anything.
 RIVALS = {
-    **dict.fromkeys(FREQUENCIES, "majority"),
+    **dict.fromkeys(BY_REPERTOIRE, "majority"),
     **{name: UNTRAINED + name for name in EMBEDDINGS},
     "combined": COMBINED[1],
 }

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ..features import FEATURE_SETS
+from ..features import FREQUENCIES
 from ..reports.tables import ReportTable
 from ..training.plots import new_figure, save_figure
 
-# Bortone (2022), tables 6.1, 6.3 and 6.5, in the order of FEATURE_SETS. It has no combined set.
+# Bortone (2022), tables 6.1, 6.3 and 6.5.
+_THESIS_SETS = (*FREQUENCIES, "last_layer", "last_four_layers", "first_token")
 _THESIS = {
     "subjectivity": (0.61, 0.60, 0.71, 0.76, 0.76),
     "polarity": (0.62, 0.61, 0.74, 0.74, 0.74),
@@ -19,7 +20,7 @@ _THESIS = {
 
 
 def task_table(task: str, results: Mapping[str, Any], is_sentipolc: bool) -> ReportTable:
-    thesis = dict(zip(FEATURE_SETS, _THESIS[task] if is_sentipolc else (), strict=False))
+    thesis = dict(zip(_THESIS_SETS, _THESIS[task] if is_sentipolc else (), strict=False))
     rows = [
         [
             name + " *" * own.get("chosen", False),
