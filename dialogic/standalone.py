@@ -37,9 +37,11 @@ def save_standalone(
             add_segmenter(scratch, segmenter)
         update_settings(scratch, weights=digest_files(sorted(scratch.rglob("*.safetensors"))))
         add_code(scratch)
-        for path in sorted(scratch.rglob("*.*"), key=lambda path: path.name == "config.json"):
+        config = scratch / "config.json"
+        for path in sorted(scratch.rglob("*.*"), key=lambda path: path == config):
             target = folder / path.relative_to(scratch)
             target.parent.mkdir(exist_ok=True)
+            shutil.copymode(config, path)  # safetensors writes for its owner only
             path.replace(target)
 
 

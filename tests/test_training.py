@@ -35,6 +35,8 @@ def test_the_joint_model_learns(train, easy):
     scores = results(folder, "test")["easy.jsonl"]
     assert min(scores["weighted_f1"], scores["boundary_f1"], scores["partition_iou"]) > 0.9
     assert Checkpoint(folder).settings.quality["easy.jsonl"]["texts"] == 18
+    weights, config = (folder / name for name in ("model.safetensors", "config.json"))
+    assert weights.stat().st_mode == config.stat().st_mode  # colleagues can read both, or neither
 
 
 @pytest.mark.parametrize("script", ["run_joint", "run_segmentation", "run_classification"])
