@@ -336,6 +336,7 @@ def test_retraining_from_a_review(dialogic, joint, easy, tmp_path):
     assert "On 18 held-out texts" in outcome.out
     scores = results(tmp_path / "mine", "retrain")
     assert scores["after"]["accuracy"] > max(0.8, scores["before"]["accuracy"])
+    assert results(tmp_path / "mine")["recipe"]["class_weighting"] == "none"
     assert "ironia" in dialogic("label", easy, "--model", tmp_path / "mine").out
 
 
