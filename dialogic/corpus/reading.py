@@ -25,6 +25,7 @@ class CodedText:
     sheet: str = ""
     original: str = ""  # the text as typed, where `text` had to be rebuilt
     unchecked: frozenset[int] = frozenset()  # which spans are only the model's suggestion
+    second: Sequence[Span] = ()  # another coding's spans, which may leave parts out
 
     @property
     def fully_labelled(self) -> bool:

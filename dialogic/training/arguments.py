@@ -38,6 +38,7 @@ class ModelArguments:
     keep_layers: int | None = flag(None, "Drop the encoder's layers above this many.")
     dropout: float | None = flag(None, "Hidden dropout. Default: the encoder's own.")
     attention_dropout: float = flag(0.0, "Attention dropout, which is slow on a CPU.")
+    layers: list[int] = flag([], "Of a joint checkpoint, keep these layers alone, counted from 0.")
 
 
 @dataclass
@@ -57,6 +58,8 @@ class DataArguments:
     max_train_samples: int | None = flag(None, "Train on at most this many texts.")
     max_eval_samples: int | None = flag(None, "Validate on at most this many texts a source.")
     max_predict_samples: int | None = flag(None, "Test on at most this many texts a source.")
+    second_coding_file: str | None = flag(None, "Another coding of the texts, for its labels.")
+    two_coders_file: str | None = flag(None, "A senior's review. Every third question is left out.")
 
 
 @dataclass
@@ -71,6 +74,7 @@ class JointArguments:
     teacher_weight: float = flag(0.6, "The soft labels' share of the loss, from 0 to 1.")
     teacher_temperature: float = flag(2.0, "Softens the teacher's labels, and the student's.")
     write_soft_labels: str | None = flag(None, "Be a teacher: after training, write this .npz.")
+    source_weights: list[float] = flag([], "Weight of each training file's labels. Default: 1.")
 
     def __post_init__(self) -> None:
         if not (0 <= self.teacher_weight <= 1 and self.teacher_temperature > 0):

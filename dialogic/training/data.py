@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..corpus.coded import CodedFile
+from ..corpus.codings import add_new_answers, read_senior_coding, with_second_coding
 from ..corpus.reading import CodedText, Corpus, build_corpus, read_corpus
 from ..corpus.splitting import Splits, split_corpora, take_share
 from ..errors import InputError, did_you_mean, first_line
@@ -49,6 +50,12 @@ def load_splits(arguments: DataArguments, need_training: bool = True) -> Splits:
         arguments.split_seed,
         sheet,
     )
+    if arguments.two_coders_file:
+        answers = read_senior_coding(arguments.two_coders_file).texts
+        add_new_answers(splits, answers, arguments.validation_share, arguments.split_seed)
+    if arguments.second_coding_file:
+        later = read_corpus(arguments.second_coding_file, arguments.extra_labels).texts
+        splits.train = with_second_coding(splits.train, later)
     splits.train = _at_most(splits.train, arguments.max_train_samples)
     splits.validation = _scorable(splits.validation, arguments.max_eval_samples)
     splits.test = _scorable(splits.test, arguments.max_predict_samples)

@@ -1,6 +1,6 @@
 """Coded texts as training examples, and examples as padded batches."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -24,6 +24,7 @@ def window_examples(
     label_ids: Mapping[str, int],
     thinning: int = 1,
     teacher: Mapping[str, SoftLabels] | None = None,
+    source_weights: Mapping[str, float] | None = None,
 ) -> list[Example]:
     """One example a window, with boundary targets and the spans that it holds part of.
 
@@ -48,7 +49,11 @@ def window_examples(
         }
         if teacher is not None:
             _add_soft_labels(teacher.get(coded.text), tokens, len(label_ids), by_token, by_span)
-        spans = [(tokens.inside(span), fields) for span, fields in by_span.items()]
+        weight = (source_weights or {}).get(coded.source, 1.0)
+        spans = [
+            (tokens.inside(span), fields, weight * share)
+            for span, fields, share in _with_second_coding(by_span, coded.second, label_ids)
+        ]
         windows = [
             _example(reader, tokens, each, by_token, spans) for each in reader.windows(tokens)
         ]
@@ -59,6 +64,22 @@ def window_examples(
                 choices = alike[group::groups]
                 examples.append({"input_ids": choices[0]["input_ids"], "choices": choices})
     return examples
+
+
+def _with_second_coding(
+    by_span: Mapping[Span, Example], second: Sequence[Span], label_ids: Mapping[str, int]
+) -> Iterator[tuple[Span, Example, float]]:
+    """Each span and its weight. Where two codings cut alike, the target is split between them."""
+    later = {Span(span.start, span.end): label_ids.get(span.label or "") for span in second}
+    blank = {
+        name: np.zeros_like(value).tolist() for name, value in next(iter(by_span.values())).items()
+    }
+    for span, fields in by_span.items():
+        twice = later.get(span) is not None and fields["labels"] != IGNORED
+        yield span, fields, 0.5 if twice else 1.0
+    for span, label in later.items():
+        if label is not None:
+            yield span, {**by_span.get(span, blank), "labels": label}, 0.5
 
 
 def _add_soft_labels(
@@ -86,15 +107,15 @@ def _example(
     tokens: Tokens,
     window: Window,
     by_token: Mapping[str, np.ndarray],
-    spans: Sequence[tuple[slice, Example]],
+    spans: Sequence[tuple[slice, Example, float]],
 ) -> Example:
     ids = reader.input_ids(tokens, window)
     shift = len(reader.prefix) - window.start
     own = slice(window.own_start, window.own_end)
     margins = own.start + shift, len(ids) - own.stop - shift
     parts = [
-        (span, fields, (min(span.stop, own.stop) - max(span.start, own.start)))
-        for span, fields in spans
+        (span, fields, weight * (min(span.stop, own.stop) - max(span.start, own.start)))
+        for span, fields, weight in spans
         if span.start < own.stop and span.stop > own.start
     ]
     return {
@@ -107,7 +128,7 @@ def _example(
         "span_starts": [max(span.start, window.start) + shift for span, _, _ in parts],
         "span_ends": [min(span.stop, window.end) + shift for span, _, _ in parts],
         "span_opens": [float(span.start >= window.start) for span, _, _ in parts],
-        # A span's parts weigh 1 together, however many windows it crosses.
+        # A span's parts share its weight, however many windows it crosses.
         "span_shares": [owned / (span.stop - span.start) for span, _, owned in parts],
     }
 

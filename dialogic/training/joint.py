@@ -8,6 +8,7 @@ from typing import Any
 from ..analysis import Document, WholeText, analyze
 from ..checkpoint import Checkpoint
 from ..corpus.splitting import Splits
+from ..errors import InputError
 from ..evaluation.classification import label_scores, per_class, rank_gold_spans
 from ..evaluation.confidence import Results, confidence_scores, share_errors
 from ..evaluation.measures import documents_of
@@ -47,12 +48,17 @@ def joint_trainer(
             teacher_weight=options.teacher_weight,
             temperature=options.teacher_temperature,
         )
+    files = list(by_source(splits.train))
+    weights = options.source_weights or [1.0] * len(files)
+    if len(weights) != len(files):
+        raise InputError(f"--source_weights takes one weight for each of: {', '.join(files)}.")
     examples = partial(
         window_examples,
         reader=encoder.reader,
         label_ids=model.config.label2id,
         thinning=run.recipe["thinning"],
         teacher=teacher,
+        source_weights=dict(zip(files, weights, strict=True)),
     )
 
     def validate() -> dict[str, float]:

@@ -56,6 +56,7 @@ def joint_model(
             tokenizer = AutoTokenizer.from_pretrained(name)
     if continuing:
         _add_labels(model, labels)
+        _keep_layers(model, arguments.layers)
         model.config.dialogic = {**model.config.dialogic, "quality": {}}
     else:
         if vocabulary_size:
@@ -136,11 +137,27 @@ def _add_labels(model: Any, labels: Sequence[str]) -> None:
         model.config.dialogic["label_bias"] = [*bias, *[0.0] * len(added)]
 
 
+def _keep_layers(model: Any, kept: Sequence[int]) -> None:
+    if not kept:
+        return
+    stack = _layers(model.encoder)
+    if not set(kept) <= set(range(len(stack))):
+        raise InputError(f"--layers: this model has the layers 0 to {len(stack) - 1}.")
+    for index in reversed(range(len(stack))):
+        if index not in kept:
+            del stack[index]
+    model.encoder.config.num_hidden_layers = len(stack)
+    model.config.encoder_config = {**model.config.encoder_config, "num_hidden_layers": len(stack)}
+
+
+def _layers(encoder: Any) -> Any:
+    return next(each for each in encoder.modules() if isinstance(each, torch.nn.ModuleList))
+
+
 def _freeze(encoder: Any, arguments: ModelArguments) -> None:
     if arguments.freeze_embeddings:
         encoder.get_input_embeddings().requires_grad_(False)
     if arguments.freeze_layers:
-        stacks = (each for each in encoder.modules() if isinstance(each, torch.nn.ModuleList))
         # With all below them frozen too, the backward pass stops above these layers.
-        for module in (encoder.embeddings, *next(stacks)[: arguments.freeze_layers]):
+        for module in (encoder.embeddings, *_layers(encoder)[: arguments.freeze_layers]):
             module.requires_grad_(False)
