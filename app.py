@@ -2,8 +2,8 @@
 
 import sys
 
-from dialogic.console import run_for_user
 from dialogic.demo.interface import launch
+from dialogic.rendering.console import run_for_user
 
 if __name__ == "__main__":
     sys.exit(run_for_user(launch))

@@ -10,8 +10,6 @@ from functools import partial
 
 from transformers import AutoModelForSequenceClassification
 
-from dialogic.checkpoint import CLASSIFIER
-from dialogic.console import run_for_user
 from dialogic.evaluation.classification import (
     confusions,
     label_scores,
@@ -20,9 +18,11 @@ from dialogic.evaluation.classification import (
     rank_gold_spans,
 )
 from dialogic.evaluation.measures import documents_of
-from dialogic.predictors import SpanClassifier
-from dialogic.standalone import save_standalone
-from dialogic.torch_backend import torch_encoder
+from dialogic.inference.checkpoint import CLASSIFIER
+from dialogic.inference.predictors import SpanClassifier
+from dialogic.inference.standalone import save_standalone
+from dialogic.inference.torch_backend import torch_encoder
+from dialogic.rendering.console import run_for_user
 from dialogic.training.arguments import (
     DataArguments,
     ModelArguments,

@@ -6,9 +6,9 @@ accelerate launch run_joint.py configs/joint.json
 
 import sys
 
-from dialogic.checkpoint import JOINT
-from dialogic.console import run_for_user
-from dialogic.standalone import save_standalone
+from dialogic.inference.checkpoint import JOINT
+from dialogic.inference.standalone import save_standalone
+from dialogic.rendering.console import run_for_user
 from dialogic.training.arguments import (
     DataArguments,
     JointArguments,

@@ -10,13 +10,13 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from dialogic.console import run_for_user
-from dialogic.errors import InputError
 from dialogic.evaluation.measures import documents_of
 from dialogic.evaluation.systems import Systems, result_tables, score_systems
 from dialogic.formats.atomic import write_json, write_text
-from dialogic.loading import BACKENDS
-from dialogic.predictors import GRANULARITIES
+from dialogic.inference.errors import InputError
+from dialogic.inference.loading import BACKENDS
+from dialogic.inference.predictors import GRANULARITIES
+from dialogic.rendering.console import run_for_user
 from dialogic.training.arguments import DataArguments, flag, parse_arguments
 from dialogic.training.data import by_source, load_splits
 

@@ -12,14 +12,14 @@ from typing import Any
 
 from transformers import AutoModelForTokenClassification
 
-from dialogic.checkpoint import BOUNDARY_LABELS, SEGMENTER
-from dialogic.console import run_for_user
 from dialogic.corpus.splitting import Splits
 from dialogic.evaluation.measures import documents_of
-from dialogic.predictors import TokenSegmenter
-from dialogic.reports.tables import ReportTable
-from dialogic.standalone import save_standalone
-from dialogic.torch_backend import torch_encoder
+from dialogic.inference.checkpoint import BOUNDARY_LABELS, SEGMENTER
+from dialogic.inference.predictors import TokenSegmenter
+from dialogic.inference.standalone import save_standalone
+from dialogic.inference.torch_backend import torch_encoder
+from dialogic.rendering.console import run_for_user
+from dialogic.rendering.tables import ReportTable
 from dialogic.training.arguments import (
     DataArguments,
     ModelArguments,

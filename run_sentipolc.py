@@ -10,15 +10,15 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from dialogic.console import run_for_user
 from dialogic.downstream.experiment import CONTROLS, Experiment, task_results
 from dialogic.downstream.presenting import plot_distribution, task_table
 from dialogic.downstream.tasks import SENTIPOLC, LabelledTexts, find_tasks
-from dialogic.errors import InputError
-from dialogic.features import FEATURE_SETS
+from dialogic.embeddings.features import FEATURE_SETS
 from dialogic.formats.atomic import write_json, write_text
 from dialogic.formats.tables import ReadOptions
-from dialogic.onnx_backend import usable_cores
+from dialogic.inference.errors import InputError
+from dialogic.inference.onnx_backend import usable_cores
+from dialogic.rendering.console import run_for_user
 from dialogic.training.arguments import SMALL_ENCODER, flag, parse_arguments
 
 SYSTEMS = (*FEATURE_SETS, *CONTROLS)

@@ -11,10 +11,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from dialogic.console import run_for_user
-from dialogic.errors import InputError
 from dialogic.formats.atomic import write_json, write_text
-from dialogic.hub import Publisher
+from dialogic.hub.uploading import Publisher
+from dialogic.inference.errors import InputError
+from dialogic.rendering.console import run_for_user
 from dialogic.topics.arguments import MRPC, TopicArguments
 from dialogic.topics.comparison import baseline, plot_tolerances, result_tables, tune, validate
 from dialogic.topics.context_training import train_context_model

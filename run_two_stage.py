@@ -14,8 +14,8 @@ from accelerate import PartialState
 
 import run_classification
 import run_segmentation
-from dialogic.console import run_for_user
-from dialogic.hub import Publisher, push_checkpoint
+from dialogic.hub.uploading import Publisher, push_checkpoint
+from dialogic.rendering.console import run_for_user
 from dialogic.training.pair import save_pair
 
 CONFIGS = Path(__file__).parent / "configs"

@@ -7,14 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from dialogic.analysis import as_spans
-from dialogic.checkpoint import Checkpoint
 from dialogic.corpus.reading import CodedText
-from dialogic.encoder import Encoder
 from dialogic.evaluation.measures import documents_of, measures, tally
-from dialogic.loading import Analyzer, load_encoder
-from dialogic.onnx_backend import open_session
-from dialogic.onnx_export import export
+from dialogic.inference.analysis import as_spans
+from dialogic.inference.checkpoint import Checkpoint
+from dialogic.inference.encoder import Encoder
+from dialogic.inference.loading import Analyzer, load_encoder
+from dialogic.inference.onnx_backend import open_session
+from dialogic.inference.onnx_export import export
 
 
 def int8_effects(checkpoint: Checkpoint, texts: Sequence[CodedText]) -> list[list[Any]]:

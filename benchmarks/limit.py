@@ -8,7 +8,7 @@ import numpy as np
 import onnxruntime
 from onnx import TensorProto, helper, numpy_helper
 
-from dialogic.onnx_backend import usable_cores
+from dialogic.inference.onnx_backend import usable_cores
 
 ROWS = 256
 

@@ -19,16 +19,16 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
-from dialogic.analysis import as_spans
-from dialogic.checkpoint import Checkpoint
-from dialogic.console import run_for_user
 from dialogic.corpus.coded import read_coded
 from dialogic.corpus.reading import CodedText, read_corpus
 from dialogic.evaluation.measures import documents_of, measures, tally
 from dialogic.formats.atomic import write_json
-from dialogic.onnx_backend import usable_cores
-from dialogic.reports.tables import ReportTable
-from dialogic.spans import Span
+from dialogic.inference.analysis import as_spans
+from dialogic.inference.checkpoint import Checkpoint
+from dialogic.inference.onnx_backend import usable_cores
+from dialogic.inference.spans import Span
+from dialogic.rendering.console import run_for_user
+from dialogic.rendering.tables import ReportTable
 
 PARTS = ("ours", "limit", "scale", "published", "int8")
 FEATURES = ("avx2", "avx512f", "avx512_vnni", "avx_vnni", "avx512_bf16", "amx_int8", "asimddp")

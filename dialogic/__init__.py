@@ -3,8 +3,42 @@
 Importing the package registers `pipeline("dialogic-repertoires")`, without importing torch.
 """
 
-from .registration import register_with_transformers
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+from . import aliases
+from .inference.registration import register_with_transformers
 
+if TYPE_CHECKING:
+    from .api.files import read, write
+    from .api.labelling import label
+    from .inference.errors import InputError
+    from .records import Record
+
+__version__ = "0.2.0"
+__all__ = ["InputError", "Record", "label", "read", "write"]
+
+_HOMES = {
+    "InputError": "inference.errors",
+    "Record": "records",
+    "label": "api.labelling",
+    "read": "api.files",
+    "write": "api.files",
+}
+
+if not TYPE_CHECKING:  # or a type checker would accept any name
+
+    def __getattr__(name: str) -> object:
+        """A name is imported on its first use, so that `dialogic --help` is instant."""
+        if name in _HOMES:
+            return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+        if name in aliases.MODULES:
+            return import_module(f".{name}", __name__)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
+
+aliases.install()
 register_with_transformers()

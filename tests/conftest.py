@@ -30,6 +30,41 @@ def pytest_configure(config):
     )
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"python", "train", "corpora", "browser", "light", "script", "evaluate"} & set(
+            item.fixturenames
+        ):
+            item.add_marker("slow")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import expect, sync_playwright
+
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs chromium on PATH")
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        flags = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+        yield playwright.chromium.launch(executable_path=chromium, args=flags)
+
+
+@pytest.fixture
+def page(browser):
+    """A visitor. Requests for other hosts are stopped, and listed in `page.outside`."""
+    page = browser.new_page()
+    page.outside = []
+
+    def stop(route):
+        page.outside.append(route.request.url)
+        route.abort()
+
+    page.route(lambda url: url.startswith("http") and "//127.0.0.1:" not in url, stop)
+    yield page
+    page.close()
+
+
 @pytest.fixture(scope="session")
 def tiny_encoder(tmp_path_factory):
     import torch
@@ -67,7 +102,7 @@ def tiny_encoder(tmp_path_factory):
 def _save(model, tokenizer, folder, heads, **options):
     import torch
 
-    from dialogic.standalone import save_standalone
+    from dialogic.inference.standalone import save_standalone
 
     torch.manual_seed(1)
     for head in heads:  # so that it cuts now and then, and labels vary
@@ -78,7 +113,7 @@ def _save(model, tokenizer, folder, heads, **options):
 
 @pytest.fixture(scope="session")
 def joint(tiny_encoder, tmp_path_factory):
-    from dialogic.repertoires import LABELS
+    from dialogic.inference.repertoires import LABELS
     from dialogic.training.arguments import ModelArguments
     from dialogic.training.models import joint_model
 
@@ -93,8 +128,8 @@ def word_level_joint(tmp_path_factory):
     import torch
     from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
-    from dialogic.checkpoint import SHIPPED
-    from dialogic.repertoires import LABELS
+    from dialogic.inference.checkpoint import SHIPPED
+    from dialogic.inference.repertoires import LABELS
     from dialogic.training.arguments import ModelArguments
     from dialogic.training.models import joint_model
 
@@ -117,8 +152,8 @@ def stages(tiny_encoder, tmp_path_factory):
     """A segmenter and a classifier."""
     from transformers import AutoModelForSequenceClassification, AutoModelForTokenClassification
 
-    from dialogic.checkpoint import BOUNDARY_LABELS
-    from dialogic.repertoires import LABELS
+    from dialogic.inference.checkpoint import BOUNDARY_LABELS
+    from dialogic.inference.repertoires import LABELS
     from dialogic.training.arguments import ModelArguments
     from dialogic.training.models import stock_model
 
@@ -217,3 +252,11 @@ def easy(tmp_path):
         for at in range(90)
     ]
     return write_jsonl(tmp_path / "easy.jsonl", records)
+
+
+@pytest.fixture(scope="session")
+def light():
+    """The scripts of a light install, which .ci/run makes and names."""
+    if not (folder := os.environ.get("DIALOGIC_LIGHT_INSTALL")):
+        pytest.skip("set DIALOGIC_LIGHT_INSTALL to an environment with packaging/lite")
+    return Path(folder).resolve() / "bin"

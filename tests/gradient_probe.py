@@ -11,10 +11,10 @@ from transformers import (
     set_seed,
 )
 
-from dialogic.checkpoint import BOUNDARY_LABELS
 from dialogic.corpus.reading import read_corpus
-from dialogic.repertoires import LABELS
-from dialogic.torch_backend import torch_encoder
+from dialogic.inference.checkpoint import BOUNDARY_LABELS
+from dialogic.inference.repertoires import LABELS
+from dialogic.inference.torch_backend import torch_encoder
 from dialogic.training.arguments import ModelArguments, RunArguments
 from dialogic.training.examples import span_examples, window_examples
 from dialogic.training.models import joint_model, stock_model

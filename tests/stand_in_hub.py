@@ -39,6 +39,7 @@ class StandInHub(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.repos, self.blobs = {}, {}  # repos by (type, id), large files by SHA-256
         self.hang_up_on = None  # a part of a path
+        self.paid_plan = True
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def environment(self, home, token=TOKEN):
@@ -103,6 +104,8 @@ class _Handler(BaseHTTPRequestHandler):
         url = f"{self.server.url}/{'spaces/' * (kind == 'space')}{name}"
         if not name.startswith(USER + "/"):
             return self.reply({"error": "You don't have the rights to create a repo here"}, 403)
+        if asked.get("sdk") == "gradio" and not self.server.paid_plan:
+            return self.reply({"error": "Payment required"}, 402)
         if (kind, name) in self.server.repos:
             return self.reply({"error": "You already created this repo", "url": url}, 409)
         self.server.repos[kind, name] = Repo(asked.get("visibility") == "private", asked.get("sdk"))
@@ -112,6 +115,10 @@ class _Handler(BaseHTTPRequestHandler):
         metadata = yaml.safe_load(asked["content"].split("---\n")[1])
         valid = "sdk" in metadata if asked["repoType"] == "space" else "language" in metadata
         self.reply({"errors": [] if valid else [{"message": "incomplete"}]}, 200 if valid else 400)
+
+    def settings(self, repo, *_):
+        repo.private = json.loads(self.body)["visibility"] == "private"
+        self.reply({})
 
     def revision(self, repo, name, _):
         siblings = [{"rfilename": each} for each in repo.files]

@@ -7,8 +7,8 @@ import zipfile
 import pytest
 from support import ANSWERS, ROOT, assert_contract, awkward_texts, read_jsonl, write_jsonl
 
-from dialogic.checkpoint import SHIPPED, Checkpoint
-from dialogic.repertoires import LABELS
+from dialogic.inference.checkpoint import SHIPPED, Checkpoint
+from dialogic.inference.repertoires import LABELS
 
 
 def test_size_and_vocabulary():

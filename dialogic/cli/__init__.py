@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from ..console import run_for_user
+from ..rendering.console import run_for_user
 from .parser import build_parser
 
 

@@ -4,13 +4,13 @@ import logging
 from argparse import Namespace
 
 from ..corpus.convention import LABEL_NAMES
-from ..errors import InputError
 from ..formats.atomic import check_output, write_json, write_text
 from ..formats.limits import check_file
 from ..formats.tables import TABLE_SUFFIXES, read_tables
+from ..inference.errors import InputError
+from ..rendering.tables import write_tables
 from ..reports.agreement import Comparison, agreement_tables, compare_columns, compare_files
 from ..reports.page import render_part
-from ..reports.tables import write_tables
 from .options import open_coded, read_options
 
 logger = logging.getLogger(__name__)

@@ -4,16 +4,16 @@ import logging
 from argparse import Namespace
 from dataclasses import replace
 
+from ..corpus.writing import OUTPUT_SUFFIXES, write_records
 from ..formats.atomic import check_output
-from ..review.writing import OUTPUT_SUFFIXES, write_records
-from .options import open_coded
+from .options import open_input
 
 logger = logging.getLogger(__name__)
 
 
 def run(arguments: Namespace) -> None:
     check_output(arguments.output, OUTPUT_SUFFIXES, [arguments.input], arguments.overwrite)
-    coded = open_coded(arguments.input, arguments)
+    coded = open_input(arguments)
     write_records(
         arguments.output, coded.records.copy, replace(coded.info, language=arguments.language)
     )

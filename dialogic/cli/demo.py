@@ -3,7 +3,7 @@
 from argparse import Namespace
 from importlib.util import find_spec
 
-from ..errors import InputError
+from ..inference.errors import InputError
 
 
 def run(arguments: Namespace) -> None:

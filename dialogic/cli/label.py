@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from .. import __version__
-from ..checkpoint import digest_files
-from ..errors import InputError
+from ..corpus.writing import OUTPUT_SUFFIXES, write_records
 from ..formats.atomic import check_output
 from ..formats.records import read_records
-from ..formats.terminal import print_records
-from ..labelling import Journal, Process, Records, label_records
-from ..loading import Analyzer, find_checkpoints, load_analyzer
-from ..onnx_backend import usable_cores
+from ..inference.checkpoint import digest_files
+from ..inference.errors import InputError
+from ..inference.loading import Analyzer, find_checkpoints, load_analyzer
+from ..inference.onnx_backend import usable_cores
+from ..labelling.journal import Journal, Process, Records, label_records
+from ..rendering.terminal import print_records
 from ..review.layout import ReviewInfo
-from ..review.writing import OUTPUT_SUFFIXES, write_records
 from .options import input_path, read_options
 
 logger = logging.getLogger(__name__)

@@ -11,8 +11,8 @@ from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..errors import InputError
 from ..formats.tables import ReadOptions
+from ..inference.errors import InputError
 
 if TYPE_CHECKING:
     from ..corpus.coded import CodedFile
@@ -39,6 +39,11 @@ def input_path(name: str, suffix: str) -> Iterator[Path]:
 def read_options(arguments: Namespace) -> ReadOptions:
     names = (each.name for each in fields(ReadOptions))
     return ReadOptions(**{name: getattr(arguments, name) for name in names if name in arguments})
+
+
+def open_input(arguments: Namespace) -> "CodedFile":
+    """Reads what `flags.reading.add_coded_input` asked for."""
+    return open_coded(arguments.input, arguments)
 
 
 def open_coded(path: Path, arguments: Namespace) -> "CodedFile":

@@ -1,22 +1,27 @@
 """`dialogic publish`."""
 
 import logging
-import re
 import tempfile
 from argparse import Namespace
 from pathlib import Path
 
-from ..checkpoint import Checkpoint
-from ..errors import InputError
-from ..hub import Publisher
-from ..publishing import stage
+from huggingface_hub.utils import validate_repo_id
+
+from ..hub.staging import stage
+from ..hub.uploading import Publisher
+from ..inference.checkpoint import TASK, Checkpoint
+from ..inference.errors import InputError
 
 logger = logging.getLogger(__name__)
 
 
 def run(arguments: Namespace) -> None:
-    if not re.fullmatch(r"[A-Za-z0-9][\w.-]*", arguments.owner):
-        raise InputError(f'"{arguments.owner}" is not the name of a Hub user or organisation.')
+    try:
+        validate_repo_id(f"{arguments.owner}/{TASK}")
+    except ValueError:
+        raise InputError(
+            f'"{arguments.owner}" is not the name of a Hub user or organisation.'
+        ) from None
     target = arguments.dry_run
     if target and target.exists() and (target.is_file() or any(target.iterdir())):
         raise InputError(f"{target} is not an empty folder. Choose a new one for the dry run.")

@@ -5,13 +5,13 @@ from argparse import Namespace
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
-from ..checkpoint import Checkpoint
-from ..errors import InputError
 from ..formats.atomic import check_output, write_text
+from ..inference.checkpoint import Checkpoint
+from ..inference.errors import InputError
+from ..rendering.tables import TABLES_MARK, write_tables
 from ..reports.distribution import Report
-from ..reports.tables import TABLES_MARK, write_tables
 from ..reports.weights import read_weights
-from .options import open_coded
+from .options import open_input
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ def run(arguments: Namespace) -> None:
         workbook, (".xlsx",), inputs, arguments.overwrite or _is_untouched_report(workbook)
     )
 
-    coded = open_coded(arguments.input, arguments)
+    coded = open_input(arguments)
     used = sorted(
         {span["label"] for record in coded.records for span in record.spans if span["label"]}
     )

@@ -3,14 +3,14 @@
 import logging
 from argparse import Namespace
 
-from ..checkpoint import JOINT, Checkpoint
-from ..errors import InputError
 from ..evaluation.measures import documents_of
-from ..loading import load_encoder
-from ..predictors import JointPredictor
-from ..repertoires import find_label
-from ..reports.tables import ReportTable
-from ..standalone import save_standalone
+from ..inference.checkpoint import JOINT, Checkpoint
+from ..inference.errors import InputError
+from ..inference.loading import load_encoder
+from ..inference.predictors import JointPredictor
+from ..inference.repertoires import find_label
+from ..inference.standalone import save_standalone
+from ..rendering.tables import ReportTable
 from ..training.arguments import DataArguments, JointArguments, ModelArguments, RunArguments
 from ..training.data import labels_of, load_splits
 from ..training.joint import joint_trainer, tune_and_score

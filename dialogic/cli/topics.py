@@ -4,12 +4,12 @@ import json
 import math
 from argparse import Namespace
 
-from ..console import harmless
-from ..errors import InputError
+from ..corpus.writing import one_line
 from ..formats.atomic import check_output, write_text
 from ..formats.records import read_records
 from ..formats.tables import ReadOptions
-from ..review.writing import one_line
+from ..inference.errors import InputError
+from ..rendering.console import harmless
 from .options import input_path
 
 _SUFFIXES = (".txt", ".docx")

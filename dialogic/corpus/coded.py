@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError, did_you_mean
 from ..formats.cells import as_text
 from ..formats.limits import check_file
 from ..formats.plain import read_json_lines
-from ..formats.records import Record, json_record
+from ..formats.records import json_record
 from ..formats.tables import (
     TABLE_SUFFIXES,
     WORKBOOK_SUFFIXES,
@@ -19,10 +18,12 @@ from ..formats.tables import (
     read_tables,
     sheet_tables,
 )
-from ..repertoires import LABELS, family_of, find_label, known_names
+from ..inference.errors import InputError, did_you_mean
+from ..inference.repertoires import LABELS, family_of, find_label, known_names
+from ..inference.spans import trim
+from ..records import Record, complete_span
 from ..review.layout import ORIGINALS_SHEET, OWN_SHEETS, ReviewInfo
 from ..review.reading import Originals, is_review, read_originals, read_review
-from ..spans import trim
 from .convention import SPAN_NAMES, RawRecord, table_records
 from .repair import EXACT, repair
 
@@ -60,7 +61,7 @@ class CodedFile:
             if text != raw.text:
                 self.typed_texts[len(self.records)] = raw.text
             question = {"domanda": raw.question} if raw.question else {}
-            described = [_described(text, vars(span)) for span in spans]
+            described = [complete_span(text, vars(span)) for span in spans]
             self.records.append(Record(text, question | raw.fields, "domanda", described))
 
     def add_json(self, where: str, fields: dict[str, Any]) -> None:
@@ -75,7 +76,8 @@ class CodedFile:
         if _is_partition(record.text, spans):
             self.outcomes[EXACT] += 1
             record.spans = [
-                _described(record.text, {**span, "label": self._json_label(span)}) for span in spans
+                complete_span(record.text, {**span, "label": self._json_label(span)})
+                for span in spans
             ]
             self.records.append(record)
         else:
@@ -110,6 +112,20 @@ def read_coded(
     used = (span["label"] for record in coded.records for span in record.spans if span["label"])
     coded.info.labels = list(dict.fromkeys([*LABELS, *coded.info.labels, *used]))
     return coded
+
+
+def is_coded(path: Path, options: ReadOptions) -> bool:
+    """Whether a file has spans, and is not only texts."""
+    check_file(path)
+    if path.suffix.lower() == ".jsonl":
+        return any("spans" in fields for _, fields in read_json_lines(path, options.encoding))
+    if path.suffix.lower() not in TABLE_SUFFIXES:
+        return False
+    try:
+        tables = list(read_tables(path, SPAN_NAMES, options, flag=""))
+    except InputError:
+        return False
+    return any(table.find(SPAN_NAMES) is not None for table in tables)
 
 
 def _read_spreadsheet(path: Path, options: ReadOptions, coded: CodedFile) -> None:
@@ -149,14 +165,3 @@ def _is_partition(text: str, spans: Sequence[dict[str, Any]]) -> bool:
             return False
         end = span["end"]
     return not text[end:].strip()
-
-
-def _described(text: str, span: dict[str, Any]) -> dict[str, Any]:
-    """A label with no score beside it is a person's."""
-    label = span["label"]
-    described = {
-        **span,
-        "text": text[span["start"] : span["end"]],
-        "family": label and family_of(label),
-    }
-    return {"checked": True, **described} if label and "score" not in span else described

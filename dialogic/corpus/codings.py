@@ -7,7 +7,7 @@ from pathlib import Path
 from ..formats.cells import as_text
 from ..formats.limits import check_file
 from ..formats.tables import QUESTION_NAMES, TEXT_NAMES, ReadOptions, Table, read_tables
-from ..spans import Span
+from ..inference.spans import Span
 from .coded import CodedFile
 from .convention import RawRecord, required_column
 from .reading import CodedText, Corpus, build_corpus

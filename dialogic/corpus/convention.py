@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..alignment import skeleton
-from ..errors import InputError
+from ..formats.alignment import skeleton
 from ..formats.cells import as_text, is_blank
 from ..formats.records import SHEET_FIELD
 from ..formats.tables import QUESTION_NAMES, TEXT_NAMES, Table, missing_column
+from ..inference.errors import InputError
 
 SPAN_NAMES = ("stralcio", "span", "stralci", "spans")
 LABEL_NAMES = ("denominazione", "repertorio", "repertoire", "label", "repertori", "labels")

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from ..formats.cells import as_text
 from ..formats.records import SHEET_FIELD
-from ..spans import Span
+from ..inference.spans import Span
+from ..records import is_checked
 from .coded import CodedFile, read_coded
 
 if TYPE_CHECKING:
@@ -63,7 +64,7 @@ def build_corpus(coded: CodedFile, include_unchecked: bool = False) -> Corpus:
         unchecked = frozenset(
             at
             for at, span in enumerate(record.spans)
-            if "score" in span and not (span.get("checked") or include_unchecked)
+            if span["label"] and not (is_checked(span) or include_unchecked)
         )
         if not record.spans:
             blank += 1

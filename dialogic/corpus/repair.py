@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..alignment import exact_starts, locate, skeleton
-from ..spans import Span, partition, word_starts
+from ..formats.alignment import exact_starts, locate, skeleton
+from ..inference.spans import Span, partition, word_starts
 
 _GAP_WORDS = 3  # so few words left out of every span are a slip, and join a neighbour
 

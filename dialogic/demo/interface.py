@@ -9,9 +9,9 @@ from typing import Any
 import gradio as gr
 from markupsafe import escape
 
-from ..errors import InputError, first_line
 from ..formats.records import INPUT_SUFFIXES
-from ..predictors import GRANULARITIES
+from ..inference.errors import InputError, first_line
+from ..inference.predictors import GRANULARITIES
 from ..reports.page import render_part
 from .service import MAX_UPLOAD_MEGABYTES, Service
 from .words import EXAMPLES, demo_words

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from ..errors import InputError
-from ..formats.records import Record, read_records
+from ..formats.records import read_records
 from ..formats.tables import ReadOptions
-from ..labelling import label_records
-from ..loading import find_checkpoints, load_analyzer
+from ..inference.errors import InputError
+from ..inference.loading import find_checkpoints, load_analyzer
+from ..labelling.journal import label_records
+from ..records import Record
 from ..reports.distribution import Report
 from ..reports.page import render_part
 from ..review.layout import ReviewInfo

@@ -12,9 +12,8 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import StandardScaler
 
-from ..array_cache import cached_arrays
-from ..errors import InputError
-from ..features import (
+from ..embeddings.cache import cached_arrays
+from ..embeddings.features import (
     BY_REPERTOIRE,
     COMBINED,
     EMBEDDINGS,
@@ -22,6 +21,7 @@ from ..features import (
     FREQUENCIES,
     RepertoireFeatures,
 )
+from ..inference.errors import InputError
 from .svm import GRID, Space, search
 from .tasks import LabelledTexts
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..features import FREQUENCIES
-from ..reports.tables import ReportTable
+from ..embeddings.features import FREQUENCIES
+from ..rendering.tables import ReportTable
 from ..training.plots import new_figure, save_figure
 
 # Bortone (2022), tables 6.1, 6.3 and 6.5.

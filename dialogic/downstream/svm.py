@@ -13,7 +13,7 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import SVC
 from sklearn.utils.class_weight import compute_sample_weight
 
-from ..errors import InputError
+from ..inference.errors import InputError
 from .tasks import FOLDS
 
 

@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..errors import InputError
 from ..formats.cells import as_text
-from ..formats.records import Record, read_records
+from ..formats.records import read_records
 from ..formats.tables import ReadOptions, find_column
+from ..inference.errors import InputError
+from ..records import Record
 
 # A task's score is the mean of its columns' macro F1.
 SENTIPOLC = {"subjectivity": ("subj",), "polarity": ("opos", "oneg"), "irony": ("iro",)}

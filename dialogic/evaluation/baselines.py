@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from ..analysis import Document
 from ..corpus.reading import CodedText
-from ..decoding import softmax
-from ..errors import InputError
 from ..formats.limits import check_file
 from ..formats.plain import read_json_lines
-from ..spans import Span, partition
+from ..inference.analysis import Document
+from ..inference.decoding import softmax
+from ..inference.errors import InputError
+from ..inference.spans import Span, partition
 
 
 class GoldSegmenter:

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import precision_recall_fscore_support
 
-from ..analysis import Document, Labeller, analyze
 from ..corpus.reading import CodedText
-from ..repertoires import family_of
+from ..inference.analysis import Document, Labeller, analyze
+from ..inference.repertoires import family_of
 from .baselines import GoldSegmenter
 from .measures import intervals
 
@@ -20,7 +20,7 @@ def rank_gold_spans(documents: Sequence[Document], labeller: Labeller) -> list[l
     results = analyze(documents, GoldSegmenter(), labeller, merge=False)
     return [
         [
-            (gold.label, [each["label"] for each in (span, *span["alternatives"])])
+            (gold.label, [str(span["label"]), *(each["label"] for each in span["alternatives"])])
             for gold, span in zip(document.gold, spans, strict=True)
             if gold.label is not None
         ]

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis import Document, as_spans
-from ..repertoires import family_of
+from ..inference.analysis import Document, as_spans
+from ..inference.repertoires import family_of
+from ..inference.spans import LabelledSpan
 from .baselines import most_overlapped
 
-Results = Sequence[Sequence[dict[str, Any]]]
+Results = Sequence[Sequence[LabelledSpan]]
 _BINS = 10
 _ACCEPTED = (0.1, 0.25, 0.5, 0.75, 1.0)
 
@@ -59,7 +60,7 @@ def confidence_scores(
 def share_errors(documents: Sequence[Document], results: Results) -> dict[str, Any]:
     """The model's share of spans minus the coders', for each repertoire and family."""
     gold = [str(span.label) for document in documents for span in document.gold]
-    predicted = [span["label"] for spans in results for span in spans]
+    predicted = [str(span["label"]) for spans in results for span in spans]
 
     def differences(group: Callable[[str], str]) -> dict[str, float]:
         ours, theirs = _shares(map(group, predicted)), _shares(map(group, gold))

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ..analysis import Document
 from ..corpus.reading import CodedText
-from ..scoring import Segment, boundary_marks, compare, generalized_hamming_distance, summarize
-from ..spans import Span, word_counts, word_starts
+from ..inference.analysis import Document
+from ..inference.spans import Span, word_counts, word_starts
+from .scoring import Segment, boundary_marks, compare, generalized_hamming_distance, summarize
 
 LONG_TEXT_WORDS = 20  # the thesis's segmentation tables leave out shorter texts
 _COUNTS = (*compare([], []), "ghd")

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..analysis import Document, Labeller, Segmenter, WholeText, analyze, as_spans
-from ..checkpoint import SEGMENTER, Checkpoint
 from ..corpus.reading import CodedText
-from ..encoder import Encoder
-from ..errors import InputError
-from ..loading import Analyzer, find_segmenter, load_encoder
-from ..predictors import TokenSegmenter
-from ..reports.tables import ReportTable
+from ..inference.analysis import Document, Labeller, Segmenter, WholeText, analyze, as_spans
+from ..inference.checkpoint import SEGMENTER, Checkpoint
+from ..inference.encoder import Encoder
+from ..inference.errors import InputError
+from ..inference.loading import Analyzer, find_segmenter, load_encoder
+from ..inference.predictors import TokenSegmenter
+from ..rendering.tables import ReportTable
 from .baselines import (
     ChanceLabeller,
     FileSegmenter,

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
+from ..inference.errors import InputError
 
 _MAY_HOLD_CORRECTIONS = (".xlsx", ".csv", ".tsv")
 

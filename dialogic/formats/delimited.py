@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from ..errors import InputError
+from ..inference.errors import InputError
 from .cells import Row, unescape_formula
 from .limits import MAX_LINE_CHARACTERS
 from .plain import read_lines

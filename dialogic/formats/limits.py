@@ -3,7 +3,7 @@
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
-from ..errors import InputError
+from ..inference.errors import InputError
 
 MAX_TEXT_CHARACTERS = 2_000_000
 MAX_LINE_CHARACTERS = 50_000_000  # of one CSV or JSONL line, with its other fields

@@ -1,54 +1,61 @@
 """Text files in the encodings that people save them in."""
 
-import codecs
 import json
+import math
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
+from charset_normalizer import from_bytes
+
+from ..inference.errors import InputError
 from .limits import MAX_LINE_CHARACTERS
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_BLOCK = 1 << 20
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
-_UTF8_ACCENT = re.compile("[àèéìòùÀÈÉÌÒÙ’“”…€\U0001f300-\U0001faff]")
-_MAC_ACCENT = re.compile("[a-z][\udc88\udc8e\udc98]")  # à, é and ò in Mac Roman
+_SAMPLE_BYTES = 1 << 20
+_NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-")
+# What must not be in a file that is read as Windows-1252, which would take any bytes.
+_UTF8_ACCENT = re.compile(b"|".join([*map(str.encode, "àèéìòùÀÈÉÌÒÙ’“”…€"), b"\xf0\x9f"]))
+_MAC_ACCENT = re.compile(b"[a-z][\x88\x8e\x98]")  # à, é and ò in Mac Roman
 
 
 def detect_encoding(path: Path) -> str:
     with path.open("rb") as file:
         head = file.read(4096)
-        for mark, encoding in _MARKS.items():
-            if head.startswith(mark):
-                return encoding
-        if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-")):
-            raise InputError(f"{path} is not a text file. Give it its real suffix, such as .xlsx.")
-        if head.count(0) > len(head) / 4:
-            return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-        file.seek(0)
-        stray = accented = mac = False
-        blocks = iter(lambda: file.read(_BLOCK), b"")
-        for block in codecs.iterdecode(blocks, "utf-8", "surrogateescape"):
-            accented = accented or bool(_UTF8_ACCENT.search(block))
-            if _STRAY_BYTE.search(block):
-                stray = True
-                mac = mac or bool(_MAC_ACCENT.search(block))
-    if stray and accented:
-        raise InputError(
-            f"{path} mixes UTF-8 with another encoding. Save it again as UTF-8, or choose one "
-            "with --encoding."
-        )
-    if mac:
-        raise InputError(f"{path} seems to come from an old Mac. Try --encoding mac-roman.")
-    return "cp1252" if stray else "utf-8"
+    if head.startswith(_NOT_TEXT):
+        raise InputError(f"{path} is not a text file. Give it its real suffix, such as .xlsx.")
+    # Offered all of them at once, the library takes a short Windows-1252 file for UTF-16.
+    if head.count(0) > len(head) / 4 or head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        return _best(head, "utf_32", "utf_16", "utf_16_le", "utf_16_be") or "utf-16"
+    sample = bytearray()
+    for line in _accented_lines(path):
+        sample += line
+        if len(sample) > _SAMPLE_BYTES:
+            break
+    if _best(bytes(sample), "utf_8"):
+        return "utf-8"
+    for line in _accented_lines(path):
+        if _UTF8_ACCENT.search(line):
+            raise InputError(
+                f"{path} mixes UTF-8 with another encoding. Save it again as UTF-8, or choose one "
+                "with --encoding."
+            )
+        if _MAC_ACCENT.search(line):
+            raise InputError(f"{path} seems to come from an old Mac. Try --encoding mac-roman.")
+    return "cp1252"
+
+
+def _best(sample: bytes, *encodings: str) -> str | None:
+    """The likeliest of these that can decode the sample, however unusual its text."""
+    match = from_bytes(sample, cp_isolation=list(encodings), threshold=math.inf).best()
+    return None if match is None else match.encoding
+
+
+def _accented_lines(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        lines = iter(lambda: file.readline(4 * MAX_LINE_CHARACTERS), b"")
+        yield from (line for line in lines if not line.isascii())
 
 
 def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:

@@ -1,13 +1,12 @@
 """Any input file as records: a text, and whatever else its row or line held."""
 
-import json
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
+from ..inference.errors import InputError
+from ..records import Record
 from .cells import as_text
 from .limits import check_file, check_text
 from .plain import read_json_lines, read_lines
@@ -26,25 +25,6 @@ from .tables import (
 INPUT_SUFFIXES = (*TABLE_SUFFIXES, ".txt", ".jsonl", ".docx")
 SHEET_FIELD = "foglio"
 _TEXT_FLAG, _QUESTION_FLAG = "--text-column", "--question-column"
-
-
-@dataclass
-class Record:
-    text: str
-    fields: dict[str, Any] = field(default_factory=dict)
-    question_field: str | None = None  # which of `fields` holds the question
-    spans: list[dict[str, Any]] = field(default_factory=list)
-
-    @property
-    def question(self) -> str:
-        return as_text(self.fields.get(self.question_field or ""))
-
-    def to_json(self) -> str:
-        """The other fields, then `text` and `spans`. A field of either name gets a number."""
-        line: dict[str, Any] = {}
-        for name, value in self.fields.items():
-            line[free_name(name, self.fields) if name in ("text", "spans") else name] = value
-        return json.dumps({**line, "text": self.text, "spans": self.spans}, ensure_ascii=False)
 
 
 def read_records(path: Path, options: ReadOptions | None = None) -> Iterator[Record]:

@@ -7,8 +7,11 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..errors import InputError, did_you_mean
-from ..repertoires import fold
+from xlsxwriter.utility import xl_col_to_name
+
+from ..inference.errors import InputError, did_you_mean
+from ..inference.repertoires import fold
+from ..records import free_name
 from .cells import Row, as_text, is_blank
 from .delimited import read_rows
 
@@ -193,17 +196,7 @@ def _even(source: str, rows: Iterable[Row], width: int) -> Iterator[Row]:
 
 
 def column_letter(index: int) -> str:
-    quotient, letter = divmod(index, 26)
-    return (column_letter(quotient - 1) if quotient else "") + chr(ord("A") + letter)
-
-
-def free_name(name: str, taken: Collection[str]) -> str:
-    """`name`, or else the first of "name (2)", "name (3)"... that is not taken."""
-    free, copy = name, 1
-    while free in taken:
-        copy += 1
-        free = f"{name} ({copy})"
-    return free
+    return xl_col_to_name(index)
 
 
 def _column_names(header: Sequence[Any], width: int) -> list[str]:

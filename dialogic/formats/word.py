@@ -5,7 +5,7 @@ from pathlib import Path
 import docx
 from docx.oxml.ns import qn
 
-from ..errors import InputError, first_line
+from ..inference.errors import InputError, first_line
 from .limits import check_archive
 
 _TEXT_TAGS = {qn(f"w:{name}") for name in ("t", "tab", "ptab", "br", "cr", "noBreakHyphen")}

@@ -19,7 +19,7 @@ from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 from openpyxl.xml.functions import iterparse
 
-from ..errors import InputError, first_line
+from ..inference.errors import InputError, first_line
 from .cells import Row
 from .limits import check_archive
 

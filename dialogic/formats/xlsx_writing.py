@@ -12,7 +12,7 @@ from zipfile import ZipFile
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
-from ..errors import InputError
+from ..inference.errors import InputError
 from .atomic import atomic_path
 
 CELL_UNITS = 32_000  # UTF-16 units; Excel's limit is 32,767

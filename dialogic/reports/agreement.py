@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
-from ..alignment import skeleton
+from sklearn.metrics import cohen_kappa_score
+
 from ..corpus.convention import LABEL_NAMES, SPAN_NAMES
-from ..errors import InputError, did_you_mean
+from ..formats.alignment import skeleton
 from ..formats.cells import as_text
-from ..formats.records import Record
 from ..formats.tables import TEXT_NAMES, Table
-from ..repertoires import (
+from ..inference.errors import InputError, did_you_mean
+from ..inference.repertoires import (
     FAMILIES,
     LABELS,
     family_name,
@@ -24,8 +25,9 @@ from ..repertoires import (
     known_names,
     label_name,
 )
-from ..spans import word_starts
-from .tables import ReportTable
+from ..inference.spans import word_starts
+from ..records import Record
+from ..rendering.tables import ReportTable
 from .words import words_in
 
 logger = logging.getLogger(__name__)
@@ -60,16 +62,13 @@ class Comparison:
             pairs[group(each.first), group(each.second)] += (
                 len(word_starts(each.text)) if by_word else 1
             )
-        first: Counter[Any] = Counter()
-        second: Counter[Any] = Counter()
-        for (one, other), count in pairs.items():
-            first[one] += count
-            second[other] += count
         if not (total := pairs.total()):
             return {"count": 0, "agreement": None, "kappa": None}
-        observed = sum(pairs[each, each] for each in first) / total
-        expected = sum(first[each] * second[each] for each in first) / total**2
-        kappa = (observed - expected) / (1 - expected) if expected < 1 else None
+        first, second = zip(*(pairs := +pairs), strict=True)
+        observed = sum(count for (one, other), count in pairs.items() if one == other) / total
+        kappa = None
+        if len({*first, *second}) > 1:
+            kappa = float(cohen_kappa_score(first, second, sample_weight=list(pairs.values())))
         return {"count": total, "agreement": observed, "kappa": kappa}
 
     def per_class(

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
-from ..errors import InputError, did_you_mean
 from ..formats.cells import as_text
-from ..formats.records import Record
 from ..formats.tables import QUESTION_NAMES
-from ..repertoires import family_of, fold
-from ..spans import Span, word_counts, word_starts
-from .tables import Share
+from ..inference.errors import InputError, did_you_mean
+from ..inference.repertoires import family_of, fold
+from ..inference.spans import LabelledSpan, Span, word_counts, word_starts
+from ..records import Record, is_checked
+from ..rendering.tables import Share
 
 _THEME_NAMES = ("temi", "tema", "themes", "theme")
 _DATE_LENGTHS = {"day": 10, "month": 7, "year": 4}
@@ -62,14 +62,16 @@ def count(
         for span, words in zip(
             record.spans, word_counts(word_starts(record.text), spans), strict=True
         ):
-            values = _values(record, span, by, column) if by and span["label"] else [""]
-            own = (_group_name(value, dates) for value in values if span["label"])
+            if not span["label"]:
+                continue
+            values = _values(record, span, by, column) if by else [""]
+            own = (_group_name(value, dates) for value in values)
             for name in {names.setdefault(name.casefold(), name) for name in own}:
                 counts = groups.setdefault(name, Counts())
                 counts.spans[span["label"]] += 1
                 counts.words[span["label"]] += words
                 counts.texts.add(number)
-                counts.checked += bool(span.get("checked"))
+                counts.checked += is_checked(span)
     return {name: groups[name] for name in sorted(groups, key=_natural)}
 
 
@@ -103,7 +105,7 @@ def _find_column(records: Sequence[Record], by: str) -> str | None:
     raise InputError(f'There is no column "{by}". The columns: {listed}.{did_you_mean(by, names)}')
 
 
-def _values(record: Record, span: dict[str, Any], by: str, column: str | None) -> list[Any]:
+def _values(record: Record, span: LabelledSpan, by: str, column: str | None) -> list[Any]:
     if column is not None:
         return [span.get("fields", {}).get(column, record.fields.get(column))]
     return (span.get("themes") or [""]) if fold(by) in _THEME_NAMES else [record.question]

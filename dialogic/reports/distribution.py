@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..formats.records import Record
-from ..repertoires import FAMILIES, LABELS, family_name, family_of, label_name
+from ..inference.repertoires import FAMILIES, LABELS, family_name, family_of, label_name
+from ..records import Record
+from ..rendering.tables import ReportTable
 from .counting import Counts, co_occurrence, count, share
 from .page import render_part
-from .tables import ReportTable
 from .words import words_in
 
 

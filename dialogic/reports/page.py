@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ..palette import COLOURS, SIGNS
-from ..repertoires import family_name, family_of, label_name
-from ..templating import render
-from .tables import shown
+from ..inference.repertoires import family_name, family_of, label_name
+from ..rendering.palette import COLOURS, SIGNS
+from ..rendering.tables import shown
+from ..rendering.templating import render
 from .words import words_in
 
 

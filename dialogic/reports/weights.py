@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..corpus.convention import LABEL_NAMES, required_column
-from ..errors import InputError, did_you_mean
 from ..formats.cells import as_text
 from ..formats.limits import check_file
 from ..formats.tables import ReadOptions, read_tables
-from ..repertoires import find_label, known_names, label_name
+from ..inference.errors import InputError, did_you_mean
+from ..inference.repertoires import find_label, known_names, label_name
 
 _WEIGHT_NAMES = ("peso", "weight", "peso dialogico")
 

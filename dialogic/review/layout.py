@@ -1,16 +1,16 @@
 """The columns of a review file, and the rows that a record becomes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from ..formats.records import Record
-from ..formats.tables import free_name
 from ..formats.xlsx_writing import fitting_length
-from ..repertoires import LABELS, family_name, family_of, fold, label_name
+from ..inference.repertoires import LABELS, family_name, family_of, fold, label_name
+from ..inference.spans import LabelledSpan
+from ..records import Record, free_name, is_checked
 
 if TYPE_CHECKING:
-    from ..checkpoint import Checkpoint
+    from ..inference.checkpoint import Checkpoint
 
 REVIEW_FORMAT = 1
 ORIGINALS_SHEET = "_dialogic"
@@ -69,7 +69,7 @@ def other_columns(records: Iterable[Record]) -> dict[str, str]:
     return columns
 
 
-def suggestion_of(span: dict[str, Any]) -> dict[str, Any]:
+def suggestion_of(span: Mapping[str, Any]) -> Mapping[str, Any]:
     """The model's label and score for a span, also after an analyst has changed the label."""
     return span.get("suggestion") or (span if "score" in span else {})
 
@@ -87,11 +87,11 @@ def cell_pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 
 def record_rows(
     number: int, record: Record, others: Iterable[str], info: ReviewInfo, fit_cells: bool
-) -> Iterator[tuple[dict[str, Any], list[Any]]]:
+) -> Iterator[tuple[LabelledSpan, list[Any]]]:
     """Each row's span, and its cells: those of HEADERS, then the other columns."""
     language = info.language
     position = 0
-    for span in record.spans or [{"start": 0, "end": 0}]:
+    for span in record.spans or [LabelledSpan(start=0, end=0, text="", label=None, family=None)]:
         whole = span["start"], span["end"]
         suggestion = suggestion_of(span)
         score, suggested = suggestion.get("score"), suggestion.get("label")
@@ -105,7 +105,7 @@ def record_rows(
                 "text": record.text if position == 1 else "",
                 "span": record.text[start:end],
                 "label": label_name(span.get("label") or "", language),
-                "checked": YES[language] if span.get("checked") else "",
+                "checked": YES[language] if is_checked(span) else "",
                 "themes": "; ".join(span.get("themes", ())),
                 "score": score,
                 "doubt": "?" if score is not None and score < info.doubt_below else "",

@@ -3,19 +3,19 @@
 import json
 import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..alignment import skeleton, visible
-from ..errors import InputError, did_you_mean
+from ..formats.alignment import skeleton, visible
 from ..formats.cells import as_text, is_blank
-from ..formats.records import Record
 from ..formats.tables import Table, missing_column
 from ..formats.xlsx_writing import SHORTENED, cell_value
-from ..repertoires import family_of, find_label, fold, known_names
-from ..spans import Span, trim
+from ..inference.errors import InputError, did_you_mean
+from ..inference.repertoires import find_label, fold, known_names
+from ..inference.spans import LabelledSpan, Span, trim
+from ..records import Record, complete_span
 from .layout import HEADERS, REVIEW_FORMAT, VERSION_HEADER, ReviewInfo, cell_pieces, suggestion_of
 from .recutting import ReviewRow, place_rows
 
@@ -226,7 +226,7 @@ def _label(row: ReviewRow, key: str, labels: Sequence[str]) -> str | None:
     return label or spelling or None
 
 
-def _is_checked(row: ReviewRow) -> bool:
+def _is_marked(row: ReviewRow) -> bool:
     mark = as_text(row.cells["checked"]).strip()
     if mark and fold(mark) not in _YES | _NO and mark not in "✓✔":
         raise InputError(f'{row.where}: "{mark}" does not say if the row is checked. Use sì or no.')
@@ -237,19 +237,13 @@ def _describe(
     record: Record,
     span: Span,
     row: ReviewRow | None,
-    written: dict[str, Any],
+    written: Mapping[str, Any],
     labels: Sequence[str],
-) -> dict[str, Any]:
+) -> LabelledSpan:
     """A span as `dialogic label` gives it, and what the analyst added."""
-    described: dict[str, Any] = {
-        "start": span.start,
-        "end": span.end,
-        "text": record.text[span.start : span.end],
-        "label": span.label,
-        "family": span.label and family_of(span.label),
-    }
+    described: dict[str, Any] = {**vars(span)}
     if row is None:
-        return described
+        return complete_span(record.text, described)
     suggested = suggestion_of(written).get("label") or _label(row, "suggestion", labels)
     score = suggestion_of(written).get("score", _number(row.cells["score"]))
     if suggested:
@@ -261,7 +255,7 @@ def _describe(
             {"label": find_label(name, tuple(labels)) or name.strip(), "score": int(percent) / 100}
             for name, percent in _ALTERNATIVE.findall(as_text(row.cells["alternatives"]))
         ]
-    if (_is_checked(row) or suggested != span.label) and span.label:
+    if _is_marked(row) and span.label:
         described["checked"] = True
     if themes := [each.strip() for each in as_text(row.cells["themes"]).split(";") if each.strip()]:
         described["themes"] = themes
@@ -270,4 +264,4 @@ def _describe(
         for name, cell in row.others.items()
         if not is_blank(cell) and not _shows(cell, record.fields.get(name))
     }
-    return described | ({"fields": differing} if differing else {})
+    return complete_span(record.text, described | ({"fields": differing} if differing else {}))

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..alignment import exact_starts, locate, skeleton, visible
-from ..errors import InputError
+from ..formats.alignment import exact_starts, locate, skeleton, visible
 from ..formats.cells import as_text
-from ..formats.records import Record
-from ..spans import Span, partition
+from ..inference.errors import InputError
+from ..inference.spans import Span, partition
+from ..records import Record
 from .layout import cell_pieces
 
 logger = logging.getLogger(__name__)

@@ -6,11 +6,11 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ..formats.records import Record
 from ..formats.tables import column_letter
 from ..formats.xlsx_writing import CELL_UNITS, new_workbook, write_cell
-from ..palette import TINTS
-from ..repertoires import family_name, family_of, label_name
+from ..inference.repertoires import family_name, family_of, label_name
+from ..records import Record
+from ..rendering.palette import TINTS
 from .layout import (
     HEADERS,
     LEGEND_SHEETS,
@@ -96,9 +96,7 @@ def _write_rows(
     for number, record in enumerate(records, 1):
         for span, cells in record_rows(number, record, others, info, fit_cells=True):
             row += 1
-            own = styles | {
-                "label": tints[family_of(span["label"])] if span.get("label") else plain
-            }
+            own = styles | {"label": tints[family_of(span["label"])] if span["label"] else plain}
             if len(cells[_COLUMN["span"]]) > 255:
                 own["span"] = long_span
             for column, (key, value) in enumerate(zip(keys, cells, strict=True)):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..errors import InputError
+from ..inference.errors import InputError
 from ..training.arguments import ModelArguments, RunArguments, flag, parse_arguments
 from .similarity import ENCODER
 from .streams import SCENARIOS

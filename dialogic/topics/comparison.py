@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..reports.tables import ReportTable
+from ..rendering.tables import ReportTable
 from ..training.plots import new_figure, save_figure
 from .corpus import Stream, boundaries_of, sentences_of
 from .cutting import Rule, Scorer, TopicSegmenter, choose_rule

@@ -18,7 +18,7 @@ from transformers import PreTrainedConfig, PreTrainedModel
 from transformers.modeling_outputs import TokenClassifierOutput
 
 from .cutting import Scorer
-from .similarity import LAYERS, Embeddings, block_means, in_windows
+from .similarity import LAYERS, Embeddings, in_windows
 
 _REACHES = (1, 2, 3, 5, 8, 16, 32)
 _VOCABULARIES = (
@@ -78,6 +78,32 @@ class ContextModel(PreTrainedModel):
                 hidden = hidden + layer(functional.gelu(norm(hidden)).mT).mT
             logits: Any = self.boundary(functional.gelu(hidden))[..., 0]
         return TokenClassifierOutput(logits=logits)
+
+
+def block_means(similarities: torch.Tensor, widths: Sequence[int]) -> torch.Tensor:
+    """At the gap after each sentence, the mean similarity across it and within its two sides.
+
+    From (..., sentences, sentences) to (..., sentences, widths, 2).
+    """
+    count = similarities.shape[-1]
+    others = similarities * (1 - torch.eye(count, device=similarities.device))
+    sums = functional.pad(others.cumsum(-1).cumsum(-2), (1, 0, 1, 0)).flatten(-2)
+    reach = torch.tensor(widths, device=sums.device)
+    gap = torch.arange(1, count + 1, device=sums.device)[:, None].expand(-1, len(reach))
+    start, end = (gap - reach).clamp(min=0), (gap + reach).clamp(max=count)
+
+    def block(*edges: torch.Tensor) -> torch.Tensor:
+        top, bottom, left, right = edges
+        corners = [
+            sums[..., row * (count + 1) + at] for row in (bottom, top) for at in (right, left)
+        ]
+        return corners[0] - corners[1] - corners[2] + corners[3]
+
+    before, after = gap - start, end - gap
+    across = block(start, gap, gap, end) / (before * after).clamp(min=1)
+    inner = block(start, gap, start, gap) + block(gap, end, gap, end)
+    within = inner / (before * (before - 1) + after * (after - 1)).clamp(min=1)
+    return torch.stack([across, within], dim=-1)
 
 
 def _affinities(alike: torch.Tensor) -> list[torch.Tensor]:

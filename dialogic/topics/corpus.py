@@ -11,9 +11,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import InputError, did_you_mean
 from ..formats.limits import check_file
 from ..formats.plain import read_json_lines, read_lines
+from ..inference.errors import InputError, did_you_mean
 from .gutenberg import find_chapters
 from .sentences import as_read, split_sentences
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..spans import Span, partition
+from ..inference.spans import Span, partition
 from .sentences import as_read, split_sentences
 
 # Each stream's sentences, to a score for each gap: the higher, the likelier a new segment.

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from ..corpus.splitting import Splits
-from ..errors import InputError
-from ..project_files import project_file
+from ..formats.project_files import project_file
+from ..inference.errors import InputError
 from .arguments import MRPC, PairArguments, TopicDataArguments
 from .corpus import of_category, read_articles, read_books, split_documents
 from .pairs import Pair, filter_lengths, natural_share, read_mrpc, sample_pairs

@@ -4,14 +4,10 @@ import json
 from pathlib import Path
 
 from safetensors import SafetensorError
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
-from transformers.utils import logging
 
-from ..checkpoint import find_folder
-from ..errors import InputError, first_line
-from .context_model import ContextConfig, ContextModel, WindowReader, context_scorer
+from ..inference.checkpoint import find_folder
+from ..inference.errors import InputError, first_line
 from .cutting import Rule, Scorer, TopicSegmenter
-from .pair_model import PairClassifier
 from .similarity import ENCODER, Embeddings, dip_scorer
 
 TOPICS_FORMAT = 1
@@ -23,6 +19,12 @@ def load_topic_segmenter(model: str | Path | None = None, encoder: str = ENCODER
     """`model` is a folder or Hub id. Without one, it is the dip in `encoder`'s similarities."""
     if model is None:
         return TopicSegmenter(dip_scorer(Embeddings(encoder), DIP_WIDTH), DIP_RULE)
+    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+    from transformers.utils import logging
+
+    from .context_model import ContextConfig, ContextModel, WindowReader, context_scorer
+    from .pair_model import PairClassifier
+
     folder = find_folder(str(model))
     logging.disable_progress_bar()
     try:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import torch
 
-from ..encoder import run_batches
-from ..torch_backend import half_precision
+from ..inference.encoder import run_batches
+from ..inference.torch_backend import half_precision
 
 LABELS = ("same_segment", "new_segment")
 

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import InputError
 from ..formats.atomic import atomic_path
 from ..formats.cells import escape_formula
 from ..formats.limits import check_file
 from ..formats.plain import read_lines
+from ..inference.errors import InputError
 from .corpus import Passage
 
 logger = logging.getLogger(__name__)

@@ -8,9 +8,9 @@ from typing import Any
 from huggingface_hub import ModelCardData
 
 from ..formats.atomic import write_text
-from ..hub import MODEL_PLACEHOLDER, Publisher, public_name, stage_card
-from ..standalone import MODEL_FILES
-from ..templating import render
+from ..hub.uploading import MODEL_PLACEHOLDER, Publisher, public_name, stage_card
+from ..inference.standalone import MODEL_FILES
+from ..rendering.templating import render
 from .cutting import Rule
 from .loading import TOPICS_FORMAT
 

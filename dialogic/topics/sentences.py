@@ -6,7 +6,7 @@ from functools import cache
 from itertools import pairwise
 from typing import Any
 
-from ..spans import Span, partition
+from ..inference.spans import Span, partition
 
 _ABBREVIATIONS = (
     "mr mrs ms messrs dr prof st sr jr rev hon gen col capt lt sgt gov sen rep mt mme mlle esq "

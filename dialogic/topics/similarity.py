@@ -3,18 +3,20 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
-from torch.nn import functional
 
-from ..array_cache import cached_arrays
-from ..checkpoint import digest_model, find_folder
-from ..embedding import embed, load_plain, pooling_encoder
-from ..encoder import Encoder
-from ..settings import Settings
-from ..windows import plan_windows
+from ..embeddings.cache import cached_arrays
+from ..embeddings.plain import embed, plain_encoder
+from ..inference.checkpoint import digest_model, find_folder
+from ..inference.encoder import Encoder
+from ..inference.settings import Settings
+from ..inference.windows import plan_windows
 from .cutting import Scorer
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 LAYERS = (1, -1)  # the first holds wording and style, and the last the meaning
@@ -35,7 +37,7 @@ class Embeddings:
 
     @cached_property
     def encoder(self) -> Encoder:
-        return pooling_encoder(*load_plain(self.folder, Settings(window=256)), LAYERS, half=True)
+        return plain_encoder(self.folder, Settings(window=256), LAYERS)
 
     def load(self, sentences: Sequence[str]) -> None:
         def compute(texts: list[str]) -> list[np.ndarray]:
@@ -46,10 +48,15 @@ class Embeddings:
             rows = cached_arrays(self.cache_dir, kind, new, compute, "sentences")
             self.known.update(zip(new, rows, strict=True))
 
-    def __call__(self, sentences: Sequence[str]) -> torch.Tensor:
+    def arrays(self, sentences: Sequence[str]) -> np.ndarray:
         """Sentences, by layers, by the encoder's width."""
         self.load(sentences)
-        return torch.from_numpy(np.stack([self.known[each] for each in sentences])).float()
+        return np.stack([self.known[each] for each in sentences]).astype(np.float32)
+
+    def __call__(self, sentences: Sequence[str]) -> "Tensor":
+        import torch  # which the method that needs no training does without
+
+        return torch.from_numpy(self.arrays(sentences))
 
 
 def in_windows(
@@ -71,38 +78,19 @@ def in_windows(
     return scored
 
 
-def block_means(similarities: torch.Tensor, widths: Sequence[int]) -> torch.Tensor:
-    """At the gap after each sentence, the mean similarity across it and within its two sides.
-
-    From (..., sentences, sentences) to (..., sentences, widths, 2).
-    """
-    count = similarities.shape[-1]
-    others = similarities * (1 - torch.eye(count, device=similarities.device))
-    sums = functional.pad(others.cumsum(-1).cumsum(-2), (1, 0, 1, 0)).flatten(-2)
-    reach = torch.tensor(widths, device=sums.device)
-    gap = torch.arange(1, count + 1, device=sums.device)[:, None].expand(-1, len(reach))
-    start, end = (gap - reach).clamp(min=0), (gap + reach).clamp(max=count)
-
-    def block(*edges: torch.Tensor) -> torch.Tensor:
-        top, bottom, left, right = edges
-        corners = [
-            sums[..., row * (count + 1) + at] for row in (bottom, top) for at in (right, left)
-        ]
-        return corners[0] - corners[1] - corners[2] + corners[3]
-
-    before, after = gap - start, end - gap
-    across = block(start, gap, gap, end) / (before * after).clamp(min=1)
-    inner = block(start, gap, start, gap) + block(gap, end, gap, end)
-    within = inner / (before * (before - 1) + after * (after - 1)).clamp(min=1)
-    return torch.stack([across, within], dim=-1)
-
-
 def dip_scorer(embeddings: Embeddings, width: int) -> Scorer:
     """How much less alike `width` sentences are across a gap than they are on its two sides."""
 
     def score(sentences: Sequence[str]) -> np.ndarray:
-        vectors = functional.normalize(embeddings(sentences)[:, -1], dim=-1)
-        across, within = block_means(vectors @ vectors.T, [width])[:, 0].T
-        return (within - across).numpy()
+        vectors = embeddings.arrays(sentences)[:, -1]
+        vectors /= np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-12)
+        sums = np.pad(vectors.cumsum(axis=0, dtype=float), ((1, 0), (0, 0)))
+        gap = np.arange(1, len(vectors) + 1)
+        start, end = (gap - width).clip(0), (gap + width).clip(max=len(vectors))
+        left, right = sums[gap] - sums[start], sums[end] - sums[gap]
+        before, after = gap - start, end - gap
+        across = (left * right).sum(axis=1) / (before * after).clip(1)
+        inner = (left**2 + right**2).sum(axis=1) - before - after  # less each with itself
+        return inner / (before * (before - 1) + after * (after - 1)).clip(1) - across
 
     return partial(in_windows, embeddings, score)

@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from ..errors import InputError
+from ..inference.errors import InputError
 from .corpus import Passage, Stream, batches_of
 
 SCENARIOS = ("news", "chapters", "batches")

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from scipy.spatial import distance
 
-from ..errors import InputError
 from ..formats.atomic import write_json
-from ..reports.tables import ReportTable
+from ..inference.errors import InputError
+from ..rendering.tables import ReportTable
 from ..training.plots import new_figure, save_figure
 from .arguments import MRPC, TopicArguments
 from .comparison import validate

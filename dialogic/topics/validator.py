@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from nltk.metrics.segmentation import pk, windowdiff
 
-from ..scoring import generalized_hamming_distance
+from ..evaluation.scoring import generalized_hamming_distance
 
 TOLERANCES = (0, 1, 3, 6)
 

@@ -11,11 +11,11 @@ from typing import Any
 import torch
 from transformers import HfArgumentParser, TrainingArguments
 
-from ..errors import InputError, did_you_mean, first_line
 from ..formats.atomic import check_output
 from ..formats.limits import check_file
 from ..formats.plain import read_lines
-from ..torch_backend import cpu_has_bf16
+from ..inference.errors import InputError, did_you_mean, first_line
+from ..inference.torch_backend import cpu_has_bf16
 from .class_weights import WEIGHTINGS
 
 SMALL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

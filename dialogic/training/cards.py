@@ -7,11 +7,11 @@ from typing import Any
 
 from huggingface_hub import EvalResult, ModelCardData
 
-from ..checkpoint import CLASSIFIER, JOINT, SEGMENTER, Checkpoint
 from ..formats.atomic import write_text
-from ..hub import MODEL_PLACEHOLDER, public_name
-from ..reports.tables import ReportTable
-from ..templating import render
+from ..hub.uploading import MODEL_PLACEHOLDER, public_name
+from ..inference.checkpoint import CLASSIFIER, JOINT, SEGMENTER, Checkpoint
+from ..rendering.tables import ReportTable
+from ..rendering.templating import render
 
 _TASKS = {
     JOINT: "token-classification",

@@ -9,9 +9,9 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from ..corpus.reading import CodedText
-from ..cuts import candidate_cuts
-from ..spans import Span
-from ..windows import TextReader, Tokens, Window
+from ..inference.cuts import candidate_cuts
+from ..inference.spans import Span
+from ..inference.windows import TextReader, Tokens, Window
 from .soft_labels import SoftLabels
 
 IGNORED = -100

@@ -5,17 +5,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..analysis import Document, WholeText, analyze
-from ..checkpoint import Checkpoint
 from ..corpus.splitting import Splits
-from ..errors import InputError
 from ..evaluation.classification import label_scores, per_class, rank_gold_spans
 from ..evaluation.confidence import Results, confidence_scores, share_errors
 from ..evaluation.measures import documents_of
-from ..loading import load_encoder
-from ..predictors import JointPredictor
-from ..standalone import update_settings
-from ..torch_backend import torch_encoder
+from ..inference.analysis import Document, WholeText, analyze
+from ..inference.checkpoint import Checkpoint
+from ..inference.errors import InputError
+from ..inference.loading import load_encoder
+from ..inference.predictors import JointPredictor
+from ..inference.standalone import update_settings
+from ..inference.torch_backend import torch_encoder
 from .arguments import JointArguments
 from .class_weights import class_weights
 from .data import by_source

@@ -7,9 +7,9 @@ from typing import Any
 import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from ..errors import InputError, first_line
-from ..modeling import DialogicConfig, DialogicModel
-from ..settings import Settings
+from ..inference.errors import InputError, first_line
+from ..inference.modeling import DialogicConfig, DialogicModel
+from ..inference.settings import Settings
 from .arguments import ModelArguments
 from .vocabulary import trim_vocabulary
 

@@ -3,11 +3,11 @@
 import logging
 from pathlib import Path
 
-from ..checkpoint import Checkpoint, digest_files
 from ..formats.atomic import write_text
-from ..hub import MODEL_PLACEHOLDER
-from ..standalone import add_code, add_segmenter, copy_checkpoint, update_settings
-from ..templating import render
+from ..hub.uploading import MODEL_PLACEHOLDER
+from ..inference.checkpoint import Checkpoint, digest_files
+from ..inference.standalone import add_code, add_segmenter, copy_checkpoint, update_settings
+from ..rendering.templating import render
 
 logger = logging.getLogger(__name__)
 

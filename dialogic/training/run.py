@@ -13,9 +13,9 @@ import transformers
 from transformers import TrainerState, set_seed
 
 from ..corpus.splitting import Splits
-from ..errors import InputError
 from ..formats.atomic import write_json, write_text
-from ..hub import Publisher, push_checkpoint
+from ..hub.uploading import Publisher, push_checkpoint
+from ..inference.errors import InputError
 from .arguments import DataArguments, RunArguments
 from .cards import write_card
 from .data import by_source

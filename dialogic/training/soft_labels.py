@@ -8,16 +8,16 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from ..array_cache import cached_arrays
 from ..corpus.reading import CodedText
 from ..corpus.splitting import Splits, keys_of
-from ..cuts import candidate_cuts
-from ..decoding import boundary_logits, cut_where_likely, logit, pool_span
-from ..encoder import Encoder
-from ..errors import InputError, first_line
+from ..embeddings.cache import cached_arrays
 from ..formats.atomic import atomic_path
 from ..formats.limits import check_file
-from ..spans import Span
+from ..inference.cuts import candidate_cuts
+from ..inference.decoding import boundary_logits, cut_where_likely, logit, pool_span
+from ..inference.encoder import Encoder
+from ..inference.errors import InputError, first_line
+from ..inference.spans import Span
 
 SOFT_LABELS_FORMAT = 1
 _STEPS = 8  # logits are stored as int8, in eighths

@@ -7,7 +7,7 @@ import torch
 from torch.nn import functional
 from transformers import Trainer, TrainerCallback
 
-from ..decoding import BOUNDARY, SALIENCE, VOTES
+from ..inference.decoding import BOUNDARY, SALIENCE, VOTES
 from .examples import IGNORED, collate
 
 Batch = dict[str, torch.Tensor]

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis import Document, Labeller, WholeText, analyze, as_spans
 from ..evaluation.classification import label_scores, rank_gold_spans
 from ..evaluation.confidence import Results, judge
 from ..evaluation.measures import measures, subsets, tally
-from ..predictors import JointPredictor, TokenSegmenter
+from ..inference.analysis import Document, Labeller, WholeText, analyze, as_spans
+from ..inference.predictors import JointPredictor, TokenSegmenter
 
 THRESHOLDS = np.round(np.arange(0.1, 0.91, 0.025), 3).tolist()
 PRIOR_POWERS = (0, -0.25, 0.25, -0.5, 0.5)  # any further distorts the repertoires' shares too much

@@ -9,7 +9,7 @@ from typing import Any
 from tokenizers import Tokenizer
 from transformers import PreTrainedTokenizerFast
 
-from ..errors import InputError
+from ..inference.errors import InputError
 
 _ITALIAN_WORDS = 300_000
 _ENGLISH_WORDS = 3_000  # posts and interviews borrow the common ones

@@ -5,7 +5,12 @@ from typing import Any
 import datasets
 import evaluate
 
-from dialogic.scoring import DELETION_COST, INSERTION_COST, SHIFT_COST, generalized_hamming_distance
+from dialogic.evaluation.scoring import (
+    DELETION_COST,
+    INSERTION_COST,
+    SHIFT_COST,
+    generalized_hamming_distance,
+)
 
 _INPUTS = """
 Args:

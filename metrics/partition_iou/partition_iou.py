@@ -5,7 +5,7 @@ from typing import Any
 import datasets
 import evaluate
 
-from dialogic.scoring import Segment, partial_credit, score_partitions
+from dialogic.evaluation.scoring import Segment, partial_credit, score_partitions
 
 _INPUTS = """
 Args:

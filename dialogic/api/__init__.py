@@ -1,0 +1,1 @@
+"""What `import dialogic` offers. It asks and shows, and holds no rule."""

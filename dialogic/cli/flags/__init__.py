@@ -1,0 +1,1 @@
+"""Each command's arguments. These import nothing heavy, so that --help is instant."""

@@ -1,0 +1,1 @@
+"""Staging folders for the Hugging Face Hub, and uploading them."""

@@ -1,0 +1,106 @@
+"""The folders that `dialogic publish` uploads: the model, the metrics and the demo."""
+
+import shutil
+from collections.abc import Collection, Iterator
+from importlib.metadata import PackageNotFoundError, requires, version
+from pathlib import Path
+from sysconfig import get_python_version
+from typing import NamedTuple
+
+from huggingface_hub import RepoCard, SpaceCardData
+from packaging.requirements import Requirement
+from packaging.version import Version
+
+from ..formats.project_files import PACKAGE, project_file
+from ..inference.checkpoint import TASK, Checkpoint
+from ..inference.errors import InputError
+from ..inference.standalone import add_segmenter, copy_checkpoint
+from ..rendering.templating import render
+from .uploading import stage_checkpoint
+
+METRICS = ("generalized_hamming_distance", "partition_iou")
+_TRAINING_ONLY = {"accelerate", "datasets", "evaluate", "matplotlib", "nltk"}
+
+
+class Repo(NamedTuple):
+    repo_id: str
+    folder: Path
+    space_sdk: str | None = None
+
+
+def stage(root: Path, owner: str, checkpoint: Checkpoint, parts: Collection[str]) -> Iterator[Repo]:
+    """Write one folder a repo under `root`."""
+
+    def repo(name: str, space_sdk: str | None = None) -> Repo:
+        (root / name).mkdir(parents=True)
+        return Repo(f"{owner}/{name}", root / name, space_sdk)
+
+    if "model" in parts:
+        model = repo(TASK)
+        stage_checkpoint(checkpoint, model.folder, model.repo_id)
+        yield model
+    for name in METRICS if "metrics" in parts else ():
+        metric = repo(name, "static")  # `evaluate.load` looks for a community metric in a Space
+        _stage_metric(name, metric)
+        yield metric
+    if "space" in parts:
+        space = repo(f"{TASK}-demo", "gradio")
+        _stage_space(checkpoint, space.folder)
+        yield space
+
+
+def _stage_metric(name: str, repo: Repo) -> None:
+    source = project_file("metrics") / name
+    module, card = (
+        (source / each).read_text(encoding="utf-8") for each in (f"{name}.py", "README.md")
+    )
+    card = card.replace(f'"metrics/{name}"', f'"{repo.repo_id}"')
+    for file, text in {
+        f"{name}.py": module.replace(
+            "from dialogic.evaluation.scoring import", "from .scoring import"
+        ),
+        "README.md": card,
+        "index.html": render("metric.html", name=name, card=RepoCard(card).text),
+    }.items():
+        (repo.folder / file).write_text(text, encoding="utf-8")
+    shutil.copyfile(PACKAGE / "evaluation" / "scoring.py", repo.folder / "scoring.py")
+    shutil.copyfile(project_file("LICENSE"), repo.folder / "LICENSE")
+
+
+def _stage_space(checkpoint: Checkpoint, folder: Path) -> None:
+    """The Space carries the package and the model, so it needs no token for a private repo."""
+    left_out = shutil.ignore_patterns(
+        "__pycache__", "project", "model", "training", "evaluation", "cli", "topics", "downstream"
+    )
+    shutil.copytree(PACKAGE, folder / "dialogic", ignore=left_out)
+    copy_checkpoint(checkpoint, folder / "dialogic" / "model")
+    if segmenter := checkpoint.paired_segmenter():
+        add_segmenter(folder / "dialogic" / "model", segmenter)
+    for name in ("app.py", "LICENSE"):
+        shutil.copyfile(project_file(name), folder / name)
+    metadata = SpaceCardData(
+        title="Dialogic repertoires",
+        emoji="💬",
+        colorFrom="green",
+        colorTo="blue",
+        sdk="gradio",
+        sdk_version=_installed("gradio"),
+        python_version=get_python_version(),  # the pins below may exist for no other
+        app_file="app.py",
+        short_description="A first pass at MADIT coding of Italian text",
+    )
+    card = render("space_card.md", metadata=metadata.to_yaml())
+    (folder / "README.md").write_text(card, encoding="utf-8")
+    requirements = map(Requirement, requires("dialogic") or ())
+    needed = (each.name for each in requirements if each.marker is None)
+    names = [name for name in (*needed, "gradio") if name not in _TRAINING_ONLY]
+    pins = "".join(f"{name}=={_installed(name)}\n" for name in names)
+    (folder / "requirements.txt").write_text(pins, encoding="utf-8")
+
+
+def _installed(name: str) -> str:
+    """The Space gets the versions that the publisher has, without a build tag such as "+cpu"."""
+    try:
+        return Version(version(name)).public
+    except PackageNotFoundError:
+        raise InputError(f'Publishing the Space needs {name}: pip install ".[demo]"') from None

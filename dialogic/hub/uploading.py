@@ -1,0 +1,121 @@
+"""Uploads folders to the Hugging Face Hub."""
+
+import logging
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from huggingface_hub import HfApi, get_token
+from huggingface_hub.errors import HfHubHTTPError
+
+from ..formats.project_files import project_file
+from ..inference.checkpoint import SHIPPED, Checkpoint
+from ..inference.errors import InputError, first_line
+from ..inference.standalone import add_code, add_segmenter, copy_checkpoint
+
+logger = logging.getLogger(__name__)
+
+MODEL_PLACEHOLDER = "REPO_OR_FOLDER"  # in a card, until the model has an address
+
+
+class Publisher:
+    """Signs in at once, so that a missing or wrong token shows before any long work."""
+
+    def __init__(self) -> None:
+        if not get_token():
+            raise InputError(
+                "No Hub token. Run `hf auth login`, or set HF_TOKEN to a token that may write."
+            )
+        self.api = HfApi()
+        with _explained("sign in"):
+            self.user = self.api.whoami()["name"]
+
+    def repo_id(self, name: str) -> str:
+        return name if "/" in name else f"{self.user}/{name}"
+
+    def upload(
+        self, folder: Path, repo_id: str, private: bool, space_sdk: str | None = None
+    ) -> None:
+        """One commit. Files that are already there are not sent again."""
+        repo_type = "space" if space_sdk else None
+        with _explained(f"write {repo_id}"):
+            url = self.api.create_repo(
+                repo_id, private=private, repo_type=repo_type, space_sdk=space_sdk, exist_ok=True
+            )
+            is_private = self.api.repo_info(repo_id, repo_type=repo_type).private
+            if private and not is_private:
+                raise InputError(
+                    f"{repo_id} exists and is public, so nothing was uploaded to it. To update it, "
+                    "add --public (in a training script: --hub_private_repo false)."
+                )
+            self.api.upload_folder(
+                repo_id=repo_id,
+                folder_path=folder,
+                repo_type=repo_type,
+                commit_message="Upload with dialogic",
+            )
+            if is_private and not private:  # create_repo leaves an existing repo as it is
+                self.api.update_repo_settings(repo_id, private=False, repo_type=repo_type)
+        logger.info("Published %s (%s)", url, "private" if private else "public")
+
+
+def push_checkpoint(publisher: Publisher, folder: Path, name: str, private: bool) -> None:
+    repo_id = publisher.repo_id(name)
+    with tempfile.TemporaryDirectory() as scratch:
+        stage_checkpoint(Checkpoint(folder), Path(scratch), repo_id)
+        publisher.upload(Path(scratch), repo_id, private)
+
+
+def stage_checkpoint(checkpoint: Checkpoint, folder: Path, repo_id: str) -> None:
+    """The model, today's source and the card. Nothing else of a run's folder leaves the machine."""
+    copy_checkpoint(checkpoint, folder)
+    if segmenter := checkpoint.paired_segmenter():
+        add_segmenter(folder, segmenter)
+    add_code(folder)
+    if any(folder.glob("*.py")):
+        shutil.copyfile(project_file("LICENSE"), folder / "LICENSE-CODE")
+    shipped = checkpoint.folder == SHIPPED
+    card = project_file("model_cards/joint.md") if shipped else checkpoint.folder / "README.md"
+    if card.exists():
+        stage_card(card, folder, repo_id)
+
+
+def stage_card(card: Path, folder: Path, repo_id: str) -> None:
+    text = card.read_text(encoding="utf-8").replace(MODEL_PLACEHOLDER, repo_id)
+    (folder / "README.md").write_text(text, encoding="utf-8")
+
+
+def public_name(model: str) -> str | None:
+    """A Hub id, for a card. A local path is nobody else's business."""
+    return None if Path(model).exists() else model
+
+
+@contextmanager
+def _explained(action: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # the client raises its own, its HTTP library's and the system's
+        cause = error if isinstance(error, HfHubHTTPError) else error.__cause__
+        status = cause.response.status_code if isinstance(cause, HfHubHTTPError) else None
+        if status == 401:
+            reason = "the Hub does not accept the token. Run `hf auth login` with a new one"
+        elif status == 402:
+            reason = (
+                "the Hub asks for a paid plan, as it does for a Gradio Space. To publish the rest, "
+                "add --only model metrics"
+            )
+        elif status == 403:
+            reason = "the Hub refused. Check the owner's name, and that the token may write there"
+        elif status:
+            said = getattr(cause, "server_message", None) or "no reason given"
+            reason = f"the Hub answered {status} ({said})"
+        elif isinstance(error, ValueError):
+            reason = first_line(error).rstrip(".")
+        else:
+            reason = f"the connection to the Hub failed ({first_line(error)})"
+        reason = reason.replace(get_token() or "\0", "***")
+        raise InputError(f"Cannot {action}: {reason}. Running the command again is safe.") from None

@@ -1,0 +1,1 @@
+"""Text to spans. Flat, with no `from ..`, since the Hub loads it as remote code."""

@@ -1,0 +1,111 @@
+"""Finds a checkpoint, and reads what it is, without loading its weights."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from tokenizers import Tokenizer
+
+from .errors import InputError, first_line
+from .settings import Settings
+from .windows import TextReader
+
+SHIPPED = Path(__file__).parent.parent / "model"
+TASK = "dialogic-repertoires"
+BOUNDARY_LABELS = ("inside", "boundary")
+PAIRED_SEGMENTER = "segmenter"  # a pair is a classifier with its segmenter in this subfolder
+JOINT, SEGMENTER, CLASSIFIER = "joint model", "segmenter", "classifier"
+
+
+class Checkpoint:
+    def __init__(self, name: str | Path | None = None, **hub: Any) -> None:
+        """`name` is a folder or a Hub id. The default is the model in the package."""
+        self.folder = find_folder(str(SHIPPED if name is None else name), **hub)
+        self.weights = sorted(self.folder.glob("*.safetensors"))
+        missing = [
+            each for each in ("config.json", "tokenizer.json") if not (self.folder / each).is_file()
+        ]
+        if missing or not self.weights:
+            raise InputError(
+                f"{name} is not a model folder: it has no {[*missing, 'model.safetensors'][0]}. "
+                "Give the folder that training wrote."
+            )
+        try:
+            self.config = json.loads((self.folder / "config.json").read_bytes())
+            labels = self.config.get("id2label", {})
+            self.labels = [labels[str(index)] for index in range(len(labels))]
+            self.settings = Settings.from_config(self.config)
+        except InputError:
+            raise
+        except (ValueError, KeyError, AttributeError, TypeError) as error:
+            raise InputError(f"{name}: config.json is damaged ({first_line(error)}).") from None
+        if not self.config.get("dialogic"):
+            raise InputError(
+                f"{name} has not been trained on repertoires. Train it with run_joint.py, "
+                "run_segmentation.py or run_classification.py."
+            )
+
+    @property
+    def kind(self) -> str:
+        if self.config.get("model_type") == "dialogic":
+            return JOINT
+        return SEGMENTER if tuple(self.labels) == BOUNDARY_LABELS else CLASSIFIER
+
+    @cached_property
+    def digest(self) -> str:
+        return digest_model(self.folder)
+
+    @property
+    def stamp(self) -> str:
+        """Changes when the files are written again, and takes no time, unlike `digest`."""
+        times = [path.stat().st_mtime_ns for path in self.weights]
+        return repr((self.folder.resolve(), times, self.config))
+
+    def reader(self) -> TextReader:
+        try:
+            tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
+        except Exception as error:  # tokenizers raises nothing narrower
+            reason = first_line(error)
+            raise InputError(f"{self.folder}: tokenizer.json is damaged ({reason}).") from None
+        return TextReader(tokenizer, self.settings)
+
+    def paired_segmenter(self) -> "Checkpoint | None":
+        folder = self.folder / PAIRED_SEGMENTER
+        return Checkpoint(folder) if self.settings.paired else None
+
+
+def digest_model(folder: Path) -> str:
+    """Changes with the contents, wherever the folder lies."""
+    paths = folder / "config.json", folder / "tokenizer.json", *sorted(folder.glob("*.safetensors"))
+    return digest_files(path for path in paths if path.exists())
+
+
+def digest_files(paths: Iterable[Path]) -> str:
+    digest = hashlib.sha256()
+    for path in paths:
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()
+
+
+def find_folder(name: str, **hub: Any) -> Path:
+    """A model's folder, downloaded first if `name` is a Hub id. `hub` goes to the Hub's client."""
+    path = Path(name).expanduser()
+    if path.is_dir():
+        return path
+    if path.exists():
+        raise InputError(f"{name} is a file. Give the model's folder.")
+    if name.count("/") != 1 or name.startswith((".", "/", "~")) or path.parent.is_dir():
+        raise InputError(f"{name}: no such model folder. A Hub id looks like owner/model.")
+    from huggingface_hub import snapshot_download
+
+    try:
+        patterns = ["*.json", "*.safetensors"]
+        return Path(snapshot_download(name, allow_patterns=patterns, **hub))
+    except Exception as error:  # the client raises its own, its HTTP library's and the system's
+        raise InputError(
+            f"{name} is not a folder here, and the Hub did not give it: {first_line(error)}"
+        ) from None

@@ -1,0 +1,1 @@
+"""Labelling records in chunks, resumably."""

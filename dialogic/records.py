@@ -1,0 +1,70 @@
+"""What every file becomes: a text, its fields and its spans."""
+
+import json
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypedDict, cast
+
+from .inference.repertoires import family_of
+from .inference.spans import LabelledSpan
+
+
+class Prediction(TypedDict):
+    start: int
+    end: int
+    label: str
+
+
+class Audit(TypedDict):
+    """Marks a record of a random sample, and keeps the machine's coding apart from the person's."""
+
+    spans: list[Prediction]
+
+
+@dataclass
+class Record:
+    text: str
+    fields: dict[str, Any] = field(default_factory=dict)  # its other cells, or any JSON
+    question_field: str | None = None  # which of `fields` holds the question
+    spans: list[LabelledSpan] = field(default_factory=list)
+    audit: Audit | None = None
+
+    @property
+    def question(self) -> str:
+        question = self.fields.get(self.question_field or "")
+        return "" if question is None else str(question)
+
+    def to_json(self) -> str:
+        """The other fields, then `text` and `spans`. A field of either name gets a number."""
+        ours: dict[str, object] = {"text": self.text, "spans": self.spans}
+        if self.audit is not None:
+            ours["audit"] = self.audit
+        line = {
+            free_name(name, self.fields) if name in ours else name: value
+            for name, value in self.fields.items()
+        }
+        return json.dumps(line | ours, ensure_ascii=False)
+
+
+def is_checked(span: LabelledSpan) -> bool:
+    """Whether a person gave or confirmed the label. Unmarked, a label with no score is theirs."""
+    return bool(span.get("label")) and bool(span.get("checked", "score" not in span))
+
+
+def complete_span(text: str, stored: Mapping[str, Any]) -> LabelledSpan:
+    """A span as a file gave it, with its text and family, and marked if it is checked."""
+    start, end, label = stored["start"], stored["end"], stored["label"]
+    derived = {"text": text[start:end], "label": label, "family": label and family_of(label)}
+    span = cast(LabelledSpan, {"start": start, "end": end, **derived, **stored, **derived})
+    if is_checked(span):
+        span["checked"] = True
+    return span
+
+
+def free_name(name: str, taken: Collection[str]) -> str:
+    """`name`, or else the first of "name (2)", "name (3)"... that is not taken."""
+    free, copy = name, 1
+    while free in taken:
+        copy += 1
+        free = f"{name} ({copy})"
+    return free

@@ -1,0 +1,1 @@
+"""Templates, colours, tables and the terminal."""

@@ -1,0 +1,22 @@
+"""Records as coloured spans, for a notebook's cell."""
+
+from collections.abc import Sequence
+
+from ..inference.repertoires import family_name, label_name
+from ..records import Record
+from .palette import COLOURS, SIGNS
+from .templating import render
+
+_SHOWN = 50  # texts; a whole corpus would freeze the notebook
+
+
+def notebook_html(records: Sequence[Record]) -> str:
+    return render(
+        "notebook.html",
+        records=records[:_SHOWN],
+        hidden=max(0, len(records) - _SHOWN),
+        label_name=lambda label: label_name(label, "en"),
+        family_name=lambda family: family_name(family, "en"),
+        colours=COLOURS,
+        signs=SIGNS,
+    )

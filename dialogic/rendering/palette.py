@@ -1,0 +1,19 @@
+"""Each family's colour, and the sign that tells it apart without colour."""
+
+from ..inference.repertoires import OTHER_FAMILY
+
+# Tints under dark text, and the strong colours of bars and underlines (Okabe and Ito's set).
+TINTS = {
+    "generative": "#CDEFE3",
+    "hybrid": "#FCE9BC",
+    "maintenance": "#D3E5F6",
+    OTHER_FAMILY: "#E6E6E6",
+}
+COLOURS = {
+    "generative": "#009E73",
+    "hybrid": "#E69F00",
+    "maintenance": "#0072B2",
+    OTHER_FAMILY: "#888888",
+}
+TERMINAL_CODES = {"generative": 32, "hybrid": 33, "maintenance": 34, OTHER_FAMILY: 37}
+SIGNS = {"generative": "▲", "hybrid": "◆", "maintenance": "■", OTHER_FAMILY: "●"}
