@@ -1,0 +1,64 @@
+"""A study's repertoires: the 24, those that it adds, and its own wording of each definition."""
+
+from collections.abc import Iterable
+from typing import TypedDict
+
+from ..inference.errors import InputError
+from ..inference.repertoires import LABELS, family_of, find_label, fold, label_name
+from .definitions import DEFINITIONS
+from .history import acting
+from .store import STUDY, Study
+
+
+class Repertoire(TypedDict):
+    label: str
+    name: str
+    other_name: str  # in the other language, so that either finds it
+    family: str
+    definition: str
+    edited: bool
+
+
+def repertoires(study: Study, language: str) -> list[Repertoire]:
+    edits = study.get(STUDY, "codebook") or {}
+    english = language != "it"
+    return [
+        Repertoire(
+            label=label,
+            name=label_name(label, language),
+            other_name=label_name(label, "it" if english else "en"),
+            family=family_of(label),
+            definition=edits.get(label) or DEFINITIONS.get(label, ("", ""))[english],
+            edited=bool(edits.get(label)),
+        )
+        for label in dict.fromkeys([*LABELS, *study.info.labels])
+    ]
+
+
+def check_label(study: Study, label: str) -> None:
+    if label not in LABELS and label not in study.info.labels:
+        raise InputError(f'"{label}" is not a repertoire.', code="label_unknown", label=label)
+
+
+def define(study: Study, coder: str, label: str, definition: str) -> None:
+    """An empty definition brings ours back."""
+    with acting(study, coder, "define") as action:
+        check_label(study, label)
+        edits = study.get(STUDY, "codebook") or {}
+        action.put(STUDY, "codebook", edits | {label: definition.strip()})
+
+
+def add_repertoire(study: Study, coder: str, name: str, definition: str) -> None:
+    name = " ".join(name.split())
+    with acting(study, coder, "define") as action:
+        if not fold(name) or find_label(name, tuple(study.info.labels)):
+            raise InputError(f'"{name}" is taken, or is no name.', code="label_taken", label=name)
+        edits = study.get(STUDY, "codebook") or {}
+        action.put(STUDY, "codebook", edits | {name: definition.strip()})
+
+
+def admit_labels(study: Study, labels: Iterable[str | None]) -> None:
+    """Inside a transaction: the labels that a file brings become the study's."""
+    info = study.get(STUDY, "info")
+    info["labels"] = list(dict.fromkeys([*info["labels"], *filter(None, labels)]))
+    study.put(STUDY, "info", info)
