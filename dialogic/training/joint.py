@@ -79,8 +79,8 @@ def joint_trainer(
 
 
 def tune_and_score(run: Run, splits: Splits, keep_tuned: bool = False) -> None:
-    """Choose the saved model's settings on validation data, then score it as it was stored."""
-    predictor = JointPredictor(load_encoder(Checkpoint(run.folder), "torch"))
+    """Choose the saved model's settings on validation data, then score it as users will run it."""
+    predictor = JointPredictor(load_encoder(Checkpoint(run.folder)))
     settings = predictor.encoder.reader.settings
     held_out = {
         split: {source: documents_of(texts) for source, texts in sources.items()}

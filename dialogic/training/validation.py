@@ -15,11 +15,12 @@ from ..inference.analysis import Document, Labeller, WholeText, analyze, as_span
 from ..inference.predictors import JointPredictor, TokenSegmenter
 
 THRESHOLDS = np.round(np.arange(0.1, 0.91, 0.025), 3).tolist()
-PRIOR_POWERS = (0, -0.25, 0.25, -0.5, 0.5)  # any further distorts the repertoires' shares too much
+PRIOR_POWERS = (0, -0.125, 0.125, -0.25, 0.25)  # any further distorts the repertoires' shares
 TEMPERATURES = np.round(np.arange(0.7, 2.01, 0.05), 2).tolist()
 # Marking every row that is more often wrong than right would mark most, and none would stand out.
 DOUBTFUL_SHARE = 1 / 3
-_SCORED = ("weighted_f1", "macro_f1", "f1", "boundary_f1")
+# Macro F1 is reported and not scored: it would buy rare labels at the cost of accuracy.
+_SCORED = ("accuracy", "weighted_f1", "boundary_f1")
 _FULL_WEIGHT = 200  # texts; a smaller source weighs less, since its scores are mostly chance
 
 Sources = Sequence[Sequence[Document]]

@@ -9,7 +9,7 @@ from io import BytesIO
 from pathlib import Path
 
 import pytest
-from support import ROOT, cuts_and_labels, read_jsonl
+from support import ROOT, WITHOUT_PACKAGE, cuts_and_labels, read_jsonl
 
 from dialogic import aliases
 
@@ -59,9 +59,10 @@ def test_review_files_open_whole(dialogic, tmp_path, name):
 def test_a_published_checkpoint_loads_as_remote_code_and_in_the_package(python, release):
     import dialogic
 
-    script = (
-        "import json, pathlib, sys; from dialogic.standalone import add_code\n"
-        "add_code(pathlib.Path('dialogic/model')); sys.modules['dialogic'] = None\n"
+    add_code = "import dialogic.standalone as s; s.add_code(s.Path('dialogic/model'))"
+    python("-c", add_code, cwd=release)
+    script = WITHOUT_PACKAGE + (
+        "import json\n"
         "from transformers import pipeline\n"
         "label = pipeline('dialogic-repertoires', 'dialogic/model', trust_remote_code=True)\n"
         f"print(json.dumps(label({TEXT!r})))"

@@ -318,6 +318,7 @@ def test_every_config_names_real_flags(path):
     own = {
         "joint": lambda: arguments.JointArguments,
         "teacher": lambda: arguments.JointArguments,
+        "shallow": lambda: arguments.JointArguments,
         "segmentation": lambda: import_module("run_segmentation").SegmentationArguments,
         "classification": lambda: import_module("run_classification").ClassificationArguments,
         "eval": lambda: import_module("run_pipeline_eval").EvaluationArguments,
