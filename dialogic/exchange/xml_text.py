@@ -1,0 +1,25 @@
+"""Any string as XML can hold it."""
+
+import re
+from xml.sax.saxutils import escape, quoteattr
+
+# XML 1.0 has no way to write these. They become _xHHHH_, as in Office files.
+_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-F]{4})")
+_STAND_IN = re.compile("_x([0-9A-F]{4})_")
+
+
+def content(text: str) -> str:
+    return escape(_with_stand_ins(text), {"\r": "&#13;"})  # a parser would read it as \n
+
+
+def attribute(text: str) -> str:
+    """With its quotes."""
+    return quoteattr(_with_stand_ins(text))
+
+
+def without_stand_ins(text: str) -> str:
+    return _STAND_IN.sub(lambda match: chr(int(match[1], 16)), text)
+
+
+def _with_stand_ins(text: str) -> str:
+    return _FORBIDDEN.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
