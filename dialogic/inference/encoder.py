@@ -1,7 +1,7 @@
 """Runs a model over many inputs, in batches of even length. Only `forward` knows the back end."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,13 @@ class Encoder:
     labels: Sequence[str]
     batch_tokens: int = 1024
     map_batches: Map = map
+    forward_with_states: Forward | None = None  # each token's logits, then its last layer
+
+    def with_states(self) -> "Encoder":
+        """The same model, whose scores for a token go on with its last layer."""
+        if self.forward_with_states is None:
+            raise TypeError("This encoder does not give its hidden states.")
+        return replace(self, forward=self.forward_with_states)
 
     def run(self, inputs: Sequence[Sequence[int]]) -> list[np.ndarray]:
         return run_batches(self.forward, inputs, self.batch_tokens, self.map_batches)

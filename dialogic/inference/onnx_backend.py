@@ -36,8 +36,13 @@ def onnx_encoder(checkpoint: Checkpoint, threads: int | None = None) -> Encoder:
     def forward(ids: np.ndarray, mask: np.ndarray) -> np.ndarray:
         return session.run(["logits"], {"input_ids": ids, "attention_mask": mask})[0]
 
+    def with_states(ids: np.ndarray, mask: np.ndarray) -> np.ndarray:
+        outputs = session.run(["logits", "states"], {"input_ids": ids, "attention_mask": mask})
+        return np.concatenate(outputs, axis=-1)
+
     pool = ThreadPoolExecutor(threads or usable_cores())
-    return Encoder(checkpoint.reader(), forward, checkpoint.labels, _BATCH_TOKENS, pool.map)
+    reader = checkpoint.reader()
+    return Encoder(reader, forward, checkpoint.labels, _BATCH_TOKENS, pool.map, with_states)
 
 
 def runs_on_onnx(checkpoint: Checkpoint) -> bool:

@@ -9,6 +9,7 @@ from .cuts import candidate_cuts
 from .decoding import boundary_logits, cut_where_likely, pool_span, softmax
 from .encoder import Encoder
 from .errors import InputError
+from .settings import Settings
 from .spans import Span
 from .windows import Tokens
 
@@ -16,18 +17,21 @@ from .windows import Tokens
 GRANULARITIES = {"coarse": 2.5, "normal": 1.0, "fine": 0.4}
 
 
+def cut_threshold(settings: Settings, granularity: str) -> float:
+    if granularity not in GRANULARITIES:
+        raise InputError(
+            f'"{granularity}" is not a granularity. Choose from {", ".join(GRANULARITIES)}.'
+        )
+    odds = GRANULARITIES[granularity] * settings.threshold / (1 - settings.threshold)
+    return odds / (1 + odds)
+
+
 class TokenSegmenter:
     """Cuts where a token classifier, or the joint model, expects a boundary."""
 
     def __init__(self, encoder: Encoder, granularity: str = "normal") -> None:
-        if granularity not in GRANULARITIES:
-            raise InputError(
-                f'"{granularity}" is not a granularity. Choose from {", ".join(GRANULARITIES)}.'
-            )
         self.encoder = encoder
-        usual = encoder.reader.settings.threshold
-        odds = GRANULARITIES[granularity] * usual / (1 - usual)
-        self.threshold = odds / (1 + odds)
+        self.threshold = cut_threshold(encoder.reader.settings, granularity)
 
     def segment(self, documents: Sequence[Document]) -> list[list[Span]]:
         segmented = []

@@ -84,8 +84,14 @@ def encoder_on(model: Any, reader: TextReader) -> Encoder:
             )
         return output.logits.float().cpu().numpy()
 
-    config = model.config
-    encoder = Encoder(reader, forward, [config.id2label[at] for at in range(config.num_labels)])
+    def with_states(ids: np.ndarray, mask: np.ndarray) -> np.ndarray:
+        states: list[torch.Tensor] = []
+        with model.base_model.register_forward_hook(lambda *call: states.append(call[-1][0])):
+            logits = forward(ids, mask)
+        return np.concatenate([logits, states[0].float().cpu().numpy()], axis=-1)
+
+    labels = [model.config.id2label[at] for at in range(model.config.num_labels)]
+    encoder = Encoder(reader, forward, labels, forward_with_states=with_states)
     if model.device.type == "cuda":
         encoder.batch_tokens = _GPU_BATCH_TOKENS
     return encoder

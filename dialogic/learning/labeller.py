@@ -1,0 +1,154 @@
+"""A study's labeller: the model's log probabilities, plus a residual fitted to the checks."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_softmax, softmax
+
+from ..embeddings.pieces import Pooled, pool
+from ..inference.analysis import Document
+from ..inference.checkpoint import Checkpoint
+from ..inference.spans import Span
+from .answers import Answer, as_answers
+from .features import Features, Rows
+from .regression import FOLDS, fit_with_folds, text_folds
+
+FEWEST_TO_ESTIMATE = 20  # checks
+_ENOUGH_HELD_OUT = 1500  # checks, past which further folds would only cost time
+_SOFTENING = 1.4  # the model is surer of itself on a new study than it should be
+_TRUST_IN_DEFAULTS = 30.0  # the precision of the prior that keeps both scales near 1
+_COPY_VOTES = 1.0  # what a checked copy weighs against the regression
+
+
+class Check(NamedTuple):
+    key: tuple[str, str]  # its answer's
+    span: Span
+    text: str
+    earlier: bool
+
+
+class Estimate(NamedTuple):
+    """The share of checked spans that get their label, each from a fit without its text."""
+
+    spans: int
+    before: float
+    after: float
+
+
+class ModelLabeller:
+    """The model alone, from its cached pieces."""
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self.labels: Sequence[str] = checkpoint.labels
+        self._settings = checkpoint.settings
+
+    def probabilities(
+        self, documents: Sequence[Document], spans: Sequence[Sequence[Span]]
+    ) -> list[list[np.ndarray]]:
+        rows = iter(self._chances(as_answers(documents), spans))
+        return [list(islice(rows, len(of_text))) for of_text in spans]
+
+    def _chances(self, answers: Sequence[Answer], spans: Sequence[Sequence[Span]]) -> np.ndarray:
+        return self._models(pool([answer.pieces for answer in answers], spans).logits)
+
+    def _models(self, logits: np.ndarray) -> np.ndarray:
+        bias = np.array(self._settings.label_bias or 0)
+        return softmax((logits + bias) / self._settings.temperature, axis=1)
+
+
+class StudyLabeller(ModelLabeller):
+    def __init__(self, checkpoint: Checkpoint, checks: Sequence[Check], pooled: Pooled) -> None:
+        super().__init__(checkpoint)
+        given = [str(check.span.label) for check in checks]
+        self.labels = [*self.labels, *sorted(set(given).difference(self.labels))]
+        index = {label: at for at, label in enumerate(self.labels)}
+        self.gold = np.array([index[label] for label in given])
+        earlier = np.array([check.earlier for check in checks])
+        texts, questions = [check.text for check in checks], [check.key[0] for check in checks]
+        self.features = Features(Rows(texts, questions, pooled, earlier))
+        self._copies: dict[tuple[tuple[str, str], int, int], Counter[int]] = {}
+        for check, label in zip(checks, self.gold.tolist(), strict=True):
+            place = check.key, check.span.start, check.span.end
+            self._copies.setdefault(place, Counter())[label] += 1
+
+        self._offsets = self._softened(pooled.logits)
+        self._folds = text_folds([check.key[1] for check in checks])
+        judged = ~earlier if (~earlier).sum() >= FEWEST_TO_ESTIMATE else np.ones_like(earlier)
+        count = min(FOLDS, -(-FOLDS * _ENOUGH_HELD_OUT // int(judged.sum())))
+        duals, self._held_out = self._fit(count)
+        self._weights = self.features.checked.weights(duals)
+        judged &= self._folds < count
+        self._scales = np.ones(2)
+        self.estimate: Estimate | None = None
+        if judged.sum() >= FEWEST_TO_ESTIMATE and self._folds.max() == FOLDS - 1:
+            parts, gold = (self._offsets[judged], self._held_out[judged]), self.gold[judged]
+            self._scales = _best_scales(np.stack(parts), gold)
+            before, after = (
+                float(np.mean(chances.argmax(axis=1) == gold))
+                for chances in (self._models(pooled.logits[judged]), self._combined(*parts))
+            )
+            self.estimate = Estimate(len(gold), before, after)
+
+    def held_out_chances(self) -> np.ndarray:
+        """What each check would be suggested by a fit without its text."""
+        if np.isnan(self._held_out).any():
+            _, self._held_out = self._fit(FOLDS)
+        return self._combined(self._offsets, self._held_out)
+
+    def _fit(self, folds: int) -> tuple[np.ndarray, np.ndarray]:
+        gram = self.features.checked.gram()
+        return fit_with_folds(gram, self._offsets, self.gold, self._folds, folds)
+
+    def _chances(self, answers: Sequence[Answer], spans: Sequence[Sequence[Span]]) -> np.ndarray:
+        rows = span_rows(answers, spans)
+        residuals = self.features.of(rows).times(self._weights)
+        chances = self._combined(self._softened(rows.pooled.logits), residuals)
+        places = (
+            (answer.key, span.start, span.end)
+            for answer, of_text in zip(answers, spans, strict=True)
+            for span in of_text
+        )
+        for row, place in zip(chances, places, strict=True):
+            if votes := self._copies.get(place):
+                row[list(votes)] += _COPY_VOTES * np.array(list(votes.values()))
+                row /= row.sum()
+        return chances
+
+    def _softened(self, logits: np.ndarray) -> np.ndarray:
+        """Without the label bias. A repertoire that the model lacks starts as an average one."""
+        known = log_softmax(logits / (_SOFTENING * self._settings.temperature), axis=1)
+        added = len(self.labels) - logits.shape[1]
+        return np.pad(known, ((0, 0), (0, added)), constant_values=-np.log(logits.shape[1]))
+
+    def _combined(self, offsets: np.ndarray, residuals: np.ndarray) -> np.ndarray:
+        return softmax(self._scales[0] * offsets + self._scales[1] * residuals, axis=1)
+
+
+def span_rows(answers: Sequence[Answer], spans: Sequence[Sequence[Span]]) -> Rows:
+    pairs = [(one, span) for one, chosen in zip(answers, spans, strict=True) for span in chosen]
+    return Rows(
+        [answer.text[span.start : span.end] for answer, span in pairs],
+        [answer.question for answer, _ in pairs],
+        pool([answer.pieces for answer in answers], spans),
+    )
+
+
+def _best_scales(parts: np.ndarray, gold: np.ndarray) -> np.ndarray:
+    """How far to trust the model, and how far the residual, by the held-out log loss.
+
+    That calibrates the scores, and does what choosing the penalty would, without further fits.
+    """
+    rows = np.arange(len(gold))
+    of_gold = parts[:, rows, gold].sum(axis=1)
+
+    def loss(scales: np.ndarray) -> tuple[float, np.ndarray]:
+        logs = log_softmax(np.tensordot(scales, parts, 1), axis=1)
+        pull = _TRUST_IN_DEFAULTS * (scales - 1)
+        slope = np.tensordot(parts, np.exp(logs), 2) - of_gold + pull
+        return pull @ (scales - 1) / 2 - logs[rows, gold].sum(), slope
+
+    return minimize(loss, np.ones(2), jac=True, bounds=[(0, None)] * 2, tol=1e-5).x
