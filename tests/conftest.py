@@ -15,6 +15,8 @@ from support import ROOT, SHARED, Outcome, coded, write_jsonl
 
 from dialogic.cli import main
 
+SLOW_FIXTURES = {"python", "train", "corpora", "browser", "light", "script", "evaluate", "lessons"}
+
 
 def pytest_configure(config):
     """No test reads the user's caches or token, or reaches the network."""
@@ -32,9 +34,7 @@ def pytest_configure(config):
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"python", "train", "corpora", "browser", "light", "script", "evaluate"} & set(
-            item.fixturenames
-        ):
+        if SLOW_FIXTURES.intersection(item.fixturenames):
             item.add_marker("slow")
 
 

@@ -21,6 +21,7 @@ def test_size_and_vocabulary():
     assert checkpoint.reader().tokenizer.token_to_id("<unk>") not in tokens.ids
 
 
+@pytest.mark.slow
 def test_awkward_texts_keep_the_contract(dialogic, tmp_path):
     source = write_jsonl(tmp_path / "in.jsonl", [{"text": text} for text in awkward_texts()])
     dialogic("label", source, "-o", tmp_path / "out.jsonl")

@@ -4,6 +4,7 @@ from argparse import ArgumentParser
 
 from .. import __version__
 from .flags import agree, convert, demo, label, publish, report, retrain, topics
+from .flags import open as workbench
 
 
 def build_parser() -> ArgumentParser:
@@ -14,6 +15,7 @@ def build_parser() -> ArgumentParser:
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary, flags in (
+        ("open", "open the workbench, on this computer only", workbench),
         ("label", "cut texts into spans, and suggest a repertoire for each", label),
         ("report", "count the repertoires of a coded file, as a page and a workbook", report),
         ("agree", "measure how far two codings agree", agree),

@@ -105,6 +105,7 @@ def test_the_input_must_be_one_column_of_strings(joint, texts):
         extract("relative_frequencies", joint, texts)
 
 
+@pytest.mark.slow
 def test_the_search_equals_scikit_learns():
     generator = np.random.default_rng(0)
     rows = generator.integers(0, 3, (200, 4)).astype(np.float32) / 3  # many are equal

@@ -21,7 +21,14 @@ def build(**options):
     return pipeline("dialogic-repertoires", **options)
 
 
-@pytest.fixture(scope="module", params=["joint-torch", "joint-onnx", "pair-torch", "pair-onnx"])
+@pytest.fixture(
+    scope="module",
+    params=[
+        "joint-onnx",
+        "pair-onnx",
+        *(pytest.param(f"{kind}-torch", marks=pytest.mark.slow) for kind in ("joint", "pair")),
+    ],
+)
 def any_pipeline(request, joint, stages):
     kind, backend = request.param.split("-")
     names = (
