@@ -4,17 +4,43 @@ import logging
 from argparse import Namespace
 from dataclasses import replace
 
-from ..corpus.writing import OUTPUT_SUFFIXES, write_records
+from ..corpus.suggestions import as_suggestions
+from ..corpus.writing import OUTPUT_SUFFIXES, check_fits, check_records_output, write_records
 from ..formats.atomic import check_output
+from ..formats.tables import quoted
+from ..review.anonymising import Replacements, drop_columns, read_replacements, replace_names
 from .options import open_input
 
 logger = logging.getLogger(__name__)
 
 
 def run(arguments: Namespace) -> None:
-    check_output(arguments.output, OUTPUT_SUFFIXES, [arguments.input], arguments.overwrite)
+    output, overwrite, delimiter = arguments.output, arguments.overwrite, arguments.output_delimiter
+    inputs = [arguments.input, *filter(None, [arguments.replace])]
+    check_output(output, OUTPUT_SUFFIXES, inputs, overwrite)
+    check_fits(output, [], delimiter=delimiter)
+    names = arguments.replace and read_replacements(arguments.replace)
     coded = open_input(arguments)
-    write_records(
-        arguments.output, coded.records.copy, replace(coded.info, language=arguments.language)
-    )
-    logger.info("Wrote %s records to %s.", f"{len(coded.records):,}", arguments.output)
+    records = coded.records
+    if arguments.as_suggestions:
+        records = [as_suggestions(record) for record in records]
+    if arguments.drop_columns:
+        records = drop_columns(records, arguments.drop_columns)
+    if names:
+        records = [replace_names(record, names) for record in records]
+    check_records_output(output, inputs, overwrite, keeps=records)
+    info = replace(coded.info, language=arguments.language)
+    write_records(output, records.copy, info, delimiter, keep_old=overwrite)
+    if names:
+        _report_replacements(names)
+    logger.info("Wrote %s records to %s.", f"{len(records):,}", output)
+    if output.suffix.lower() == ".json":
+        from ..exchange.label_studio import config_path
+
+        logger.info("Label Studio's labelling config is in %s.", config_path(output))
+
+
+def _report_replacements(names: Replacements) -> None:
+    logger.info("Made %s replacements.", f"{names.counts.total():,}")
+    if unseen := [name for name in names.pairs if name not in names.counts]:
+        logger.warning("Found nowhere, so check their spelling: %s.", quoted(unseen))

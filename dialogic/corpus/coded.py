@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -19,13 +20,23 @@ from ..formats.tables import (
     sheet_tables,
 )
 from ..inference.errors import InputError, did_you_mean
-from ..inference.repertoires import LABELS, family_of, find_label, known_names
-from ..inference.spans import trim
+from ..inference.repertoires import LABELS, family_of, find_label, fold, known_names
+from ..notices import collect_notices
 from ..records import Record, complete_span
-from ..review.layout import ORIGINALS_SHEET, OWN_SHEETS, ReviewInfo
-from ..review.reading import Originals, is_review, read_originals, read_review
-from .convention import SPAN_NAMES, RawRecord, table_records
+from ..review.layout import HEADERS, ORIGINALS_SHEET, OWN_SHEETS, ReviewInfo
+from ..review.reading import is_review, restore_records
+from ..review.traces import HiddenSheet, read_hidden
+from .convention import SPAN_NAMES, RawRecord, share_cells, table_records
+from .json_spans import arrange, check_spans, take_audit
 from .repair import EXACT, repair
+from .suggestions import warn_if_suggested
+
+_PROJECT_SUFFIXES = (".dialogic", ".qdpx", ".json")
+CODED_SUFFIXES = (*TABLE_SUFFIXES, ".jsonl", *_PROJECT_SUFFIXES)
+
+_SPAN_HEADERS = set(map(fold, SPAN_NAMES))
+_HEADER_NAMES = (*SPAN_NAMES, *HEADERS["family"])  # so that a renamed STRALCIO can be named
+_NO_OPTIONS = ReadOptions()
 
 
 @dataclass
@@ -37,6 +48,7 @@ class CodedFile:
     outcomes: Counter[str] = field(default_factory=Counter)  # records, by what became of them
     unusable_labels: Counter[str] = field(default_factory=Counter)  # spans, by spelling
     typed_texts: dict[int, str] = field(default_factory=dict)  # of the records that were rebuilt
+    numbers: list[int] = field(default_factory=list)  # each record's RECORD, in a review file
 
     def report(self) -> str:
         lines = [f"{self.name}: {self.outcomes.total():,} records"]
@@ -51,39 +63,36 @@ class CodedFile:
     def add_typed(self, raws: Iterable[RawRecord]) -> None:
         """Records coded by hand, which may need repair."""
         for raw in raws:
-            coded = [pair for pair in zip(raw.pieces, raw.labels, strict=True) if pair[0].strip()]
+            coded = [at for at, piece in enumerate(raw.pieces) if piece.strip()]
             if not coded:
                 self.outcomes["left out: no spans"] += 1
                 continue
-            labels = [self._label(spelling) for _, spelling in coded]
-            text, spans, outcome = repair(raw.text, [piece for piece, _ in coded], labels)
+            labels = {at: self._label(raw.labels[at]) for at in coded}
+            # Each piece's number stands in for its label, to find its row again afterwards.
+            pieces = [raw.pieces[at] for at in coded]
+            text, spans, outcome = repair(raw.text, pieces, list(map(str, coded)))
             self.outcomes[outcome] += 1
             if text != raw.text:
                 self.typed_texts[len(self.records)] = raw.text
-            question = {"domanda": raw.question} if raw.question else {}
-            described = [complete_span(text, vars(span)) for span in spans]
-            self.records.append(Record(text, question | raw.fields, "domanda", described))
+            question = {raw.question_field: raw.question} if raw.question else {}
+            fields, rows = share_cells(raw)
+            described = [
+                complete_span(text, vars(span) | {"label": labels[at]} | rows[at])
+                for span in spans
+                for at in [int(span.label or 0)]
+            ]
+            self.records.append(Record(text, question | fields, raw.question_field, described))
 
     def add_json(self, where: str, fields: dict[str, Any]) -> None:
         """A JSONL line or a dataset's row: `text`, and `spans` with `start`, `end` and `label`."""
-        spans = fields.pop("spans", None)
-        record = json_record(where, fields, ReadOptions())
-        if not isinstance(spans, list) or not all(_is_span(span, record.text) for span in spans):
-            raise InputError(
-                f'{where}: expected "spans", each with a "start" and "end" inside the text. '
-                "Label the file first."
-            )
-        if _is_partition(record.text, spans):
-            self.outcomes[EXACT] += 1
-            record.spans = [
-                complete_span(record.text, {**span, "label": self._json_label(span)})
-                for span in spans
-            ]
-            self.records.append(record)
-        else:
-            pieces = [record.text[span["start"] : span["end"]] for span in spans]
-            labels = [as_text(span.get("label")) for span in spans]
-            self.add_typed([RawRecord(record.text, record.question, record.fields, pieces, labels)])
+        stored, audit = fields.pop("spans", None), take_audit(fields)
+        record = json_record(where, fields, _NO_OPTIONS)
+        spans, outcome = arrange(record.text, check_spans(where, stored, record.text, audit))
+        self.outcomes[outcome] += 1
+        for span in spans:
+            span["label"] = self._json_label(span)
+        record.spans, record.audit = [complete_span(record.text, span) for span in spans], audit
+        self.records.append(record)
 
     def _json_label(self, span: dict[str, Any]) -> str | None:
         spelling = as_text(span.get("label"))
@@ -101,14 +110,20 @@ def read_coded(
 ) -> CodedFile:
     path, options = Path(path), options or ReadOptions()
     check_file(path)
-    coded = CodedFile(path.name, extra_labels)
-    if path.suffix.lower() == ".jsonl":
+    coded, suffix = CodedFile(path.name, extra_labels), path.suffix.lower()
+    if suffix == ".jsonl":
         for where, fields in read_json_lines(path, options.encoding):
             coded.add_json(where, fields)
-    elif path.suffix.lower() in TABLE_SUFFIXES:
+    elif suffix in TABLE_SUFFIXES:
         _read_spreadsheet(path, options, coded)
+    elif suffix in _PROJECT_SUFFIXES:
+        _read_project(path, coded)
     else:
-        raise InputError(f"{path}: a coded file must be .xlsx, .csv, .tsv or .jsonl.")
+        raise InputError(
+            f"{path}: a coded file must be {', '.join(CODED_SUFFIXES)}.",
+            code="not_coded_format",
+            file=path.name,
+        )
     used = (span["label"] for record in coded.records for span in record.spans if span["label"])
     coded.info.labels = list(dict.fromkeys([*LABELS, *coded.info.labels, *used]))
     return coded
@@ -119,49 +134,60 @@ def is_coded(path: Path, options: ReadOptions) -> bool:
     check_file(path)
     if path.suffix.lower() == ".jsonl":
         return any("spans" in fields for _, fields in read_json_lines(path, options.encoding))
-    if path.suffix.lower() not in TABLE_SUFFIXES:
-        return False
-    try:
-        tables = list(read_tables(path, SPAN_NAMES, options, flag=""))
-    except InputError:
-        return False
-    return any(table.find(SPAN_NAMES) is not None for table in tables)
+    return path.suffix.lower() in _PROJECT_SUFFIXES or any(
+        is_review(table) or not _SPAN_HEADERS.isdisjoint(map(fold, table.columns))
+        for table in _headers(path, options)
+    )
+
+
+def is_review_file(path: Path, options: ReadOptions) -> bool:
+    """Whether a file is a project, or a spreadsheet in our own layout."""
+    return path.suffix.lower() in _PROJECT_SUFFIXES or any(map(is_review, _headers(path, options)))
+
+
+def _headers(path: Path, options: ReadOptions) -> list[Table]:
+    if path.suffix.lower() in TABLE_SUFFIXES:
+        with collect_notices(), suppress(InputError):
+            return list(read_tables(path, _HEADER_NAMES, options, flag=""))
+    return []
+
+
+def _read_project(path: Path, coded: CodedFile) -> None:
+    if path.suffix.lower() == ".dialogic":
+        from ..study.files import read_study
+
+        coded.records, coded.info = read_study(path)
+    elif path.suffix.lower() == ".qdpx":
+        from ..exchange.refi import read_qdpx
+
+        coded.records = read_qdpx(path, coded.extra_labels)
+    else:
+        from ..exchange.label_studio import read_tasks
+
+        coded.records = read_tasks(path, coded.extra_labels)
+    coded.outcomes[EXACT] = len(coded.records)
 
 
 def _read_spreadsheet(path: Path, options: ReadOptions, coded: CodedFile) -> None:
-    originals: Originals = {}
-    names: dict[str, str] = {}
+    hidden = HiddenSheet()
     tables: list[Table]
     if path.suffix.lower() in WORKBOOK_SUFFIXES:
         from ..formats.xlsx import read_sheets
 
         sheets = read_sheets(path)
-        if hidden := [sheet for sheet in sheets if sheet.name == ORIGINALS_SHEET]:
-            coded.info, names, originals = read_originals(path, hidden[0])
+        if found := [sheet for sheet in sheets if sheet.name == ORIGINALS_SHEET]:
+            hidden = read_hidden(path, found[0])
+            coded.info = hidden.info
             sheets = [sheet for sheet in sheets if sheet.name not in OWN_SHEETS]
-        tables = sheet_tables(path, sheets, SPAN_NAMES, options, flag="")
+        names = _HEADER_NAMES if found else SPAN_NAMES
+        tables = sheet_tables(path, sheets, names, options, flag="", quiet_rows=bool(found))
     else:
-        tables = list(read_tables(path, SPAN_NAMES, options, flag=""))
-    if originals or any(map(is_review, tables)):
+        tables = list(read_tables(path, _HEADER_NAMES, options, flag=""))
+    if hidden.version or any(map(is_review, tables)):
         labels = [*coded.info.labels, *coded.extra_labels]
-        coded.records = read_review(tables, originals, names, labels)
+        numbered = restore_records(tables, hidden, labels)
+        coded.records, coded.numbers = list(numbered.values()), list(numbered)
         coded.outcomes[EXACT] = len(coded.records)
     else:
         coded.add_typed(raw for table in tables for raw in table_records(table))
-
-
-def _is_span(span: Any, text: str) -> bool:
-    return (
-        isinstance(span, dict)
-        and all(isinstance(span.get(edge), int) for edge in ("start", "end"))
-        and 0 <= span["start"] < span["end"] <= len(text)
-    )
-
-
-def _is_partition(text: str, spans: Sequence[dict[str, Any]]) -> bool:
-    end = 0
-    for span in spans:
-        if span["start"] < end or trim(text, end, span["start"]):
-            return False
-        end = span["end"]
-    return not text[end:].strip()
+        warn_if_suggested(tables)

@@ -1,41 +1,86 @@
 """Writes labelled records in the format that a path's suffix names."""
 
-import csv
-import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
 
-from ..formats.atomic import atomic_path
-from ..formats.cells import escape_formula
+from ..formats.atomic import atomic_path, check_output
 from ..inference.errors import InputError
 from ..records import Record
-from ..review.layout import (
-    REVIEW_FORMAT,
-    VERSION_HEADER,
-    ReviewInfo,
-    headers,
-    other_columns,
-    record_rows,
-)
+from ..review.layout import Columns, ReviewInfo
+from .guarding import check_replacing, keeping_old
 
-OUTPUT_SUFFIXES = (".xlsx", ".csv", ".tsv", ".jsonl")
+OUTPUT_SUFFIXES = (".xlsx", ".csv", ".tsv", ".jsonl", ".dialogic", ".qdpx", ".json")
+_SPAN_CHARACTERS = 300  # well above the model's mean, so that a workbook which fits is not refused
 
 
-def write_records(path: Path, records: Callable[[], Iterable[Record]], info: ReviewInfo) -> None:
-    """`records` starts a pass over them. All but a workbook are written as they come."""
-    suffix = path.suffix.lower()
-    if suffix == ".xlsx":
-        from ..review.workbook import write_workbook
+def check_records_output(
+    path: Path, inputs: Iterable[Path], overwrite: bool, keeps: Iterable[Record] = ()
+) -> None:
+    """Refuses, before any work, an output that we cannot write or whose checks would be lost.
 
-        write_workbook(path, list(records()), info)
-    elif suffix == ".jsonl":
-        # Half an emoji cannot be UTF-8. With this handler it becomes its JSON escape.
-        with atomic_path(path) as scratch, scratch.open("wb") as file:
-            for record in records():
-                file.write(one_line(record.to_json()).encode(errors="backslashreplace") + b"\n")
-    else:
-        _write_delimited(path, records, info)
+    `keeps` are records whose checks the new file will hold.
+    """
+    check_output(path, OUTPUT_SUFFIXES, inputs, overwrite)
+    check_replacing(path, overwrite, keeps)
+
+
+def check_fits(
+    path: Path, records: Iterable[Record], cut: bool = True, delimiter: str | None = None
+) -> None:
+    """Refuses, before any work, a workbook past Excel's limits. `cut` texts get several rows."""
+    _delimiter(path, delimiter)
+    if path.suffix.lower() != ".xlsx":
+        return
+    from ..formats.xlsx_writing import check_size
+
+    rows = 1
+
+    def counted() -> Iterator[Record]:
+        nonlocal rows
+        for record in records:
+            rows += len(record.spans) or max(1, cut * len(record.text) // _SPAN_CHARACTERS)
+            yield record
+
+    columns = len(Columns.of(counted()).headers("it"))
+    check_size(rows, columns)
+
+
+def write_records(
+    path: Path,
+    records: Callable[[], Iterable[Record]],
+    info: ReviewInfo,
+    delimiter: str | None = None,
+    keep_old: bool = True,
+) -> None:
+    """`records` starts a pass over them. CSV and JSONL are written as they come.
+
+    With `keep_old`, a file that holds a person's work stays beside the one that replaces it.
+    """
+    suffix, delimiter = path.suffix.lower(), _delimiter(path, delimiter)
+    with keeping_old(path) if keep_old else nullcontext():
+        if suffix == ".xlsx":
+            from ..review.workbook import write_workbook
+
+            write_workbook(path, list(records()), info)
+        elif suffix == ".dialogic":
+            from ..study.files import write_study
+
+            write_study(path, list(records()), info)
+        elif suffix == ".qdpx":
+            from ..exchange.refi import write_qdpx
+
+            write_qdpx(path, list(records()), info)
+        elif suffix == ".json":
+            from ..exchange.label_studio import write_tasks
+
+            write_tasks(path, list(records()), info)
+        elif suffix == ".jsonl":
+            _write_json_lines(path, records())
+        else:
+            from ..review.delimited import write_delimited
+
+            write_delimited(path, records, info, delimiter)
 
 
 def one_line(line: str) -> str:
@@ -45,26 +90,17 @@ def one_line(line: str) -> str:
     return line
 
 
-def _write_delimited(path: Path, records: Callable[[], Iterable[Record]], info: ReviewInfo) -> None:
-    others = other_columns(records())
-    delimiter = "\t" if path.suffix.lower() == ".tsv" else ","
-    # Without the byte order mark Excel would not take the file for UTF-8.
-    with atomic_path(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
-        # With all text quoted, a spreadsheet that splits at semicolons cannot open up a cell.
-        writer = csv.writer(file, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerow(map(_csv_cell, [*headers(info.language), *others.values(), VERSION_HEADER]))
-        for number, record in enumerate(records(), 1):
-            try:
-                for _, cells in record_rows(number, record, others, info, fit_cells=False):
-                    writer.writerow([*map(_csv_cell, cells), REVIEW_FORMAT])
-            except UnicodeEncodeError:
-                raise InputError(
-                    f"Record {number} holds half of an emoji, which {path.suffix} cannot store. "
-                    "Write .xlsx or .jsonl instead."
-                ) from None
+def _write_json_lines(path: Path, records: Iterable[Record]) -> None:
+    # Half an emoji cannot be UTF-8. With this handler it becomes its JSON escape.
+    with atomic_path(path) as scratch, scratch.open("wb") as file:
+        for record in records:
+            file.write(one_line(record.to_json()).encode(errors="backslashreplace") + b"\n")
 
 
-def _csv_cell(value: Any) -> Any:
-    if isinstance(value, dict | list):
-        value = json.dumps(value, ensure_ascii=False)
-    return escape_formula(value) if isinstance(value, str) else value
+def _delimiter(path: Path, chosen: str | None) -> str:
+    suffix = path.suffix.lower()
+    usual = "\t" if suffix == ".tsv" else ","
+    delimiter = "\t" if chosen == "tab" else chosen or usual
+    if chosen and suffix != ".csv" and (suffix, delimiter) != (".tsv", "\t"):
+        raise InputError(f"--output-delimiter is for a .csv, and the output is {path.name}.")
+    return delimiter

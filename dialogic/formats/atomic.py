@@ -2,15 +2,18 @@
 
 import json
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from ..inference.errors import InputError
 
-_MAY_HOLD_CORRECTIONS = (".xlsx", ".csv", ".tsv")
+_MAY_HOLD_CORRECTIONS = (".xlsx", ".csv", ".tsv", ".dialogic", ".qdpx")
+_BACKUP = re.compile(r"\.backup-\d+$")
 
 
 @contextmanager
@@ -26,7 +29,9 @@ def atomic_path(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     except PermissionError:
         raise InputError(
-            f"Cannot write {path}. Close it if it is open in Excel, or choose another place."
+            f"Cannot write {path}. Close it if it is open in Excel, or choose another place.",
+            code="cannot_write",
+            file=path.name,
         ) from None
     finally:
         if scratch.exists():
@@ -36,6 +41,19 @@ def atomic_path(path: Path) -> Iterator[Path]:
 def write_text(path: Path, text: str) -> None:
     with atomic_path(path) as scratch:
         scratch.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
+
+
+def back_up(path: Path) -> Path:
+    """Copies a file to the first free name of NAME.backup-1.xlsx, NAME.backup-2.xlsx..."""
+    names = (path.with_stem(f"{path.stem}.backup-{number}") for number in count(1))
+    backup = next(name for name in names if not name.exists())
+    with atomic_path(backup) as scratch:
+        shutil.copy2(path, scratch)
+    return backup
+
+
+def is_backup(path: Path) -> bool:
+    return _BACKUP.search(path.stem) is not None
 
 
 def check_output(

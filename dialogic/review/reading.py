@@ -1,267 +1,266 @@
-"""Reads a review file back: the original texts, with the analyst's corrections."""
+"""Reads a review file back: the texts as the sheet shows them, with the analyst's corrections."""
 
-import json
-import logging
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import fields, replace
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..formats.alignment import skeleton, visible
+from ..formats.alignment import skeleton
 from ..formats.cells import as_text, is_blank
-from ..formats.tables import Table, missing_column
-from ..formats.xlsx_writing import SHORTENED, cell_value
-from ..inference.errors import InputError, did_you_mean
-from ..inference.repertoires import find_label, fold, known_names
-from ..inference.spans import LabelledSpan, Span, trim
+from ..formats.tables import Table
+from ..inference.errors import InputError
+from ..inference.spans import LabelledSpan
+from ..notices import warn
 from ..records import Record, complete_span
-from .layout import HEADERS, REVIEW_FORMAT, VERSION_HEADER, ReviewInfo, cell_pieces, suggestion_of
-from .recutting import ReviewRow, place_rows
+from .edits import Edit
+from .fields import first_row_columns, lead_row, record_fields, span_fields
+from .grouping import group_rows, record_text
+from .invisibles import bare
+from .layout import QUESTION_FIELD, ReviewInfo
+from .recuts import recut_rows
+from .recutting import Part, Placement, find_rows
+from .rows import ReviewRow, is_review, review_rows
+from .sampling import fit_audit, read_audit
+from .traces import (
+    HiddenSheet,
+    Originals,
+    RowTrace,
+    Trace,
+    read_hidden,
+    restore,
+    traces_of,
+    unshortened,
+)
+from .verdicts import Verdicts, is_marked
 
 if TYPE_CHECKING:
     from ..formats.xlsx import Sheet
 
-logger = logging.getLogger(__name__)
+__all__ = ["Originals", "is_review", "read_originals", "read_review", "restore_records"]
 
-_REQUIRED = ("record", "span", "label", "suggestion")
-_YES = {"si", "yes", "x", "ok", "v", "s", "y", "1", "true", "vero"}
-_NO = {"no", "n", "0", "false", "falso"}
-_ALTERNATIVE = re.compile(r"([^;]+?) (\d+)%")
+_MOST_WARNINGS = 20  # of one kind
+_WARNINGS = {
+    "span_differs": "{span} differs from its text, and the original wording is kept. "
+    "To change the text, edit {text} too.",
+    "text_differs": "{span} differs from the edited {text}, which is the text now. "
+    "Edit {span} too before you share this file.",
+    "text_unheld": "part of the text is in no {span}, and comes back with no label. "
+    "To remove it, edit {text} too.",
+    "row_not_in_text": "this {span} is no longer in {text}, so its row is left out.",
+    "row_deleted": "a row of this record was deleted, so its words are left out of the text. "
+    "They still stand in {text}: edit that too before you share this file.",
+    "question_gone": "the record's first row was deleted, and its question with it.",
+    "sample_unfounded": "the record is marked as in the sample, but the model's coding of it is "
+    "not there. It is left out of the sample.",
+}
 
-Originals = dict[int, Record]
 
+class _Originals(dict[int, Record]):
+    """Carries the traces from `read_originals` to `read_review`: format 2 has no originals."""
 
-def is_review(table: Table) -> bool:
-    return {"record", "suggestion"} <= _our_columns(table).keys()
+    hidden: HiddenSheet
 
 
 def read_originals(path: Path, sheet: "Sheet") -> tuple[ReviewInfo, dict[str, str], Originals]:
-    """The hidden sheet: the file's info, each header's field, and the records as written."""
-    try:
-        about, *entries = (json.loads("".join(map(as_text, row.cells))) for row in sheet.rows)
-        _check_version(path, about["format_version"])
-        info = ReviewInfo(**{each.name: about[each.name] for each in fields(ReviewInfo)})
-        names = {header: name for name, header in about["columns"].items()}
-        return info, names, {number: Record(**entry) for number, entry in enumerate(entries, 1)}
-    except InputError:
-        raise
-    except (ValueError, KeyError, TypeError):
-        raise InputError(
-            f'{path}: the hidden sheet "{sheet.name}" is damaged. Copy the coding sheet into a '
-            "new workbook, and read that."
-        ) from None
+    """The hidden sheet: the file's info, each header's field, and the records that it keeps."""
+    hidden = read_hidden(path, sheet)
+    kept = _Originals({at: each.original for at, each in hidden.traces.items() if each.original})
+    kept.hidden = hidden
+    return hidden.info, hidden.names, kept
 
 
 def read_review(
     tables: Sequence[Table], originals: Originals, names: dict[str, str], labels: Sequence[str]
 ) -> list[Record]:
-    """Without `originals`, as from .csv, the texts come from the text column."""
-    rows = [row for table in tables for row in _rows(table, names)]
-    _adopt(rows, originals or _visible_originals(rows))
-    by_record: dict[int, list[ReviewRow]] = {}
-    for row in rows:
-        by_record.setdefault(row.record or 0, []).append(row)
-    originals = originals or _visible_originals(rows)
-    if deleted := originals.keys() - by_record.keys():
-        logger.warning("%d records have no rows any more, and are left out.", len(deleted))
-    return [_restore(originals[number], by_record[number], labels) for number in sorted(by_record)]
+    if isinstance(originals, _Originals):
+        hidden = originals.hidden
+    else:
+        hidden = HiddenSheet(1 if originals else None, names=names, traces=traces_of(originals))
+    return list(restore_records(tables, hidden, labels).values())
 
 
-def _check_version(source: Path | str, version: Any) -> None:
-    if _number(version) is None or float(version) > REVIEW_FORMAT:
-        raise InputError(
-            f"{source} has format version {version}, and this release reads up to "
-            f"{REVIEW_FORMAT}. Upgrade dialogic."
+def restore_records(
+    tables: Sequence[Table], hidden: HiddenSheet, labels: Sequence[str]
+) -> dict[int, Record]:
+    """By their numbers. A .csv has nothing `hidden`, and is read from its cells alone."""
+    rows = [row for table in tables for row in review_rows(table, hidden)]
+    grouped = group_rows(rows, hidden.traces)
+    file = tables[0].facts["file"] if tables else ""
+    if deleted := len(hidden.traces.keys() - grouped.keys()):
+        warn(
+            f"{deleted:,} records have no rows any more, and are left out.",
+            code="records_deleted",
+            file=file,
+            count=deleted,
         )
+    reader = _Reader(grouped, hidden.traces, tuple(labels))
+    records = {number: reader.record(number) for number in grouped}
+    if unsaid := sum(max(0, count - _MOST_WARNINGS) for count in reader.warned.values()):
+        warn(f"{file}: and {unsaid:,} more such rows.", code="more_rows", file=file, count=unsaid)
+    return records
 
 
-def _our_columns(table: Table) -> dict[str, int]:
-    keys = {fold(name): key for key, names in HEADERS.items() for name in names}
-    keys[fold(VERSION_HEADER)] = "version"
-    columns: dict[str, int] = {}
-    for index, name in enumerate(table.columns):
-        if fold(name) in keys:
-            columns.setdefault(keys[fold(name)], index)
-    return columns
+class _Reader:
+    def __init__(
+        self,
+        grouped: Mapping[int, Sequence[ReviewRow]],
+        traces: Mapping[int, Trace],
+        labels: tuple[str, ...],
+    ) -> None:
+        self.grouped, self.traces, self.verdicts = grouped, traces, Verdicts(labels)
+        self.on_first_rows = first_row_columns(grouped)
+        self.warned: Counter[str] = Counter()
+        self.questions: dict[int, Any] = {}  # as some record that shares each one still shows it
+        for number, rows in grouped.items():
+            if number in traces and not is_blank(cell := rows[0].cells["question"]):
+                self.questions.setdefault(traces[number].question, cell)
 
-
-def _number(cell: Any) -> float | None:
-    text = as_text(cell).strip().replace(",", ".")
-    if not re.fullmatch(r"\d+(\.\d+)?%?", text):
-        return None
-    return round(float(text[:-1]) / 100, 6) if text.endswith("%") else float(text)
-
-
-def _rows(table: Table, names: dict[str, str]) -> Iterator[ReviewRow]:
-    ours = _our_columns(table)
-    for key in _REQUIRED:
-        if key not in ours:
-            raise missing_column(table.source, table.columns, HEADERS[key], "")
-    others = {
-        at: names.get(name, name)
-        for at, name in enumerate(table.columns)
-        if at not in ours.values()
-    }
-    position = 0.0
-    for row in table.rows:
-        where = table.where(row)
-        cells = dict.fromkeys(HEADERS) | {key: row.cells[at] for key, at in ours.items()}
-        if not is_blank(cells.get("version")):
-            _check_version(table.source, cells["version"])
-        record = _number(cells["record"])
-        if not is_blank(cells["record"]) and (record is None or not record.is_integer()):
-            raise InputError(f'{where}: "{cells["record"]}" is not a record number.')
-        if ours["span"] in row.merged or (record is None and is_blank(cells["span"])):
-            continue
-        position = _number(cells["position"]) or position  # a new row follows the one above
-        values = {name: row.cells[at] for at, name in others.items()}
-        yield ReviewRow(where, cells, values, None if record is None else int(record), position)
-
-
-def _visible_originals(rows: Sequence[ReviewRow]) -> Originals:
-    grouped: dict[int, list[ReviewRow]] = {}
-    for row in rows:
-        if row.record is not None:
-            grouped.setdefault(row.record, []).append(row)
-    originals = {}
-    for number, own in grouped.items():
-        text = max((as_text(row.cells["text"]) for row in own), key=len)
-        if not text or text.endswith(SHORTENED):  # the first row is gone, or holds only a part
-            text = " ".join(row.piece for row in sorted(own, key=lambda row: row.position))
-        originals[number] = Record(text)
-    return originals
-
-
-def _adopt(rows: Sequence[ReviewRow], originals: Originals) -> None:
-    """Gives each inserted row its record: the one whose other rows lack its text."""
-    held = dict.fromkeys(originals, 0)
-    for row in rows:
-        if row.record is not None:
-            if row.record not in originals:
-                raise InputError(f"{row.where}: this file has no record {row.record}.")
-            held[row.record] += len(visible(row.piece))
-    if all(row.record is not None for row in rows):
-        return
-    letters = {number: visible(record.text) for number, record in originals.items()}
-    above = None
-    for row in rows:
-        if row.record is None:
-            piece = visible(row.piece)
-            lacking = [n for n, own in letters.items() if held[n] < len(own) and piece in own]
-            if above in lacking or (
-                not lacking and above and skeleton(piece) in skeleton(letters[above])
-            ):
-                row.record = above
-            elif len(lacking) == 1:
-                row.record = lacking[0]
-            else:
-                raise InputError(
-                    f"{row.where}: cannot tell which text this row belongs to. "
-                    "Type its number in RECORD."
-                )
-            held[row.record or 0] += len(piece)
-        above = row.record
-
-
-def _restore(original: Record, rows: Sequence[ReviewRow], labels: Sequence[str]) -> Record:
-    rows = sorted(rows, key=lambda row: row.position)
-    record = replace(original, fields=dict(original.fields), spans=[])
-    questions = [row.cells["question"] for row in rows if not is_blank(row.cells["question"])]
-    if questions and not _shows(questions[0], original.question):
-        record.question_field = original.question_field or "domanda"
-        record.fields[record.question_field] = questions[0]
-    # An inserted row has blank cells, and after a sort it may come first.
-    lead = next((row for row in rows if not is_blank(row.cells["position"])), rows[0])
-    for name in lead.others:
-        # The record takes its first row's value, unless that is a note on this row alone. Any
-        # other value stays with its span.
-        cell = lead.others[name]
-        alone = any(is_blank(row.others.get(name)) for row in rows if row.cells["suggestion"])
-        own = name != record.question_field and not (alone and not is_blank(cell))
-        if own and not _shows(cell, original.fields.get(name)):
-            record.fields[name] = cell
-
-    written = {(span["start"], span["end"]): span for span in original.spans}
-    # Where a span was too long for one cell, and went on in the next row.
-    joints = {
-        start for whole in written for start, _ in list(cell_pieces(original.text, *whole))[1:]
-    }
-    joined: list[tuple[Span, ReviewRow | None]] = []
-    for span, row in place_rows(original, rows):
-        label = None if row is None else _label(row, "label", labels)
-        if joined and span.start in joints and _same_verdict(joined[-1][1], row):
-            joined[-1] = Span(joined[-1][0].start, span.end, label), joined[-1][1]
+    def record(self, number: int) -> Record:
+        rows, trace = self.grouped[number], self.traces.get(number)
+        text, as_written = record_text(rows, trace)
+        record = Record(text, record_fields(rows, trace, self.on_first_rows))
+        self._add_question(record, rows, trace, as_written)
+        record.audit = read_audit(rows, self.verdicts.labels)
+        if record.audit is None and rows[0].cells["sample"] and is_marked(rows[0], "sample"):
+            self._warn("sample_unfounded", rows[0])
+        if trace is not None and as_written and _untouched(text, rows, trace):
+            parts = [Part(at.start, at.end, row) for at, row in zip(trace.rows, rows, strict=False)]
+            written, recut = dict(zip(rows, trace.rows, strict=False)), set[ReviewRow]()
         else:
-            joined.append((replace(span, label=label), row))
-    for span, row in joined:
-        span = trim(original.text, span.start, span.end, span.label) or span
-        record.spans.append(
-            _describe(record, span, row, written.get((span.start, span.end), {}), labels)
-        )
-    return record
+            placement = find_rows(text, rows, len(trace.rows) if trace else None)
+            self._report(text, rows, placement, as_written or trace is None)
+            recut, written = recut_rows(rows, placement, trace, as_written)
+            if not as_written:  # so the numbers may have slipped, and the cells must agree
+                written = {
+                    row: at
+                    for row, at in written.items()
+                    if self.verdicts.suggestion(row) in (None, at.suggestion)
+                }
+            parts = _without_deleted(record, placement, written, as_written)
+        record.spans = self._spans(record, rows, parts, written, recut)
+        return record
+
+    def _add_question(
+        self, record: Record, rows: Sequence[ReviewRow], trace: Trace | None, as_written: bool
+    ) -> None:
+        cell = next((c for row in rows if not is_blank(c := row.cells["question"])), None)
+        if trace is None:
+            stamp = as_text(lead_row(rows).cells.get("version")).split(" ", 1)
+            if cell is not None:
+                record.question_field = stamp[1] if len(stamp) > 1 else QUESTION_FIELD
+                record.fields = {record.question_field: None} | record.fields
+                record.fields[record.question_field] = cell
+            return
+        name = trace.question_field or QUESTION_FIELD
+        original = trace.original.question if trace.original else None
+        if cell is None and trace.question and lead_row(rows).position > 1:
+            has_column = rows[0].has("question")
+            cell = self.questions.get(trace.question, original if as_written else None)
+            cell = cell if has_column else None
+            if cell is None and has_column:
+                self._warn("question_gone", rows[0])
+        record.question_field = trace.question_field if cell is None else name
+        if cell is not None or (name in trace.fields and rows[0].has("question")):
+            record.fields[name] = restore(unshortened(cell, original), trace.fields.get(name))
+        order = [each for each in trace.fields if each in record.fields]
+        record.fields = dict.fromkeys(order) | record.fields
+
+    def _spans(
+        self,
+        record: Record,
+        rows: Sequence[ReviewRow],
+        parts: Sequence[Part],
+        written: Mapping[ReviewRow, RowTrace],
+        recut: set[ReviewRow],
+    ) -> list[LabelledSpan]:
+        lead = lead_row(rows)
+        spans: list[dict[str, Any]] = []
+        above = None
+        for start, end, row in parts:
+            keys: dict[str, Any] = {"label": None}
+            if row is not None:
+                trace = written.get(row)
+                keys = self.verdicts.keys(row, trace)
+                if row in recut:
+                    keys["cut"] = "person"
+                if fields := span_fields(row, lead, record.fields, trace):
+                    keys["fields"] = fields
+                if trace is not None and trace.continues and keys == above:
+                    spans[-1]["end"] = end
+                    continue
+            spans.append({"start": start, "end": end, **keys})
+            above = keys
+        for span in spans:  # the parts of a long span keep the spaces between them
+            piece = record.text[span["start"] : span["end"]]
+            span["start"] += len(piece) - len(piece.lstrip())
+            span["end"] -= len(piece) - len(piece.rstrip())
+        return [complete_span(record.text, span) for span in spans]
+
+    def _report(
+        self, text: str, rows: Sequence[ReviewRow], placement: Placement, as_written: bool
+    ) -> None:
+        """`as_written` is true also where nothing tells whether the text was edited."""
+        if placement.exact:
+            return
+        for row in placement.lost:
+            twice = bool(letters := skeleton(row.piece)) and letters in skeleton(text)
+            if row.inserted or (twice and as_written):
+                problem = (
+                    "in other rows too" if twice else f"not in the text of record {row.record}"
+                )
+                raise InputError(
+                    f'{row.where}: "{row.piece[:50]}" is {problem}. Correct the span, or delete '
+                    "the row.",
+                    code="review_row_twice" if twice else "review_row_foreign",
+                    **row.facts,
+                )
+            self._warn("row_not_in_text", row)
+        differing = {
+            row: None
+            for start, end, row in placement.parts
+            if row is not None
+            and bare(row.piece) != bare(text[start:end])
+            and (row.piece.strip() or not is_blank(row.cells["label"]))
+        }
+        for row in differing:
+            self._warn("span_differs" if as_written else "text_differs", row)
+        above = rows[0]
+        for part in placement.parts:
+            if part.row is None:
+                self._warn("text_unheld", above)
+            above = part.row or above
+        if placement.deleted:
+            self._warn("row_deleted", rows[0])
+
+    def _warn(self, code: str, row: ReviewRow) -> None:
+        self.warned[code] += 1
+        if self.warned[code] <= _MOST_WARNINGS:
+            headers = {"span": row.header("span"), "text": row.header("text")}
+            message = f"{row.where}, cell {row.cell}: {_WARNINGS[code].format(**headers)}"
+            warn(message, code=code, **headers, **row.facts)
 
 
-def _same_verdict(one: ReviewRow | None, other: ReviewRow | None) -> bool:
-    if one is None or other is None:
-        return False
-    return all(one.cells[key] == other.cells[key] for key in ("label", "checked", "themes"))
-
-
-def _shows(cell: Any, value: Any) -> bool:
-    """Whether a cell still shows the value that was written to it."""
-    return visible(as_text(cell)) == visible(as_text(cell_value(value))) or (
-        not isinstance(cell, str) and cell is not None and cell == value
+def _untouched(text: str, rows: Sequence[ReviewRow], trace: Trace) -> bool:
+    """Whether the rows hold the very spans that we wrote."""
+    if not trace.rows:
+        return len(rows) == 1 and is_blank(rows[0].piece) and is_blank(rows[0].cells["label"])
+    return len(rows) == len(trace.rows) and all(
+        row.piece == (piece := text[at.start : at.end]) or bare(row.piece) == bare(piece)
+        for row, at in zip(rows, trace.rows, strict=True)
     )
 
 
-def _label(row: ReviewRow, key: str, labels: Sequence[str]) -> str | None:
-    spelling = as_text(row.cells[key]).strip()
-    label = find_label(spelling, tuple(labels))
-    if label is None and spelling and key == "label":
-        if spelling == as_text(row.cells["suggestion"]):
-            return spelling  # a retrained model's own label
-        hint = did_you_mean(spelling, known_names()) or " Admit it with --extra-labels."
-        raise InputError(f'{row.where}: "{spelling}" is not a repertoire.{hint}')
-    return label or spelling or None
-
-
-def _is_marked(row: ReviewRow) -> bool:
-    mark = as_text(row.cells["checked"]).strip()
-    if mark and fold(mark) not in _YES | _NO and mark not in "✓✔":
-        raise InputError(f'{row.where}: "{mark}" does not say if the row is checked. Use sì or no.')
-    return bool(mark) and fold(mark) not in _NO
-
-
-def _describe(
-    record: Record,
-    span: Span,
-    row: ReviewRow | None,
-    written: Mapping[str, Any],
-    labels: Sequence[str],
-) -> LabelledSpan:
-    """A span as `dialogic label` gives it, and what the analyst added."""
-    described: dict[str, Any] = {**vars(span)}
-    if row is None:
-        return complete_span(record.text, described)
-    suggested = suggestion_of(written).get("label") or _label(row, "suggestion", labels)
-    score = suggestion_of(written).get("score", _number(row.cells["score"]))
-    if suggested:
-        same = suggested == span.label
-        described |= (
-            {"score": score} if same else {"suggestion": {"label": suggested, "score": score}}
-        )
-        described["alternatives"] = written.get("alternatives") or [
-            {"label": find_label(name, tuple(labels)) or name.strip(), "score": int(percent) / 100}
-            for name, percent in _ALTERNATIVE.findall(as_text(row.cells["alternatives"]))
-        ]
-    if _is_marked(row) and span.label:
-        described["checked"] = True
-    if themes := [each.strip() for each in as_text(row.cells["themes"]).split(";") if each.strip()]:
-        described["themes"] = themes
-    differing = {
-        name: cell
-        for name, cell in row.others.items()
-        if not is_blank(cell) and not _shows(cell, record.fields.get(name))
-    }
-    return complete_span(record.text, described | ({"fields": differing} if differing else {}))
+def _without_deleted(
+    record: Record, placement: Placement, written: Mapping[ReviewRow, RowTrace], as_written: bool
+) -> list[Part]:
+    """Takes the words of deleted rows out of the record, and moves the other parts to fit."""
+    text = record.text
+    if record.audit is not None and not as_written:
+        moved = [(written[row].start, start) for start, _, row in placement.parts if row in written]
+        record.audit = fit_audit(record.audit, text, moved)
+    if not placement.deleted:
+        return placement.parts
+    edit = Edit.removing(text, placement.deleted)
+    record.text, record.audit = edit.text, record.audit and edit.move_audit(record.audit)
+    places = ((edit.move(start, end), row) for start, end, row in placement.parts)
+    return [Part(*place, row) for place, row in places if place]

@@ -1,13 +1,24 @@
 """Writes the review workbook."""
 
-import json
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from ..formats.tables import column_letter
-from ..formats.xlsx_writing import CELL_UNITS, new_workbook, write_cell
+from xlsxwriter.utility import xl_col_to_name
+
+from ..formats.cells import as_date
+from ..formats.xlsx_rows import Body, StyledRow, bulk_workbook
+from ..formats.xlsx_writing import (
+    CELL_LINE_FEEDS,
+    CELL_UNITS,
+    SHORTENED,
+    cell_value,
+    check_size,
+    fitting_length,
+    plain_value,
+    write_cell,
+)
 from ..inference.repertoires import family_name, family_of, label_name
 from ..records import Record
 from ..rendering.palette import TINTS
@@ -15,17 +26,41 @@ from .layout import (
     HEADERS,
     LEGEND_SHEETS,
     ORIGINALS_SHEET,
-    REVIEW_FORMAT,
+    UNREVIEWED_MARK,
     YES,
+    Columns,
     ReviewInfo,
-    headers,
-    other_columns,
+    persons_work,
     record_rows,
 )
+from .traces import hidden_rows
 
 _COLUMN = {key: index for index, key in enumerate(HEADERS)}
 _WIDTHS = {"record": 10, "position": 12, "question": 22, "text": 34, "span": 60, "label": 26}
 _WIDTHS |= {"score": 14, "doubt": 10, "alternatives": 62, "suggestion": 24, "family": 23}
+_WIDTHS |= {"checked": 16, "themes": 16, "note": 34, "audit": 30}
+_TOP = {"valign": "top"}
+_TEXT = {**_TOP, "num_format": "@"}  # so that what an analyst types stays text too
+_GREY = {"font_color": "#666666"}
+_STYLES: dict[str, dict[str, Any]] = {
+    "plain": _TOP,
+    "heading": {"bold": True, "font_color": "#FFFFFF", "bg_color": "#33404D"},
+    "text": _TEXT,
+    "context": _TEXT | _GREY,
+    "long context": _TOP | _GREY,
+    "span": {**_TEXT, "text_wrap": True},
+    "long span": {**_TOP, "text_wrap": True},
+    "score": {**_TOP, "num_format": "0%"},
+    "doubt": {**_TOP, "align": "center"},
+    "date": {**_TOP, "num_format": "yyyy-mm-dd"},
+    "moment": {**_TOP, "num_format": "yyyy-mm-dd hh:mm:ss"},
+    **{family: {**_TOP, "bg_color": tint} for family, tint in TINTS.items()},
+}
+_COLUMN_STYLES = {"question": "context", "text": "context", "audit": "context", "themes": "text"}
+_COLUMN_STYLES |= {"note": "text", "span": "span", "score": "score", "doubt": "doubt"}
+# Older Excel shows a long text in a cell of the text format as "####", so those get General.
+_LONG_STYLES = {"text": "plain", "context": "long context", "span": "long span"}
+_FREE_TEXTS = ("question", "text", "span", "themes", "note", "coder", "audit")
 _DOUBT = {"bold": True, "font_color": "#9C0006", "bg_color": "#FFC7CE"}
 _LAST_ROW = 1_048_575  # rules reach the bottom, so that rows added later have them too
 _WORDS = {
@@ -39,7 +74,8 @@ _WORDS = {
             "Per dividere, inserisci una riga sotto e spostaci la seconda parte dello STRALCIO.",
             "Per unire, sposta il testo in una sola riga ed elimina l'altra.",
             "Separa i TEMI con il punto e virgola. Puoi ordinare e filtrare liberamente.",
-            "Un foglio nascosto conserva i testi originali, anche se qui li cancelli.",
+            "Per togliere un nome, correggi sia TESTO sia STRALCIO, o usa Trova e sostituisci.",
+            "Le righe e le colonne che elimini spariscono anche dai risultati.",
         ],
     },
     "en": {
@@ -52,58 +88,89 @@ _WORDS = {
             "To split, insert a row below and move the second part of the SPAN into it.",
             "To join, move the text into one row and delete the other.",
             "Separate THEMES with semicolons. Sort and filter as you like.",
-            "A hidden sheet keeps the original texts, even if you delete them here.",
+            "To remove a name, edit both TEXT and SPAN, or use Find and Replace.",
+            "Rows and columns that you delete are gone from the results too.",
         ],
     },
 }
 
 
 def write_workbook(path: Path, records: Sequence[Record], info: ReviewInfo) -> None:
-    others = other_columns(records)
-    with new_workbook(path) as book:
+    columns = Columns.of(records, info.language)
+    names = columns.headers(info.language)
+    check_size(1 + sum(len(record.spans) or 1 for record in records), len(names))
+    rows = _rows(records, columns, names, info)
+    check_size(len(rows), len(names))
+    reviewed = any(
+        record.audit is not None or any(map(persons_work, record.spans)) for record in records
+    )
+    with bulk_workbook(path, b"" if reviewed else UNREVIEWED_MARK) as (book, bodies):
         sheet = book.add_worksheet(_WORDS[info.language]["sheet"])
-        _write_rows(book, sheet, records, others, info)
+        styles = {name: book.add_format(style) for name, style in _STYLES.items()}
+        keys = [*HEADERS, *columns.extras]
+        for at in range(len(names)):
+            key = keys[at] if at < len(keys) else ""
+            width = _WIDTHS.get(key, 19)  # a date with its time needs 19
+            sheet.set_column(at, at, width, styles[_COLUMN_STYLES.get(key, "plain")])
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, len(rows) - 1, len(names) - 1)
+        sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
         _add_rules(book, sheet, _write_legend(book, info), info)
-        about = {"format_version": REVIEW_FORMAT, **asdict(info), "columns": others}
-        _write_originals(book, [about, *map(vars, records)])
+        hidden = book.add_worksheet(ORIGINALS_SHEET)
+        hidden.very_hidden()
+        traces = [(cells, ["plain"] * len(cells)) for cells in hidden_rows(records, columns, info)]
+        bodies += [Body(sheet, rows, styles), Body(hidden, traces, {"plain": styles["plain"]})]
 
 
-def _write_rows(
-    book: Any, sheet: Any, records: Sequence[Record], others: dict[str, str], info: ReviewInfo
-) -> None:
-    top = {"valign": "top"}
-    text = {**top, "num_format": "@"}  # so that what an analyst types stays text too
-    plain = book.add_format(top)
-    context = book.add_format({**top, "font_color": "#666666"})
-    styles = dict.fromkeys(HEADERS, plain) | {
-        "question": context,
-        "text": context,
-        "span": book.add_format({**text, "text_wrap": True}),
-        "themes": book.add_format(text),
-        "score": book.add_format({**top, "num_format": "0%"}),
-        "doubt": book.add_format({**top, "align": "center"}),
-    }
-    # Older Excel shows a long text in a cell of the text format as "####", so those get General.
-    long_span = book.add_format({**top, "text_wrap": True})
-    tints = {family: book.add_format({**top, "bg_color": tint}) for family, tint in TINTS.items()}
-    heading = book.add_format({"bold": True, "font_color": "#FFFFFF", "bg_color": "#33404D"})
-    names = [*headers(info.language), *others.values()]
-    keys = [*HEADERS, *[""] * len(others)]
-    for column, (key, name) in enumerate(zip(keys, names, strict=True)):
-        sheet.set_column(column, column, _WIDTHS.get(key, 16), styles.get(key, plain))
-        write_cell(sheet, 0, column, name, heading)
-    row = 0
+def _rows(
+    records: Sequence[Record], columns: Columns, names: list[str], info: ReviewInfo
+) -> list[StyledRow]:
+    """The header too. Adds to `names` the columns in which long cells go on."""
+    keys = [*HEADERS, *columns.extras]
+    usual = [_COLUMN_STYLES.get(key, "plain") for key in keys]
+    usual += ["plain"] * (len(names) - len(keys))
+    texts = [at for at, key in enumerate(keys) if key in _FREE_TEXTS]
+    fields = range(len(keys), len(names))
+    continuations: dict[tuple[int, int], int] = {}
+    rows = []
     for number, record in enumerate(records, 1):
-        for span, cells in record_rows(number, record, others, info, fit_cells=True):
-            row += 1
-            own = styles | {"label": tints[family_of(span["label"])] if span["label"] else plain}
-            if len(cells[_COLUMN["span"]]) > 255:
-                own["span"] = long_span
-            for column, (key, value) in enumerate(zip(keys, cells, strict=True)):
-                write_cell(sheet, row, column, value, own.get(key, plain))
-    sheet.freeze_panes(1, 0)
-    sheet.autofilter(0, 0, row, len(names) - 1)
-    sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+        for span, cells in record_rows(
+            number, record, columns.fields, info, True, columns.extras, columns.apart
+        ):
+            styles = usual.copy()
+            if span["label"]:
+                styles[_COLUMN["label"]] = family_of(span["label"])
+            long = [at for at in texts if len(cells[at]) > CELL_LINE_FEEDS]
+            for at in fields:
+                if type(value := cells[at]) is not str:
+                    value = cells[at] = plain_value(value)
+                if isinstance(value, str):
+                    if len(value) > CELL_LINE_FEEDS:
+                        long.append(at)
+                    elif value[4:5] == "-" and (date := as_date(value)):
+                        cells[at] = date
+                        styles[at] = "moment" if isinstance(date, datetime) else "date"
+            for at in long:
+                styles[at] = _LONG_STYLES.get(styles[at], styles[at])
+                cells[at], *rest = _parts(cells[at])
+                for part, text in enumerate(rest, 2):
+                    if (at, part) not in continuations:
+                        continuations[at, part] = len(names)
+                        names.append(f"{names[at]}{SHORTENED} {part}")
+                    cells += [None] * (len(names) - len(cells))
+                    styles += ["long context"] * (len(names) - len(styles))
+                    cells[continuations[at, part]] = text
+            rows.append((cells, styles))
+    return [([cell_value(name) for name in names], ["heading"] * len(names)), *rows]
+
+
+def _parts(text: str) -> Iterator[str]:
+    """A text in parts that fit in a cell, each but the last with a sign that it goes on."""
+    start = 0
+    while (stop := start + fitting_length(text[start : start + CELL_UNITS])) < len(text):
+        yield text[start:stop] + SHORTENED
+        start = stop
+    yield text[start:]
 
 
 def _write_legend(book: Any, info: ReviewInfo) -> list[str]:
@@ -142,21 +209,10 @@ def _add_rules(book: Any, sheet: Any, families: Iterable[str], info: ReviewInfo)
     )
     sheet.data_validation(*cells("checked"), {**dropdown, "source": [YES[info.language], "no"]})
     label, checked, doubt, suggestion = (
-        f"${column_letter(_COLUMN[key])}2" for key in ("label", "checked", "doubt", "suggestion")
+        f"${xl_col_to_name(_COLUMN[key])}2" for key in ("label", "checked", "doubt", "suggestion")
     )
     for family in families:
         highlight("label", f"=COUNTIF(family_{family},{label})>0", {"bg_color": TINTS[family]})
     open_doubt = f'=AND({doubt}="?",OR({checked}="",{checked}="no"),{label}={suggestion})'
     for key in ("position", "score", "doubt"):
         highlight(key, open_doubt, _DOUBT)
-
-
-def _write_originals(book: Any, entries: Iterable[dict[str, Any]]) -> None:
-    """One row of ASCII JSON a record: spreadsheets rewrite line ends and control characters."""
-    sheet = book.add_worksheet(ORIGINALS_SHEET)
-    sheet.very_hidden()
-    for row, entry in enumerate(entries):
-        # These two are escaped so that no part of the JSON looks like a cell escape or XML.
-        line = json.dumps(entry).replace("_x", "\\u005fx").replace("<", "\\u003c")
-        for column, start in enumerate(range(0, len(line), CELL_UNITS)):
-            sheet.write_string(row, column, line[start : start + CELL_UNITS])

@@ -1,13 +1,40 @@
 """The arguments of `dialogic convert`."""
 
 from argparse import ArgumentParser
+from pathlib import Path
 
 from .common import add_extra_labels, add_output
 from .reading import add_coded_input, add_reading
+from .writing import add_writing
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_coded_input(parser)
-    add_output(parser, ".xlsx, .csv, .tsv or .jsonl", required=True)
+    add_output(
+        parser,
+        ".xlsx, .csv, .tsv, .jsonl, .dialogic, .qdpx (REFI-QDA) or .json (Label Studio)",
+        required=True,
+    )
+    add_writing(parser)
     add_extra_labels(parser)
+    parser.add_argument(
+        "--as-suggestions",
+        action="store_true",
+        help="read the labels of a file laid out as hand coding as a model's, and so unchecked",
+    )
+    add = parser.add_argument_group("a copy to share").add_argument
+    add(
+        "--drop-columns",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="NAME",
+        help="leave these columns out",
+    )
+    add(
+        "--replace",
+        type=Path,
+        metavar="TABLE",
+        help="replace names everywhere; its two columns are a name, and what stands for it",
+    )
     add_reading(parser)
