@@ -2,70 +2,68 @@
 
 import logging
 from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
 
-from ..corpus.convention import LABEL_NAMES
-from ..formats.atomic import check_output, write_json, write_text
-from ..formats.limits import check_file
-from ..formats.tables import TABLE_SUFFIXES, read_tables
+from ..corpus.guarding import check_replacing
+from ..formats.atomic import check_output
 from ..inference.errors import InputError
-from ..rendering.tables import write_tables
-from ..reports.agreement import Comparison, agreement_tables, compare_columns, compare_files
-from ..reports.page import render_part
+from ..rendering.console import harmless
+from ..reports.coders import Agreement, agreement_in_file, agreement_of, coder_names
+from ..reports.writing import AGREEMENT_SUFFIXES, guarded, write_agreement
 from .options import open_coded, read_options
 
 logger = logging.getLogger(__name__)
 
-_SHOWN = 10  # disagreements in the terminal
+_SHOWN, _LENGTH = 10, 60  # disagreements in the terminal, and characters of each
 
 
 def run(arguments: Namespace) -> None:
-    output, paths = arguments.output, [path for path in (arguments.first, arguments.second) if path]
+    output, language = arguments.output, arguments.language
+    paths = [*filter(None, (arguments.first, arguments.second, *getattr(arguments, "others", ())))]
+    columns = arguments.columns
+    if not paths and len(columns or ()) > 2:  # --columns A B FILE
+        *columns, last = columns
+        paths = [Path(last)]
+    if not paths:
+        raise InputError("Name each coder's file, or one file that has a column for each.")
     if output:
-        check_output(output, (".xlsx", ".html", ".json"), paths, arguments.overwrite)
-    comparison = _compare(arguments)
-    if not comparison.stretches:
-        raise InputError("No text has a label from both coders, so there is nothing to compare.")
-    results = comparison.results()
-    tables = agreement_tables(results, arguments.language)
-    if output and output.suffix.lower() == ".xlsx":
-        write_tables(output, tables)
-    elif output and output.suffix.lower() == ".json":
-        write_json(output, results)
+        check_output(output, AGREEMENT_SUFFIXES, paths, arguments.overwrite)
+        check_replacing(output, arguments.overwrite)
+    options = read_options(arguments)
+    if len(paths) == 1:
+        agreement = agreement_in_file(paths[0], columns, arguments.extra_labels, options)
+    elif columns:
+        raise InputError("--columns compares the columns of one file. Leave out the second file.")
+    else:
+        names = coder_names(paths)
+        codings = (open_coded(path, arguments).records for path in paths)
+        agreement = agreement_of(dict(zip(names, codings, strict=True)), options.id_column)
+    agreement.check_not_empty()
+    if output:
+        with guarded(output):
+            write_agreement(output, agreement, language)
+    disagreements = _print(agreement, language)
+    if not agreement.shared:
+        logger.warning("No kappa: no span was labelled by two people.")
     elif output:
-        write_text(
-            output,
-            render_part(
-                "agreement.html", arguments.language, tables=tables, names=comparison.names
-            ),
-        )
-    disagreements = tables[-1].rows
-    tables[-1].rows = [
-        [place, text[:60] + "…" * (len(text) > 60), *labels]
-        for place, text, *labels in disagreements[:_SHOWN]
-    ]
-    print("\n\n".join(table.markdown() for table in tables))
-    if output:
-        logger.info("Wrote the tables and all %d disagreements to %s.", len(disagreements), output)
-    elif len(disagreements) > _SHOWN:
+        logger.info("Wrote the tables and all %d disagreements to %s.", disagreements, output)
+    elif disagreements > _SHOWN:
         logger.info(
-            "These are %d of %d disagreements. -o FILE.xlsx lists all.", _SHOWN, len(disagreements)
+            "These are %d of %d disagreements. -o FILE.xlsx lists all.", _SHOWN, disagreements
         )
 
 
-def _compare(arguments: Namespace) -> Comparison:
-    first, second = arguments.first, arguments.second
-    if second and arguments.columns:
-        raise InputError("--columns compares two columns of one file. Leave out the second file.")
-    if second:
-        names = (
-            [first.name, second.name] if first.name != second.name else [str(first), str(second)]
-        )
-        return compare_files(
-            names, *(open_coded(path, arguments).records for path in (first, second))
-        )
-    check_file(first)
-    if first.suffix.lower() not in TABLE_SUFFIXES:
-        raise InputError(f"{first} has no columns to compare. Give a second file.")
-    names = arguments.columns or [f"{name}*" for name in LABEL_NAMES]
-    tables = read_tables(first, names, read_options(arguments), "--columns")
-    return compare_columns(tables, arguments.columns, arguments.extra_labels)
+def _print(agreement: Agreement, language: str) -> int:
+    """All but the confusion table, which is too wide. Gives the number of disagreements."""
+    tables = [table for table in agreement.tables(language) if not table.matrix]
+    disagreements = tables[-1].rows if agreement.shared else []
+    if disagreements:
+        rows = [
+            [place, text[:_LENGTH] + "…" * (len(text) > _LENGTH), *labels]
+            for place, text, *labels in disagreements[:_SHOWN]
+        ]
+        tables[-1] = replace(tables[-1], rows=rows)
+    parts = ["\n".join(agreement.findings(language))]
+    print(harmless("\n\n".join(parts + [table.markdown(2, language) for table in tables])))
+    return len(disagreements)

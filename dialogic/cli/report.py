@@ -3,55 +3,100 @@
 import logging
 from argparse import Namespace
 from pathlib import Path
-from zipfile import BadZipFile, ZipFile
 
-from ..formats.atomic import check_output, write_text
-from ..inference.checkpoint import Checkpoint
+from ..corpus.coded import CodedFile
 from ..inference.errors import InputError
-from ..rendering.tables import TABLES_MARK, write_tables
-from ..reports.distribution import Report
+from ..rendering.console import harmless
+from ..reports.coders import Agreement, agreement_in_study, agreement_of, coder_names
+from ..reports.options import ReportOptions
+from ..reports.results import build_results
 from ..reports.weights import read_weights
-from .options import open_input
+from ..reports.writing import check_report_output, guarded, write_figures, write_report
+from .options import open_coded, open_input
 
 logger = logging.getLogger(__name__)
 
+# A caller that builds its own Namespace may know only the flags of an earlier release.
+_DEFAULTS = {
+    "agreement": (),
+    "bands": (),
+    "figures": None,
+    "id_column": None,
+    "paired": None,
+    "unit": "spans",
+    "where": (),
+}
+
+
+def input_files(arguments: Namespace) -> list[Path]:
+    return arguments.input if isinstance(arguments.input, list) else [arguments.input]
+
+
+def input_name(arguments: Namespace) -> str:
+    return input_files(arguments)[0].name
+
 
 def run(arguments: Namespace) -> None:
-    page = arguments.output
-    inputs = [path for path in (arguments.input, arguments.weights) if path]
-    check_output(page, (".html",), inputs, arguments.overwrite)
-    workbook = page.with_suffix(".xlsx")
-    if workbook.resolve() in [path.resolve() for path in inputs]:  # coded.xlsx -o coded.html
-        workbook = page.with_name(f"{page.stem}-tables.xlsx")
-    check_output(
-        workbook, (".xlsx",), inputs, arguments.overwrite or _is_untouched_report(workbook)
+    arguments = Namespace(**_DEFAULTS | vars(arguments))
+    outputs = _checked_outputs(arguments)
+    coded, name = open_input(arguments), input_name(arguments)
+    if not any(span["label"] for record in coded.records for span in record.spans):
+        raise InputError(f"{name} has no labelled spans.")
+    options = ReportOptions(
+        language=arguments.language,
+        by=arguments.by,
+        paired=arguments.paired,
+        where=arguments.where,
+        bands=dict(arguments.bands),
+        dates=arguments.dates,
+        unit=arguments.unit,
+        id_column=arguments.id_column,
+        weights=arguments.weights
+        and read_weights(arguments.weights, coded.info.labels, _used(coded)),
+        texts=not arguments.no_texts,
     )
+    results = build_results(coded.records, options, coded.info, _agreement(arguments, coded))
+    for path in reversed(outputs):  # the workbook first, since Excel may hold it open
+        with guarded(path):
+            write_report(path, results, name)
+    if arguments.figures:
+        write_figures(arguments.figures, results)
+        outputs.append(arguments.figures)
+    said = [*results.findings, *results.cautions]
+    said += [] if results.counts.unchecked else [results.counts.caution()]
+    logger.info("%s\nWrote %s.", harmless("\n".join(said)), " and ".join(map(str, outputs)))
 
-    coded = open_input(arguments)
-    used = sorted(
-        {span["label"] for record in coded.records for span in record.spans if span["label"]}
-    )
-    if not used:
-        raise InputError(f"{arguments.input} has no labelled spans.")
-    quality = coded.info.quality
-    report = Report(
+
+def _checked_outputs(arguments: Namespace) -> list[Path]:
+    outputs = [arguments.output]
+    inputs = [*input_files(arguments), *arguments.agreement]
+    inputs += filter(None, [arguments.weights, getattr(arguments, "attributes", None)])
+    if arguments.output.suffix.lower() == ".html":
+        workbook = arguments.output.with_suffix(".xlsx")
+        if workbook.resolve() in [path.resolve() for path in inputs]:  # coded.xlsx -o coded.html
+            workbook = workbook.with_name(f"{workbook.stem}-tables.xlsx")
+        outputs.append(workbook)
+    for path in outputs:
+        check_report_output(path, inputs, arguments.overwrite)
+    if arguments.figures and arguments.figures.is_file():
+        raise InputError(f"{arguments.figures} is a file. --figures takes a folder.")
+    return outputs
+
+
+def _used(coded: CodedFile) -> list[str]:
+    return sorted({span["label"] for each in coded.records for span in each.spans if span["label"]})
+
+
+def _agreement(arguments: Namespace, coded: CodedFile) -> Agreement | None:
+    first, *more = input_files(arguments)
+    if not arguments.agreement:
+        return None if more else agreement_in_study(first)
+    codings = [
         coded.records,
-        arguments.language,
-        arguments.by,
-        arguments.dates,
-        arguments.weights and read_weights(arguments.weights, coded.info.labels, used),
-        Checkpoint().settings.quality if quality is None else quality,
-        quality_assumed=quality is None,
-    )
-    write_tables(workbook, report.tables())
-    write_text(page, report.page(arguments.input.name, not arguments.no_texts))
-    logger.info("Wrote %s and %s. %s", page, workbook, report.caution())
-
-
-def _is_untouched_report(path: Path) -> bool:
-    """Whether we wrote these tables, and no spreadsheet has saved them since."""
-    try:
-        with ZipFile(path) as archive:
-            return archive.comment == TABLES_MARK
-    except (OSError, BadZipFile):
-        return False
+        *(open_coded(path, arguments).records for path in arguments.agreement),
+    ]
+    names = coder_names([first, *arguments.agreement])
+    agreement = agreement_of(dict(zip(names, codings, strict=True)), arguments.id_column)
+    if not agreement.shared:
+        logger.warning("No kappa: no span was labelled by two people.")
+    return agreement

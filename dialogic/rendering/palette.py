@@ -17,3 +17,13 @@ COLOURS = {
 }
 TERMINAL_CODES = {"generative": 32, "hybrid": 33, "maintenance": 34, OTHER_FAMILY: 37}
 SIGNS = {"generative": "▲", "hybrid": "◆", "maintenance": "■", OTHER_FAMILY: "●"}
+
+# For figures in print: the same hues, so far apart in lightness that they differ in grey too.
+FIGURE_FILLS = {
+    "generative": "#1FAE85",
+    "hybrid": "#F7D488",
+    "maintenance": "#003F66",
+    OTHER_FAMILY: "#F4F4F4",
+}
+FIGURE_LINES = COLOURS | {"maintenance": FIGURE_FILLS["maintenance"]}
+GROUP_COLOURS = ("#000000", "#E69F00", "#0072B2", "#CC79A7")

@@ -1,36 +1,32 @@
 """How far two codings of the same texts agree."""
 
-import logging
-from bisect import bisect_right
-from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
-from sklearn.metrics import cohen_kappa_score
+import numpy as np
 
-from ..corpus.convention import LABEL_NAMES, SPAN_NAMES
-from ..formats.alignment import skeleton
-from ..formats.cells import as_text
-from ..formats.tables import TEXT_NAMES, Table
-from ..inference.errors import InputError, did_you_mean
-from ..inference.repertoires import (
-    FAMILIES,
-    LABELS,
-    family_name,
-    family_of,
-    find_label,
-    fold,
-    known_names,
-    label_name,
-)
+from ..formats.tables import Table
+from ..inference.repertoires import FAMILIES, LABELS, family_name, family_of, label_name
 from ..inference.spans import word_starts
 from ..records import Record
+from ..rendering.numbers import Ranged, shown
 from ..rendering.tables import ReportTable
+from .label_columns import Units, is_label_column, read_label_columns
+from .matching import Item, cut_places, match_records, persons_label, stretches
+from .reliability import agreement_share, codes, cohen_kappa
+from .respondents import find_respondents
 from .words import words_in
 
-logger = logging.getLogger(__name__)
+__all__ = [
+    "Comparison",
+    "Stretch",
+    "agreement_tables",
+    "compare_columns",
+    "compare_files",
+    "is_label_column",
+]
 
 
 class Stretch(NamedTuple):
@@ -46,8 +42,10 @@ class Stretch(NamedTuple):
 class Comparison:
     names: Sequence[str]
     stretches: list[Stretch] = field(default_factory=list)
-    skipped: int = 0  # stretches that one coder left without a label
+    skipped: int = 0  # stretches that two people did not label
     cut_f1: float | None = None
+    respondents: dict[str, Hashable] = field(default_factory=dict)  # of each place, where known
+    same_coder: int = 0  # of the skipped, those that one person checked in both codings
 
     def add(self, place: str, text: str, first: str | None, second: str | None) -> None:
         if first and second:
@@ -57,26 +55,30 @@ class Comparison:
 
     def scores(self, group: Callable[[str], Any] = str, by_word: bool = False) -> dict[str, Any]:
         """Agreement and Cohen's kappa. Kappa is None where chance alone would agree in full."""
-        pairs: Counter[tuple[Any, Any]] = Counter()
-        for each in self.stretches:
-            pairs[group(each.first), group(each.second)] += (
-                len(word_starts(each.text)) if by_word else 1
-            )
-        if not (total := pairs.total()):
-            return {"count": 0, "agreement": None, "kappa": None}
-        first, second = zip(*(pairs := +pairs), strict=True)
-        observed = sum(count for (one, other), count in pairs.items() if one == other) / total
-        kappa = None
-        if len({*first, *second}) > 1:
-            kappa = float(cohen_kappa_score(first, second, sample_weight=list(pairs.values())))
-        return {"count": total, "agreement": observed, "kappa": kappa}
+        places, texts, *labels = zip(*self.stretches, strict=True) if self.stretches else [()] * 4
+        weights = np.array([len(word_starts(text)) if by_word else 1 for text in texts], float)
+        if not weights.any():
+            nothing = dict.fromkeys(("agreement", "kappa", "interval", "agreement_interval"))
+            return {"count": 0, **nothing}
+        grouped = {label: group(label) for label in {*labels[0], *labels[1]}}
+        first, second = codes([grouped[label] for side in labels for label in side]).reshape(2, -1)
+        respondents = codes([self.respondents.get(place, place) for place in places])
+        observed = agreement_share(1.0 * (first == second), weights, respondents)
+        kappa = cohen_kappa(first, second, weights, respondents)
+        return {
+            "count": int(weights.sum()),
+            "agreement": observed.value,
+            "kappa": kappa.value,
+            "interval": kappa.interval,
+            "agreement_interval": observed.interval,
+        }
 
     def per_class(
         self, group: Callable[[str], str], order: Iterable[str]
     ) -> dict[str, dict[str, Any]]:
         """Each class against all the others."""
         pairs = [(group(each.first), group(each.second)) for each in self.stretches]
-        used = dict.fromkeys(name for pair in pairs for name in pair)
+        used = sorted({name for pair in pairs for name in pair})
         classes = {}
         for name in (name for name in dict.fromkeys([*order, *used]) if name in used):
             scores = self.scores(lambda label, name=name: group(label) == name)  # type: ignore[misc]
@@ -84,43 +86,58 @@ class Comparison:
                 "first": sum(one == name for one, _ in pairs),
                 "second": sum(other == name for _, other in pairs),
                 "both": pairs.count((name, name)),
-                "agreement": scores["agreement"],
-                "kappa": scores["kappa"],
+                **{key: value for key, value in scores.items() if key != "count"},
             }
         return classes
 
     def results(self) -> dict[str, Any]:
+        per_repertoire = self.per_class(str, LABELS)
+        pairs = Counter((each.first, each.second) for each in self.stretches)
+        places = {each.place for each in self.stretches}
         return {
             "coders": list(self.names),
             **self.scores(),
+            "respondents": len({self.respondents.get(place, place) for place in places}),
             "by_word": self.scores(by_word=True),
             "family": {**self.scores(family_of), "by_word": self.scores(family_of, by_word=True)},
             "boundary_f1": self.cut_f1,
             "skipped": self.skipped,
             "per_family": self.per_class(family_of, FAMILIES),
-            "per_repertoire": self.per_class(str, LABELS),
+            "per_repertoire": per_repertoire,
+            "confusion": {
+                first: {second: pairs[first, second] for second in per_repertoire}
+                for first in per_repertoire
+            },
             "disagreements": [
                 each._asdict() for each in self.stretches if each.first != each.second
             ],
         }
 
 
+def with_interval(value: float | None, interval: Sequence[float] | None) -> Ranged | None:
+    low, high = interval or (np.nan, np.nan)
+    return None if value is None else Ranged.of(float, value, low, high)
+
+
 def agreement_tables(results: dict[str, Any], language: str) -> list[ReportTable]:
+    """The last one lists the disagreements."""
     words, names = words_in(language), results["coders"]
-    overall = [
-        [
-            words[level],
-            words[unit].lower(),
-            *(scores[key] for key in ("count", "agreement", "kappa")),
+
+    def measured(scores: Mapping[str, Any]) -> list[Ranged | None]:
+        return [
+            with_interval(scores["agreement"], scores.get("agreement_interval")),
+            with_interval(scores["kappa"], scores.get("interval")),
         ]
-        for level, own in (("repertoires", results), ("families", results["family"]))
-        for unit, scores in (("spans", own), ("words", own["by_word"]))
+
+    overall = [
+        [words[level], words[unit].lower(), scores["count"], *measured(scores)]
+        for level, by_span in (("repertoires", results), ("families", results["family"]))
+        for unit, scores in (("spans", by_span), ("words", by_span["by_word"]))
     ]
     notes = [words["skipped"].format(results["skipped"])] * bool(results["skipped"])
-    notes += (
-        [] if results["boundary_f1"] is None else [words["cuts"].format(results["boundary_f1"])]
-    )
-    measures = [words["agreement"], words["kappa"]]
+    if results["boundary_f1"] is not None:
+        notes.append(words["cuts"].format(shown(results["boundary_f1"], 3, language)))
+    measures = [words["with_interval"].format(words[key]) for key in ("agreement", "kappa")]
     columns = [*(words[key] for key in ("level", "unit", "count")), *measures]
     tables = [ReportTable(words["agreement"], columns, overall, " ".join(notes))]
     for title, key, name in (
@@ -128,11 +145,21 @@ def agreement_tables(results: dict[str, Any], language: str) -> list[ReportTable
         ("repertoires", "repertoire", label_name),
     ):
         rows = [
-            [name(each, language), *own.values()] for each, own in results[f"per_{key}"].items()
+            [
+                name(each, language),
+                *(found[at] for at in ("first", "second", "both")),
+                *measured(found),
+            ]
+            for each, found in results[f"per_{key}"].items()
         ]
         tables.append(
             ReportTable(words[title], [words[key], *names, words["both"], *measures], rows)
         )
+    if confusion := results.get("confusion"):
+        labels = [label_name(label, language) for label in confusion]
+        rows = [[label_name(label, language), *row.values()] for label, row in confusion.items()]
+        note = words["confusion_note"].format(*names)
+        tables.append(ReportTable(words["confusion"], ["", *labels], rows, note, matrix=True))
     rows = [
         [
             each["place"],
@@ -150,89 +177,57 @@ def agreement_tables(results: dict[str, Any], language: str) -> list[ReportTable
 def compare_files(
     names: Sequence[str], first: Sequence[Record], second: Sequence[Record]
 ) -> Comparison:
-    """Pairs texts by their letters, so their order, case and spacing may differ."""
-    comparison = Comparison(names)
-    waiting: dict[str, deque[Record]] = defaultdict(deque)
-    for record in second:
-        waiting[skeleton(record.text)].append(record)
-    alone = shared = cuts = 0
-    for number, record in enumerate(first, 1):
-        if not (matches := waiting[skeleton(record.text)]):
-            alone += 1
+    """Their order, case and spacing may differ. Only spans that both checked count."""
+    items = match_records(names, [first, second])
+    return compare_items(names, items, respondents_of(items))
+
+
+def respondents_of(items: Sequence[Item], id_column: str | None = None) -> dict[str, Hashable]:
+    """For each item's place, who gave the answer."""
+    records = [next(filter(None, item)) for item in items]
+    people = find_respondents(records, id_column).of_record
+    return {place: person for (place, _), person in zip(placed(items), people, strict=True)}
+
+
+def placed(items: Sequence[Item]) -> Iterator[tuple[str, Item]]:
+    return ((f"record {number}", item) for number, item in enumerate(items, 1))
+
+
+def compare_items(
+    names: Sequence[str], items: Sequence[Item], respondents: dict[str, Hashable]
+) -> Comparison:
+    """Each item holds two coders' records of one text."""
+    comparison = Comparison(names, respondents=respondents)
+    shared = cuts = 0
+    for place, (first, second) in placed(items):
+        if not (first and second and first.spans and second.spans):
             continue
-        other = matches.popleft()
-        if not (record.spans and other.spans):
-            continue
-        own, theirs = _letter_starts(record), _letter_starts(other)
-        shared += len({*own} & {*theirs}) - 1
-        cuts += len({*own}) + len({*theirs}) - 2
-        edges = sorted({*own, *theirs})
-        letters = [at for at, character in enumerate(record.text) if skeleton(character)]
-        starts = dict(zip(own[::-1], (span["start"] for span in record.spans[::-1]), strict=True))
-        offsets = [
-            starts[edge] if edge in starts else [*letters, len(record.text)][edge] for edge in edges
-        ]
-        for edge, (start, end) in zip(edges, pairwise([*offsets, len(record.text)]), strict=True):
-            labels = (
-                each.spans[bisect_right(at, edge) - 1]["label"]
-                for each, at in ((record, own), (other, theirs))
-            )
-            comparison.add(f"record {number}", record.text[start:end].strip(), *labels)
-    for name, count in zip(names, (alone, sum(map(len, waiting.values()))), strict=True):
-        if count:
-            logger.warning("%d texts are only in %s, and are left out.", count, name)
+        places = [cut_places(each, first) for each in (first, second)]
+        skipped = comparison.skipped
+        for text, (one, other) in stretches([first, second], places):
+            labels = persons_label(one), persons_label(other)
+            if all(labels) and one.get("coder") and one["coder"] == other.get("coder"):
+                comparison.same_coder += 1
+                labels = None, None
+            comparison.add(place, text, *labels)
+        if comparison.skipped == skipped:  # elsewhere a cut may be the model's, in both codings
+            shared += len({*places[0]} & {*places[1]}) - 1
+            cuts += len({*places[0]}) + len({*places[1]}) - 2
     comparison.cut_f1 = 2 * shared / cuts if cuts else None
     return comparison
-
-
-def _letter_starts(record: Record) -> list[int]:
-    return list(accumulate((len(skeleton(span["text"])) for span in record.spans[:-1]), initial=0))
 
 
 def compare_columns(
     tables: Iterable[Table], chosen: Sequence[str] | None, extra_labels: Sequence[str]
 ) -> Comparison:
-    """Two coders' labels side by side. A name outside the repertoires counts as typed."""
-    comparison = Comparison([])
-    unknown: Counter[str] = Counter()
-    for table in tables:
-        columns = _label_columns(table, chosen)
-        comparison.names = [table.columns[at] for at in columns]
-        pieces = [
-            at
-            for at, name in enumerate(table.columns)
-            if any(word in fold(name) for word in SPAN_NAMES)
-        ]
-        pieces += [at for at, name in enumerate(table.columns) if fold(name) in TEXT_NAMES]
-        for row in table.rows:
-            labels = []
-            for spelling in (as_text(row.cells[at]).strip().lower() for at in columns):
-                labels.append(find_label(spelling, tuple(extra_labels)) or spelling)
-                unknown[spelling] += bool(spelling) and not find_label(
-                    spelling, tuple(extra_labels)
-                )
-            text = next(
-                (as_text(row.cells[at]) for at in pieces if as_text(row.cells[at]).strip()), ""
-            )
-            comparison.add(f"{table.sheet or ''} #{row.number}".strip(), text, *labels)
-    for name, count in (+unknown).items():
-        hint = did_you_mean(name, known_names())
-        logger.warning(
-            '"%s" (%d times) is not a repertoire, and counts as typed.%s', name, count, hint
-        )
+    """The first two coders' labels side by side. A name outside the repertoires counts as typed."""
+    return compare_units(read_label_columns(tables, chosen, extra_labels), 0, 1)
+
+
+def compare_units(coded: Units, first: int, second: int) -> Comparison:
+    comparison = Comparison(
+        [coded.names[first], coded.names[second]], respondents=coded.respondents
+    )
+    for place, text, labels in coded.units:
+        comparison.add(place, text, labels[first], labels[second])
     return comparison
-
-
-def is_label_column(name: str) -> bool:
-    return fold(name).startswith(LABEL_NAMES)
-
-
-def _label_columns(table: Table, chosen: Sequence[str] | None) -> list[int]:
-    found = [table.find((), name, "--columns") for name in chosen or ()]
-    found = found or [at for at, name in enumerate(table.columns) if is_label_column(name)]
-    if len(found) != 2:
-        raise InputError(
-            f"{table.source}: expected two columns of labels, and found {len(found)}. "
-            "Name them with --columns, or give a second file."
-        )
-    return [at for at in found if at is not None]

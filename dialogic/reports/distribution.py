@@ -1,5 +1,6 @@
-"""The report on a coded file: its tables, and the page that shows them."""
+"""The plain counts of a report, and how far the model behind them may be wrong."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,8 +8,10 @@ from typing import Any
 from ..inference.repertoires import FAMILIES, LABELS, family_name, family_of, label_name
 from ..records import Record
 from ..rendering.tables import ReportTable
-from .counting import Counts, co_occurrence, count, share
-from .page import render_part
+from .counting import Counts, count_groups, count_spans, pairs_in_texts, share, successions
+from .grouping import Grouping, group_spans
+from .options import ReportOptions
+from .span_table import SpanTable
 from .words import words_in
 
 
@@ -21,11 +24,20 @@ class Report:
     weights: Mapping[str, float] | None = None
     quality: Mapping[str, Any] = field(default_factory=dict)
     quality_assumed: bool = False
+    table: SpanTable | None = None  # the spans to count, where they are at hand or filtered
+    groupings: Mapping[str, Grouping] = field(default_factory=dict)  # of `table`, for `by`
 
     def __post_init__(self) -> None:
         self.words = words_in(self.language)
-        self.total = count(self.records)[""]
-        self.groups = {column: count(self.records, column, self.dates) for column in self.by}
+        self.spans = SpanTable.of(self.records) if self.table is None else self.table
+        self.total = count_spans(self.spans)
+        options = ReportOptions(dates=self.dates)
+        self.groups = {
+            column: count_groups(
+                self.spans, self.groupings.get(column) or group_spans(self.spans, column, options)
+            )
+            for column in self.by
+        }
         self.labels = list(dict.fromkeys([*LABELS, *self.total.spans]))
         self.families = list(dict.fromkeys([*FAMILIES, *map(family_of, self.labels)]))
         self.unchecked = self.total.spans.total() - self.total.checked
@@ -41,7 +53,7 @@ class Report:
             return " ".join([*said, self.words["error_unknown"]])
         worst = {
             level: 100
-            * max(abs(error) for own in self.quality.values() for error in own[level].values())
+            * max(abs(error) for test in self.quality.values() for error in test[level].values())
             for level in ("repertoires", "families")
         }
         said.append(self.words["error_size"].format(**worst))
@@ -62,8 +74,13 @@ class Report:
         ]
 
     def page(self, name: str, with_texts: bool) -> str:
-        return render_part(
-            "report.html", self.language, report=self, name=name, with_texts=with_texts
+        from .results import Results  # which builds on this module
+
+        options = ReportOptions(
+            self.language, self.by, dates=self.dates, weights=self.weights, texts=with_texts
+        )
+        return Results(self.records, options, None if self.quality_assumed else self.quality).page(
+            name
         )
 
     def summary(self) -> ReportTable:
@@ -75,7 +92,7 @@ class Report:
             "checked": total.checked,
             "checked_share": share(total.checked, spans),
         }
-        if unlabelled := sum(len(record.spans) for record in self.records) - spans:
+        if unlabelled := sum(not span["label"] for each in self.records for span in each.spans):
             figures["unlabelled"] = unlabelled
         figures.update(zip(("span_index", "word_index"), self._index(total), strict=False))
         rows = [[self.words[key], value] for key, value in figures.items()]
@@ -124,22 +141,16 @@ class Report:
         return ReportTable(self.words["repertoires_by"].format(column), columns, rows)
 
     def together(self) -> ReportTable:
-        pairs = co_occurrence(self.records)
-        names = {
-            label: label_name(label, self.language)
-            for label in self.labels
-            if self.total.spans[label]
-        }
-        rows = [[name, *(pairs[label, other] for other in names)] for label, name in names.items()]
-        return ReportTable(
-            self.words["together"], ["", *names.values()], rows, self.words["together_note"]
-        )
+        return self._matrix("together", pairs_in_texts(self.spans))
+
+    def in_succession(self) -> ReportTable:
+        return self._matrix("succession", successions(self.spans))
 
     def errors(self) -> ReportTable:
         rows = [
             [
                 name(key, self.language),
-                *(round(100 * own[level].get(key, 0.0), 1) for own in self.quality.values()),
+                *(round(100 * test[level].get(key, 0.0), 1) for test in self.quality.values()),
             ]
             for level, keys, name in (
                 ("families", self.families, family_name),
@@ -147,8 +158,21 @@ class Report:
             )
             for key in keys
         ]
-        columns = ["", *(f"{source} (n = {own['texts']})" for source, own in self.quality.items())]
+        columns = [
+            "",
+            *(f"{source} (n = {test['texts']})" for source, test in self.quality.items()),
+        ]
         return ReportTable(self.words["error"], columns, rows, self.words["error_note"], digits=1)
+
+    def _matrix(self, title: str, pairs: Counter[tuple[str, str]]) -> ReportTable:
+        names = {
+            label: label_name(label, self.language)
+            for label in self.labels
+            if self.total.spans[label]
+        }
+        rows = [[name, *(pairs[label, other] for other in names)] for label, name in names.items()]
+        columns, note = ["", *names.values()], self.words[f"{title}_note"]
+        return ReportTable(self.words[title], columns, rows, note, matrix=True)
 
     def _headers(self, *first: str) -> list[str]:
         return [self.words[key] for key in (*first, "spans", "span_share", "words", "word_share")]

@@ -1,5 +1,6 @@
 """HTML for reports and the demo. The templates escape every text."""
 
+from functools import partial
 from typing import Any
 
 from ..inference.repertoires import family_name, family_of, label_name
@@ -17,7 +18,7 @@ def render_part(template: str, language: str, **values: Any) -> str:
         label_name=lambda label: label_name(label, language),
         family_name=lambda family: family_name(family, language),
         family_of=family_of,
-        shown=shown,
+        shown=partial(shown, language=language),
         colours=COLOURS,
         signs=SIGNS,
         **values,

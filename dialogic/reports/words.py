@@ -1,4 +1,4 @@
-"""The wording of reports, in Italian and English."""
+"""The titles, headers and notes of reports, in Italian and English."""
 
 _WORDS = {
     "title": ("Repertori discorsivi", "Discursive repertoires"),
@@ -57,24 +57,97 @@ _WORDS = {
         "I repertori descrivono testi. Non sono una base per decisioni su una persona.",
         "Repertoires describe text. They are no ground for a decision about a person.",
     ),
+    "findings": ("Risultati", "Findings"),
+    "methods": ("Metodo", "Methods"),
+    "respondents": ("Rispondenti", "Respondents"),
+    "answers": ("Risposte", "Answers"),
+    "checked_spans": ("stralci controllati", "checked spans"),
+    "measure": ("Misura", "Measure"),
+    "value": ("Valore", "Value"),
+    "index": ("Indice ponderato", "Weighted index"),
+    "with_interval": ("{} [IC 95%]", "{} [95% CI]"),
+    "family_intervals": ("Intervalli delle famiglie", "Family intervals"),
+    "repertoire_intervals": ("Intervalli dei repertori", "Repertoire intervals"),
+    "with_intervals": ("Repertori, con gli intervalli al 95%", "Repertoires, with 95% intervals"),
+    "comparison": ("Confronto per {}", "Comparison by {}"),
+    "before_after": ("Prima e dopo: {}", "Before and after: {}"),
+    "over_time": ("Famiglie nel tempo: {}", "Families over time: {}"),
+    "groups_by": ("Gruppi per {}", "Groups by {}"),
+    "shares_by": ("Quote dei repertori per {}", "Repertoire shares by {}"),
+    "family_tests": ("Test sulle famiglie: {}", "Family tests: {}"),
+    "repertoire_tests": ("Test sui repertori: {}", "Repertoire tests: {}"),
+    "index_tests": ("Test sull'indice: {}", "Index test: {}"),
+    "lower": ("Gruppo più basso", "Lower group"),
+    "higher": ("Gruppo più alto", "Higher group"),
+    "difference": ("Differenza", "Difference"),
+    "points": ("Differenza in punti", "Difference in points"),
+    "holm": ("p (Holm)", "p (Holm)"),
+    "corrected_title": (
+        "Quote corrette per l'errore del modello",
+        "Shares corrected for the model's error",
+    ),
+    "corrected_families": ("Famiglie corrette", "Corrected families"),
+    "corrected_repertoires": ("Repertori corretti", "Corrected repertoires"),
+    "corrected_index": ("Indice corretto", "Corrected index"),
+    "corrected_prefix": ("Con correzione. {}", "Corrected. {}"),
+    "corrected_value": ("Con correzione", "Corrected"),
+    "audit_alone": ("Solo campione", "Audit alone"),
+    "uncorrected": ("Senza correzione", "Uncorrected"),
+    "sequences": ("Repertori nello stesso testo", "Repertoires in one text"),
+    "succession": ("Successioni", "Successions"),
+    "succession_note": (
+        "Quante volte il repertorio della colonna viene subito dopo quello della riga.",
+        "How often the column's repertoire comes right after the row's.",
+    ),
+    "succession_figure": ("Quale repertorio segue quale", "Which repertoire follows which"),
+    "succession_foot": (
+        "Righe: lo stralcio che precede. Colonne: quello che segue. Il grigio è la quota della "
+        "riga, e a destra c'è il suo numero di successioni.",
+        "Rows: the span before. Columns: the span after. The grey is the share of the row, whose "
+        "number of successions is on the right.",
+    ),
+    "texts_folded": (
+        "I testi sono raccolti in blocchi. La stampa include i blocchi aperti.",
+        "The texts are folded in batches. Printing includes the batches that are open.",
+    ),
+    "excerpts": ("Stralci tipici", "Typical excerpts"),
+    "excerpts_note": (
+        "Tra gli stralci controllati da una persona, quelli con il lessico più vicino al resto "
+        "del loro repertorio.",
+        "Among the spans that a person checked, those whose words are closest to the rest of "
+        "their repertoire.",
+    ),
+    "no_excerpts": (
+        "Nessuno stralcio è stato controllato uno per uno, quindi non ci sono esempi da citare.",
+        "No span was checked one by one, so there is no excerpt to quote.",
+    ),
+    "table_number": ("Tabella {}", "Table {}"),
+    "figure_number": ("Figura {}", "Figure {}"),
+    "respondent_sheet": ("Per rispondente", "By respondent"),
     "agreement": ("Accordo", "Agreement"),
     "kappa": ("Kappa di Cohen", "Cohen's kappa"),
+    "alpha": ("Alfa di Krippendorff", "Krippendorff's alpha"),
     "level": ("Livello", "Level"),
     "unit": ("Unità", "Unit"),
     "count": ("Numero", "Count"),
     "both": ("Entrambi", "Both"),
+    "kept": ("Suggerimento confermato", "Suggestion kept"),
+    "coder": ("Codificatore", "Coder"),
+    "confusion": ("Tabella di confusione", "Confusion table"),
+    "confusion_note": ("Righe: {}. Colonne: {}.", "Rows: {}. Columns: {}."),
+    "model_person": ("Modello contro persona", "Model against person"),
     "disagreements": ("Disaccordi", "Disagreements"),
     "place": ("Dove", "Where"),
     "span": ("Stralcio", "Span"),
     "skipped": (
-        "Stralci esclusi perché manca un repertorio: {}.",
-        "Spans left out for lack of a label: {}.",
+        "Stralci esclusi perché non etichettati da due persone: {}.",
+        "Spans left out because two people did not label them: {}.",
     ),
     "cuts": (
         "Dove i tagli differiscono, ogni tratto tra due tagli conta come uno stralcio. "
-        "Accordo sui tagli (F1): {:.3f}.",
+        "Accordo sui tagli (F1): {}.",
         "Where the cuts differ, each stretch between two cuts counts as a span. "
-        "Agreement on cuts (F1): {:.3f}.",
+        "Agreement on cuts (F1): {}.",
     ),
 }
 

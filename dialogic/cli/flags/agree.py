@@ -8,11 +8,11 @@ from .reading import CODED, add_reading
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("first", type=Path, help=CODED)
-    parser.add_argument("second", type=Path, nargs="?", help="omit it to compare two columns")
-    parser.add_argument(
-        "--columns", nargs=2, metavar="NAME", help="the two label columns of one file"
-    )
+    add = parser.add_argument
+    add("first", type=Path, nargs="?", help=CODED)
+    add("second", type=Path, nargs="?", help="omit it to compare the coders of one file")
+    add("others", type=Path, nargs="*", default=[], help="more coders, for Krippendorff's alpha")
+    add("--columns", nargs="+", metavar="NAME", help="the label columns of one file (default: all)")
     add_output(parser, ".xlsx, .html or .json, with every disagreement")
     add_extra_labels(parser)
     add_reading(parser)

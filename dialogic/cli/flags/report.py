@@ -1,6 +1,7 @@
 """The arguments of `dialogic report`."""
 
-from argparse import ArgumentParser
+import re
+from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 
 from .common import add_extra_labels, add_output
@@ -8,14 +9,63 @@ from .reading import add_coded_input, add_reading
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
     add_coded_input(parser)
-    add_output(parser, "the .html page; the same tables go beside it as .xlsx", required=True)
+    add_output(parser, ".html (with the tables beside it as .xlsx), .docx, .xlsx or .json", True)
+    add = parser.add_argument
+    add("--figures", type=Path, metavar="FOLDER", help="also write each figure as SVG and PNG")
+    add("--no-texts", action="store_true", help="leave out every text and excerpt")
     add(
-        "--by", action="append", default=[], metavar="COLUMN", help="compare its groups; repeatable"
+        "--agreement",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help="another coder's file, for the methods paragraph; repeatable",
+    )
+    add_extra_labels(parser)
+
+    add = parser.add_argument_group("what to count and compare").add_argument
+    add(
+        "--by",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="test whether its groups differ; A+B crosses two columns; repeatable",
+    )
+    add("--paired", metavar="COLUMN", help="compare the same people before and after")
+    add(
+        "--where",
+        action="append",
+        default=[],
+        metavar="CONDITION",
+        help='keep only such spans: "ruolo=docente", "eta>=30"; repeatable',
+    )
+    add(
+        "--bands",
+        action="append",
+        default=[],
+        type=_bands,
+        metavar="COLUMN=N,N",
+        help="put a number in bands that start at these values: eta=30,50",
     )
     add("--dates", choices=("day", "month", "year"), default="day", help="how to group dates")
+    add(
+        "--unit",
+        choices=("spans", "words"),
+        default="spans",
+        help="what the compared shares are shares of (default: spans)",
+    )
     add("--weights", type=Path, help="a table of repertoires and weights, for the weighted index")
-    add("--no-texts", action="store_true", help="leave the texts out of the page")
-    add_extra_labels(parser)
     add_reading(parser)
+
+
+def _bands(text: str) -> tuple[str, list[float]]:
+    """Between semicolons, a comma is a decimal one."""
+    column, _, edges = text.rpartition("=")
+    numbers = re.split("[;,]", edges.replace(",", ".") if ";" in edges else edges)
+    try:
+        if column.strip() and edges.strip(" ;,"):
+            return column.strip(), [float(number) for number in numbers if number.strip()]
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f'expected a column and numbers, as in eta=30,50, and found "{text}"')
