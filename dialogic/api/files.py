@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ..corpus.coded import is_coded, read_coded
-from ..corpus.writing import OUTPUT_SUFFIXES, write_records
-from ..formats.atomic import check_output
-from ..formats.records import read_records
+from ..corpus.collection import read_files
+from ..corpus.writing import check_records_output, write_records
 from ..formats.tables import ReadOptions
 from ..inference.checkpoint import Checkpoint
 from ..inference.errors import InputError
@@ -17,19 +16,31 @@ from ..review.layout import LANGUAGES, ReviewInfo
 from .results import Records
 
 
-def read(path: str | Path, *, extra_labels: Sequence[str] = (), **options: Any) -> Records:
-    """The records of any file that the commands read, with their spans if it is coded.
+def read(
+    path: str | Path | Iterable[str | Path],
+    *,
+    extra_labels: Sequence[str] = (),
+    attributes: str | Path | None = None,
+    **options: Any,
+) -> Records:
+    """The records of a file, a folder or several, with their spans where they are coded.
 
-    `options` are the commands' flags for reading: `text_column`, `sheet`, `encoding` and so on.
+    `options` are the commands' flags for reading: `text_column`, `split`, `sheet` and so on.
     """
-    path, reading = Path(path), ReadOptions(**options)
-    if is_coded(path, reading):
-        return Records(read_coded(path, extra_labels, reading).records)
-    return Records(read_records(path, reading))
+    paths = [Path(each) for each in ([path] if isinstance(path, str | PathLike) else path)]
+    if not paths:
+        raise InputError("Name at least one file.")
+    table = Path(attributes) if attributes else None
+    return Records(read_files(paths, ReadOptions(**options), extra_labels, table).records)
 
 
 def write(
-    records: Iterable[Record], path: str | Path, *, language: str = "it", overwrite: bool = False
+    records: Iterable[Record],
+    path: str | Path,
+    *,
+    language: str = "it",
+    overwrite: bool = False,
+    delimiter: str | None = None,
 ) -> None:
     """Write records in the format that the path's suffix names, as `dialogic convert` does."""
     if language not in LANGUAGES:
@@ -37,8 +48,9 @@ def write(
     kept = list(records)
     if not all(isinstance(record, Record) for record in kept):
         raise TypeError("Expected records, as `read` gives them, or `Record(text, spans=spans)`.")
-    check_output(Path(path), OUTPUT_SUFFIXES, [], overwrite)
+    check_records_output(Path(path), [], overwrite, keeps=kept)
     info = ReviewInfo.of_model(Checkpoint(), language)
     used = (span["label"] for record in kept for span in record.spans if span["label"])
     labels = list(dict.fromkeys([*info.labels, *used]))
-    write_records(Path(path), kept.copy, replace(info, labels=labels, quality=None))
+    info = replace(info, labels=labels, quality=None)
+    write_records(Path(path), kept.copy, info, delimiter, keep_old=overwrite)

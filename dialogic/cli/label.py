@@ -3,47 +3,50 @@
 import logging
 import sys
 from argparse import Namespace
+from collections.abc import Iterable, Sequence
 from functools import cache, partial
-from pathlib import Path
-from typing import Any
 
 from .. import __version__
-from ..corpus.writing import OUTPUT_SUFFIXES, write_records
-from ..formats.atomic import check_output
-from ..formats.records import read_records
+from ..corpus.collection import Unreviewed
+from ..corpus.folders import Source
+from ..corpus.writing import check_fits, check_records_output, write_records
 from ..inference.checkpoint import digest_files
 from ..inference.errors import InputError
 from ..inference.loading import Analyzer, find_checkpoints, load_analyzer
 from ..inference.onnx_backend import usable_cores
-from ..labelling.journal import Journal, Process, Records, label_records
+from ..inference.spans import LabelledSpan
+from ..labelling.journal import Journal, Process, label_records
 from ..rendering.terminal import print_records
 from ..review.layout import ReviewInfo
-from .options import input_path, read_options
+from .options import input_names, input_path, input_sources, read_options
 
 logger = logging.getLogger(__name__)
 
-_STREAMED = (".csv", ".tsv", ".jsonl", ".txt")
-
 
 def run(arguments: Namespace) -> None:
-    process = Process.current()
-    if process.count > 1 and (arguments.input == "-" or arguments.output is None):
+    process, names = Process.current(), input_names(arguments)
+    if process.count > 1 and ("-" in names or arguments.output is None):
         raise InputError("Several processes need an input file and -o.")
-    with input_path(arguments.input, arguments.input_format) as path:
-        _label(path, arguments, process)
+    if "-" not in names:
+        _label(input_sources(arguments), arguments, process)
+    elif len(names) > 1:
+        raise InputError("Standard input is read alone. Name either files, or -.")
+    else:
+        with input_path("-", arguments.input_format) as path:
+            _label([Source(path, "")], arguments, process)
 
 
-def _label(path: Path, arguments: Namespace, process: Process) -> None:
-    output = arguments.output
+def _label(sources: Sequence[Source], arguments: Namespace, process: Process) -> None:
+    output, delimiter = arguments.output, arguments.output_delimiter
+    inputs = [source.path for source in sources] + [*filter(None, [arguments.attributes])]
     if output is not None:
-        check_output(output, OUTPUT_SUFFIXES, [path], arguments.overwrite)
+        check_records_output(output, inputs, arguments.overwrite)
+    elif delimiter:
+        raise InputError("--output-delimiter needs -o with a .csv file.")
     options = read_options(arguments)
-    records: Records = partial(read_records, path, options)
-    if path.suffix.lower() not in _STREAMED:
-        records = list(records()).copy
-    total = sum(1 for _ in records())  # so bad input is refused before any work
-    if not total:
-        logger.warning("%s has no records.", arguments.input)
+    records = Unreviewed(sources, options, arguments.attributes)
+    if output is not None:
+        check_fits(output, records(), not arguments.keep_spans, delimiter)
     labelling, cutting = find_checkpoints(arguments.model, arguments.segmenter)
     cut = {
         "merge": not arguments.no_merge,
@@ -62,7 +65,7 @@ def _label(path: Path, arguments: Namespace, process: Process) -> None:
             gpu=process.rank,
         )
 
-    def label(texts: list[str]) -> Any:
+    def label(texts: list[str]) -> Iterable[list[LabelledSpan]]:
         return analyzer().label(texts, **cut)
 
     if output is None:
@@ -70,13 +73,13 @@ def _label(path: Path, arguments: Namespace, process: Process) -> None:
         return
     models = [each.digest for each in (labelling, cutting) if each]
     backend = arguments.backend, arguments.batch_tokens
-    journal = Journal(
-        output, repr([__version__, digest_files([path]), options, models, cut, backend])
-    )
-    journal.fill(records, total, label, process)
+    reading = [digest_files([path]) for path in inputs], options
+    journal = Journal(output, repr([__version__, reading, models, cut, backend]))
+    journal.fill(records, records.total, label, process)
     if process.rank == 0:
-        check_output(output, OUTPUT_SUFFIXES, [path], arguments.overwrite)  # it may have appeared
+        check_records_output(output, inputs, arguments.overwrite)  # it may have appeared
         info = ReviewInfo.of_model(labelling, arguments.language)
-        write_records(output, partial(journal.labelled, records), info)
+        labelled = partial(journal.labelled, records)
+        write_records(output, labelled, info, delimiter, keep_old=arguments.overwrite)
         journal.remove()
-        logger.info("Wrote %s records to %s.", f"{total:,}", output)
+        logger.info("Wrote %s records to %s.", f"{records.total:,}", output)

@@ -13,9 +13,11 @@ from typing import TYPE_CHECKING
 
 from ..formats.tables import ReadOptions
 from ..inference.errors import InputError
+from ..notices import collect_notices
 
 if TYPE_CHECKING:
     from ..corpus.coded import CodedFile
+    from ..corpus.folders import Source
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +35,8 @@ def input_path(name: str, suffix: str) -> Iterator[Path]:
         try:
             yield path
         except InputError as error:
-            raise InputError(str(error).replace(str(path), "standard input")) from None
+            message = str(error).replace(str(path), "standard input")
+            raise InputError(message, code=error.code, **error.facts) from None
 
 
 def read_options(arguments: Namespace) -> ReadOptions:
@@ -41,17 +44,65 @@ def read_options(arguments: Namespace) -> ReadOptions:
     return ReadOptions(**{name: getattr(arguments, name) for name in names if name in arguments})
 
 
+def input_names(arguments: Namespace) -> list[str]:
+    """The files and folders, as they were typed."""
+    given = arguments.input
+    return [str(each) for each in (given if isinstance(given, list) else [given])]
+
+
+def input_sources(arguments: Namespace, uncoded: bool = True) -> list["Source"]:
+    """In a folder, the command's other files are no input."""
+    from ..corpus.coded import CODED_SUFFIXES
+    from ..corpus.collection import READABLE_SUFFIXES
+    from ..corpus.folders import list_sources
+
+    named = (value for name, value in vars(arguments).items() if name != "input")
+    others = [value for value in named if isinstance(value, Path)]
+    if (output := getattr(arguments, "output", None)) and output.suffix.lower() == ".html":
+        others.append(output.with_suffix(".xlsx"))  # a report's tables
+    suffixes = READABLE_SUFFIXES if uncoded else CODED_SUFFIXES
+    return list_sources(map(Path, input_names(arguments)), suffixes, others)
+
+
+def input_files(arguments: Namespace) -> list[Path]:
+    with collect_notices():  # reading them gives these
+        return [source.path for source in input_sources(arguments)]
+
+
+def input_name(arguments: Namespace) -> str:
+    """For a title."""
+    names = [Path(name).resolve().name for name in input_names(arguments)]
+    return ", ".join(names[:3]) + (f" (+{len(names) - 3})" if len(names) > 3 else "")
+
+
 def open_input(arguments: Namespace) -> "CodedFile":
-    """Reads what `flags.reading.add_coded_input` asked for."""
-    return open_coded(arguments.input, arguments)
+    """Reads what `flags.reading.add_coded_input` asked for, as one file."""
+    return _open(arguments, uncoded=False)
+
+
+def open_any(arguments: Namespace) -> "CodedFile":
+    """Also reads files of mere texts, whose records have no spans."""
+    return _open(arguments, uncoded=True)
 
 
 def open_coded(path: Path, arguments: Namespace) -> "CodedFile":
     """Reads a coded file, and says what needed repair."""
     from ..corpus.coded import read_coded
+
+    return _reported(read_coded(path, arguments.extra_labels, read_options(arguments)))
+
+
+def _open(arguments: Namespace, uncoded: bool) -> "CodedFile":
+    from ..corpus.collection import read_sources
+
+    sources, options = input_sources(arguments, uncoded), read_options(arguments)
+    attributes = getattr(arguments, "attributes", None)
+    return _reported(read_sources(sources, options, arguments.extra_labels, attributes, uncoded))
+
+
+def _reported(coded: "CodedFile") -> "CodedFile":
     from ..corpus.repair import EXACT
 
-    coded = read_coded(path, arguments.extra_labels, read_options(arguments))
     if coded.unusable_labels or coded.outcomes.keys() - {EXACT}:
         logger.warning("%s", coded.report())
     return coded

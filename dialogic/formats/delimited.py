@@ -2,12 +2,14 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
 from ..inference.errors import InputError
-from .cells import Row, unescape_formula
+from .cells import Row
+from .headers import value_kind
 from .limits import MAX_LINE_CHARACTERS
 from .plain import read_lines
 
@@ -15,6 +17,9 @@ _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\udfff"  # no decoded text holds it
 _HINT = re.compile(r"sep=(.)\s*$", re.IGNORECASE)  # Excel's way to name the delimiter
 _SAMPLE_LINES = 200
+_QUOTING = (
+    "Put the whole cell in quotation marks and double those inside it, or save the file as .xlsx."
+)
 
 
 def read_rows(
@@ -36,39 +41,106 @@ def read_rows(
     delimiter = "\t" if delimiter in ("tab", "\\t") else delimiter
     if len(delimiter) != 1 or delimiter in '"\r\n':
         raise InputError(f'--delimiter takes one character or "tab", not "{delimiter}".')
+    yield from _rows(path, _Lines(chain(sample, lines)), delimiter)
 
-    reader = csv.reader(chain(sample, lines), delimiter=delimiter, strict=True)
-    number = 0
-    try:
-        for number, cells in enumerate(reader, 1):
-            yield Row(number, [unescape_formula(cell) for cell in cells])
-    except csv.Error:
-        raise InputError(
-            f"{path}, row {number + 1}: a cell opens with a quotation mark and does not end with "
-            "one. Put the whole cell in quotation marks and double those inside it, or save the "
-            "file as .xlsx."
-        ) from None
+
+class _Lines:
+    """Remembers the lines of the row being read."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self._lines, self.again = iter(lines), deque[str]()
+        self.taken: list[str] = []
+
+    def __iter__(self) -> "_Lines":
+        return self
+
+    def __next__(self) -> str:
+        self.taken.append(self.again.popleft() if self.again else next(self._lines))
+        return self.taken[-1]
+
+
+def _rows(path: Path, lines: _Lines, delimiter: str) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=delimiter, strict=True)
+    number, line, width = 1, 1, 0
+    while True:
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            cells = lines.taken[0].rstrip("\r\n").split(delimiter)
+            # Many tools write tabs and never quote. There, a quotation mark is just text.
+            if delimiter != "\t" or len(cells) != width:
+                raise InputError(
+                    f"{path}, row {number}: a cell opens with a quotation mark and does not end "
+                    f"with one. {_QUOTING}",
+                    code="stray_quote",
+                    file=path.name,
+                    line=line,
+                ) from None
+            lines.again.extendleft(reversed(lines.taken[1:]))
+            del lines.taken[1:]
+        if len(lines.taken) > 1 and _swallows_rows(lines.taken, delimiter, len(cells)):
+            raise InputError(
+                f"{path}, line {line}: a quotation mark opens a cell that runs to line "
+                f"{line + len(lines.taken) - 1}, over what look like other rows. {_QUOTING}",
+                code="stray_quote",
+                file=path.name,
+                line=line,
+            )
+        yield Row(number, cells)
+        number, line, width = number + 1, line + len(lines.taken), max(width, len(cells))
+        lines.taken.clear()
+
+
+def _swallows_rows(lines: Sequence[str], delimiter: str, width: int) -> bool:
+    """Whether each line of one row would be a row too, with an id or a date like the first."""
+    rows = [line.rstrip("\r\n").split(delimiter) for line in lines if line.strip()]
+    if width < 2 or any(len(row) < width for row in rows):
+        return False
+    for at in (0, -1):
+        kinds = {value_kind(row[at]) for row in rows}
+        if len(kinds) == 1 and kinds != {None}:
+            return True
+    tabbed = delimiter == "\t" and all(len(row) == width for row in rows)
+    return tabbed and (width > 2 or all(row[0].isalnum() for row in rows))
 
 
 def _choose_delimiter(
     path: Path, sample: list[str], find_header: Callable[[list[Row]], Row | None]
 ) -> str:
-    named, unnamed = {}, {}
+    named, even, unnamed = {}, {}, {}
     for delimiter in _DELIMITERS:
         parsed = csv.reader(sample, delimiter=delimiter)
         rows = [Row(number, cells) for number, cells in enumerate(parsed, 1) if cells]
+        if len(sample) == _SAMPLE_LINES and len(rows) > 1:
+            rows.pop()  # the sample may end inside it
         header = find_header(rows)
         named[delimiter] = len(header.cells) if header else 0
         widths = sorted(len(row.cells) for row in rows)
-        unnamed[delimiter] = widths[len(widths) // 4] if widths else 0
-    widths_by_delimiter = named if any(named.values()) else unnamed
-    widest = max(widths_by_delimiter.values())
+        even[delimiter] = widths[0] if widths and widths[0] == widths[-1] > 1 else 0
+        is_prose = not even[delimiter] and _is_punctuation(rows)
+        unnamed[delimiter] = widths[len(widths) // 4] if widths and not is_prose else 0
+        if header and header is not rows[0] and len(header.cells) != widths[len(widths) // 2]:
+            named[delimiter] = -named[delimiter]  # perhaps a word in an answer, cut at its commas
+    if not any(even.values()):
+        named = {delimiter: abs(width) for delimiter, width in named.items()}
+    choices = next((each for each in (named, even) if max(each.values()) > 0), unnamed)
+    widest = max(choices.values())
     if widest <= 1:
         return _NO_DELIMITER  # one column: its commas are part of the text
-    best = [delimiter for delimiter, width in widths_by_delimiter.items() if width == widest]
+    best = [delimiter for delimiter, width in choices.items() if width == widest]
     if len(best) > 1:
         raise InputError(
             f"{path}: the columns could be separated by {best[0]!r} or by {best[1]!r}. "
-            "Choose with --delimiter."
+            "Choose with --delimiter.",
+            code="unclear_delimiter",
+            file=path.name,
         )
     return best[0]
+
+
+def _is_punctuation(rows: Sequence[Row]) -> bool:
+    """In writing, a space follows a comma."""
+    later = [cell for row in rows for cell in row.cells[1:]]
+    return sum(cell.startswith(" ") for cell in later) > 0.8 * len(later)

@@ -1,89 +1,137 @@
-"""Any input file as records: a text, and whatever else its row or line held."""
+"""Any input file as records: a text, and whatever else its row, line or turn held."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any
 
 from ..inference.errors import InputError
+from ..notices import warn
 from ..records import Record
 from .cells import as_text
+from .layouts import ID_FLAG, TEXT_FLAG, read_layouts
 from .limits import check_file, check_text
 from .plain import read_json_lines, read_lines
+from .subtitles import SUBTITLE_SUFFIXES
+from .surveys import QUESTION_FIELD, RESPONDENT_FIELD, SHEET_FIELD, table_records, with_fields
 from .tables import (
-    QUESTION_NAMES,
     TABLE_SUFFIXES,
     TEXT_NAMES,
     ReadOptions,
-    Table,
+    file_name,
     find_column,
-    free_name,
+    find_question,
     missing_column,
-    read_tables,
 )
+from .transcripts import (
+    block_lines,
+    looks_like_transcript,
+    read_interview,
+    read_transcript_lines,
+    turn_records,
+)
+from .turns import Line
+from .word import paragraphs_of, read_blocks
 
-INPUT_SUFFIXES = (*TABLE_SUFFIXES, ".txt", ".jsonl", ".docx")
-SHEET_FIELD = "foglio"
-_TEXT_FLAG, _QUESTION_FLAG = "--text-column", "--question-column"
+__all__ = ["INPUT_SUFFIXES", "SHEET_FIELD", "Record", "json_record", "read_records"]
+
+PROSE_SUFFIXES = (".txt", ".docx")
+INPUT_SUFFIXES = (*TABLE_SUFFIXES, ".txt", ".jsonl", ".docx", *SUBTITLE_SUFFIXES)
+SPLITS = ("line", "paragraph", "file", "turn")
+OPENING_LINES = 200  # in which a transcript shows that it is one
 
 
 def read_records(path: Path, options: ReadOptions | None = None) -> Iterator[Record]:
-    """Streams .csv, .tsv, .jsonl and .txt. Workbooks and Word files are read whole."""
+    """Streams .csv, .tsv, .jsonl and .txt. Workbooks, Word files and transcripts are read whole."""
     options = options or ReadOptions()
     check_file(path)
     suffix = path.suffix.lower()
+    if options.split not in (None, *SPLITS):
+        raise InputError(f'"{options.split}" is no way to split. Choose from {", ".join(SPLITS)}.')
     if suffix in TABLE_SUFFIXES:
-        names = [options.text_column] if options.text_column else TEXT_NAMES
-        tables = list(read_tables(path, names, options, _TEXT_FLAG))
-        for table in tables:
-            yield from _table_records(table, options, name_sheet=len(tables) > 1)
+        yield from table_records(path, read_layouts(path, options))
     elif suffix == ".jsonl":
         for where, fields in read_json_lines(path, options.encoding):
-            yield json_record(where, fields, options)
-    elif suffix == ".txt":
-        yield from _running_text(path, read_lines(path, options.encoding), options.split)
-    elif suffix == ".docx":
-        from .word import read_paragraphs  # python-docx is slow to import
-
-        yield from _running_text(
-            path, (each + "\n" for each in read_paragraphs(path)), options.split
-        )
-    else:
+            yield from json_records(where, fields, options)
+    elif suffix not in INPUT_SUFFIXES:
         raise InputError(
-            f'{path}: cannot read "{suffix}" files. Save it as {", ".join(INPUT_SUFFIXES)}.'
+            f'{path}: cannot read "{suffix}" files. Save it as {", ".join(INPUT_SUFFIXES)}.',
+            code="unknown_suffix",
+            file=path.name,
+            suffixes=", ".join(INPUT_SUFFIXES),
         )
+    elif splits_into_turns(path, options):
+        lines = read_transcript_lines(path, options)
+        yield from turn_records(path, read_interview(path, lines, options))
+    else:
+        yield from _running_text(path, _text_lines(path, options), options.split)
+
+
+def splits_into_turns(path: Path, options: ReadOptions) -> bool:
+    implied = path.suffix.lower() in SUBTITLE_SUFFIXES or bool(options.interviewers)
+    return options.split == "turn" or (options.split is None and implied)
+
+
+def json_records(where: str, fields: dict[str, Any], options: ReadOptions) -> Iterator[Record]:
+    """A line is one record, or one for each answer if several keys are named as texts."""
+    if len(options.text_columns) < 2:
+        yield json_record(where, fields, options)
+        return
+    names = list(fields)
+    taken = [names[find_column(names, (), n, where, TEXT_FLAG) or 0] for n in options.text_columns]
+    others = {name: value for name, value in fields.items() if name not in taken}
+    for name in dict.fromkeys(taken):
+        answer = ReadOptions(name, id_column=options.id_column)
+        record = json_record(where, others | {name: fields[name]}, answer)
+        if record.text.strip():
+            asked = with_fields({QUESTION_FIELD: name}, record.fields)
+            yield Record(record.text, asked, QUESTION_FIELD)
 
 
 def json_record(where: str, fields: dict[str, Any], options: ReadOptions) -> Record:
     names = list(fields)
-    chosen = options.text_column or ("text" if "text" in fields else None)
-    if (text_at := find_column(names, TEXT_NAMES, chosen, where, _TEXT_FLAG)) is None:
-        raise missing_column(where, names, ("text", "testo"), _TEXT_FLAG)
+    chosen = next(iter(options.text_columns), "text" if "text" in fields else None)
+    if (text_at := find_column(names, TEXT_NAMES, chosen, where, TEXT_FLAG)) is None:
+        raise missing_column(where, names, ("text", "testo"), TEXT_FLAG)
     text = fields.pop(names.pop(text_at))
     if isinstance(text, dict | list):
-        raise InputError(f"{where}: the text must be a string, and is a {type(text).__name__}.")
-    question = find_column(names, QUESTION_NAMES, options.question_column, where, _QUESTION_FLAG)
+        raise InputError(
+            f"{where}: the text must be a string, and is a {type(text).__name__}.",
+            code="text_not_a_string",
+            file=file_name(where),
+        )
+    question = find_question(names, options.question_column, where)
+    if options.id_column:
+        respondent = fields[names[find_column(names, (), options.id_column, where, ID_FLAG) or 0]]
+        fields = with_fields({RESPONDENT_FIELD: as_text(respondent).strip()}, fields)
     return Record(
         check_text(as_text(text), where), fields, None if question is None else names[question]
     )
 
 
-def _table_records(table: Table, options: ReadOptions, name_sheet: bool) -> Iterator[Record]:
-    text_at = table.find(TEXT_NAMES, options.text_column, _TEXT_FLAG)
-    if text_at is None:
-        raise missing_column(table.source, table.columns, TEXT_NAMES, _TEXT_FLAG)
-    question_at = table.find(QUESTION_NAMES, options.question_column, _QUESTION_FLAG)
-    question = None if question_at is None else table.columns[question_at]
-    sheet = {free_name(SHEET_FIELD, table.columns): table.sheet} if name_sheet else {}
-    for row in table.rows:
-        # An answer merged over several rows is one answer. The rows below keep their other cells.
-        text = "" if text_at in row.merged else as_text(row.cells[text_at])
-        fields = dict(zip(table.columns, row.cells, strict=True))
-        del fields[table.columns[text_at]]
-        yield Record(check_text(text, table.where(row)), sheet | fields, question)
+def _text_lines(path: Path, options: ReadOptions) -> Iterable[str]:
+    if path.suffix.lower() in SUBTITLE_SUFFIXES:
+        end = "\n\n" if options.split == "paragraph" else "\n"
+        return [line.text + end for line in read_transcript_lines(path, options)]
+    if path.suffix.lower() == ".docx":
+        blocks = read_blocks(path)
+        opening = list(islice(block_lines(blocks), OPENING_LINES))
+        lines: Iterable[str] = (text + "\n" for text in paragraphs_of(blocks))
+    else:
+        rest = read_lines(path, options.encoding)
+        first = list(islice(rest, OPENING_LINES))
+        opening, lines = [Line(text) for text in first], chain(first, rest)
+    if options.split is None and looks_like_transcript(opening):
+        warn(
+            f"{path} looks like a transcript, and each line is coded, with its tag. To code the "
+            "turns and leave out the interviewer, add --split turn.",
+            code="looks_like_transcript",
+            file=path.name,
+        )
+    return lines
 
 
-def _running_text(path: Path, lines: Iterable[str], split: str) -> Iterator[Record]:
+def _running_text(path: Path, lines: Iterable[str], split: str | None) -> Iterator[Record]:
     if split == "file":
         texts: Iterable[str] = ["".join(lines)]
     elif split == "paragraph":

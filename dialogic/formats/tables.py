@@ -1,44 +1,68 @@
-"""Spreadsheets as tables: finds the header, and columns by their Italian or English names."""
+"""Spreadsheets as tables, with their columns by Italian or English names."""
 
-import logging
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from xlsxwriter.utility import xl_col_to_name
 
 from ..inference.errors import InputError, did_you_mean
 from ..inference.repertoires import fold
+from ..notices import warn
 from ..records import free_name
-from .cells import Row, as_text, is_blank
+from .cells import (
+    ErrorValue,
+    Row,
+    Sheet,
+    UnsavedFormula,
+    as_text,
+    filled_cells,
+    is_blank,
+    unescape_formula,
+)
 from .delimited import read_rows
+from .headers import is_repeat, named_header
+from .sheets import chosen_sheets, warn_of_cells, warn_skipped, without_copies
 
-if TYPE_CHECKING:
-    from .xlsx import Sheet
-
-logger = logging.getLogger(__name__)
-
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLE_SUFFIXES = (*WORKBOOK_SUFFIXES, ".csv", ".tsv")
 TEXT_NAMES = ("testo", "text", "risposta", "answer", "response", "testi", "risposte", "answers")
 QUESTION_NAMES = ("domanda", "question", "testo della domanda", "quesito", "domande")
+QUESTION_FLAG = "--question-column"
 _HEADER_REACH = 50  # rows in which to look for the header
+
+FindHeader = Callable[[list[Row]], Row | None]
 
 
 @dataclass(frozen=True)
 class ReadOptions:
     """What the user says about a file. None means: work it out."""
 
-    text_column: str | None = None
+    text_column: str | Sequence[str] | None = None
     question_column: str | None = None
     sheet: str | None = None
     encoding: str | None = None
     delimiter: str | None = None
     header_row: int | None = None  # counted from 1; 0 for a file with no header
-    split: str = "line"  # what a record is in running text: "line", "paragraph" or "file"
+    split: str | None = None  # what a record is in running text: line, paragraph, file or turn
     backslash_quotes: bool = False  # whether a .csv writes \" for a quotation mark, and not ""
+    id_column: str | None = None  # names the respondent
+    interviewer: str | Sequence[str] | None = None
+
+    @property
+    def text_columns(self) -> list[str]:
+        return _names(self.text_column)
+
+    @property
+    def interviewers(self) -> list[str]:
+        return _names(self.interviewer)
+
+
+def _names(given: str | Sequence[str] | None) -> list[str]:
+    return list(dict.fromkeys(filter(None, [given] if isinstance(given, str) else given or ())))
 
 
 @dataclass
@@ -47,12 +71,52 @@ class Table:
     sheet: str | None
     columns: list[str]
     rows: Iterable[Row]  # none blank, each as wide as `columns`
+    header: Row = field(default_factory=lambda: Row(0, []))
+    places: Sequence[int] = ()  # each column's place in the sheet, where empty ones were left out
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        return {"file": file_name(self.source), "sheet": self.sheet or ""}
 
     def where(self, row: Row) -> str:
         return f"{self.source}, row {row.number}"
 
+    def cell_name(self, row: Row, at: int) -> str:
+        return f"{_letter(at, self.places)}{row.number}"
+
     def find(self, names: Iterable[str], chosen: str | None = None, flag: str = "") -> int | None:
         return find_column(self.columns, names, chosen, self.source, flag)
+
+    def question_at(self, chosen: str | None = None) -> int | None:
+        return find_question(self.columns, chosen, self.source)
+
+    def text(self, row: Row, at: int) -> str:
+        """A cell as a text to code."""
+        cell = row.cells[at]
+        if isinstance(cell, UnsavedFormula):
+            raise InputError(
+                f"{self.source}: cell {self.cell_name(row, at)} holds a formula with no saved "
+                "value. Open the file in a spreadsheet, and save it again.",
+                code="unsaved_formula",
+                cell=self.cell_name(row, at),
+                **self.facts,
+            )
+        return "" if isinstance(cell, ErrorValue) else as_text(cell)
+
+    def without_guards(self) -> "Table":
+        """For a .csv of ours: drops the apostrophe that keeps a text from running as a formula."""
+        if self.sheet is not None:
+            return self
+        rows = (
+            row._replace(cells=[cell and unescape_formula(cell) for cell in row.cells])
+            for row in self.rows
+        )
+        return replace(self, columns=list(map(unescape_formula, self.columns)), rows=rows)
+
+
+def file_name(where: str) -> str:
+    """Of a place as messages give it: a path, and then perhaps a sheet, a row or a line."""
+    return Path(re.split(r', (?:sheet "|row \d|line \d)', where)[0]).name
 
 
 def find_column(
@@ -64,23 +128,49 @@ def find_column(
     wanted = {fold(name) for name in ([chosen] if chosen else names)}
     found = [index for index, name in enumerate(columns) if _is_one_of(name, wanted)]
     if len(found) > 1:
-        remedy = f"Choose with {flag}." if flag else "Rename one."
-        raise InputError(
-            f'{source}: both "{columns[found[0]]}" and "{columns[found[1]]}" could be the column '
-            f"to read. {remedy}"
-        )
+        raise two_columns(source, columns[found[0]], columns[found[1]], flag)
     if chosen and not found:
         raise missing_column(source, columns, [chosen], flag)
     return found[0] if found else None
+
+
+def find_question(columns: Sequence[str], chosen: str | None, source: str) -> int | None:
+    """Our own "question" wins over the file's "domanda"."""
+    chosen = chosen or ("question" if "question" in columns else None)
+    return find_column(columns, QUESTION_NAMES, chosen, source, QUESTION_FLAG)
+
+
+def two_columns(source: str, one: str, other: str, flag: str) -> InputError:
+    remedy = f"Choose with {flag}." if flag else "Rename one."
+    return InputError(
+        f'{source}: both "{one}" and "{other}" could be the column to read. {remedy}',
+        code="two_columns_alike",
+        file=file_name(source),
+        one=one,
+        other=other,
+    )
 
 
 def missing_column(
     source: str, columns: Sequence[str], names: Sequence[str], flag: str
 ) -> InputError:
     wanted = " or ".join(f'"{name}"' for name in names[:4])
-    listed = ", ".join(f'"{name[:40]}"' for name in columns[:20]) or "nothing"
+    listed = quoted(columns) or "nothing"
     remedy = did_you_mean(names[0], columns) + (f" Name the column with {flag}." if flag else "")
-    return InputError(f"{source} has no column {wanted}. Found: {listed}.{remedy}")
+    return InputError(
+        f"{source} has no column {wanted}. Found: {listed}.{remedy}",
+        code="no_such_column",
+        file=file_name(source),
+        wanted=names[0],
+        found=quoted(columns) or "–",
+    )
+
+
+def quoted(names: Sequence[str], most: int = 20) -> str:
+    """Names on one line of a message."""
+    lines = (" ".join(name.split()) for name in names[:most])
+    shown = [f'"{line}"' if len(line) <= 60 else f'"{line[:59]}…"' for line in lines]
+    return ", ".join(shown) + (f" (+{len(names) - most})" if len(names) > most else "")
 
 
 def read_tables(
@@ -88,46 +178,44 @@ def read_tables(
 ) -> Iterator[Table]:
     """The tables of a file that have a column with one of these names. A name may end in *."""
     if path.suffix.lower() in WORKBOOK_SUFFIXES:
-        from .xlsx import read_sheets  # openpyxl is slow to import
+        from .xlsx import read_sheets
 
         yield from sheet_tables(path, read_sheets(path), names, options, flag)
         return
-    rows = read_rows(
-        path,
-        options.encoding,
-        options.delimiter,
-        lambda top: _find_header(top, names, options),
-        options.backslash_quotes,
-    )
-    yield _table(str(path), None, rows, names, options, flag)
+    rows = delimited_rows(path, options, lambda top: named_header(top, names))
+    yield _named_table(path, None, rows, names, options, flag)
+
+
+def delimited_rows(path: Path, options: ReadOptions, find_header: FindHeader) -> Iterator[Row]:
+    def header(top: list[Row]) -> Row | None:
+        return _header(top[: _reach(options)], options, find_header)
+
+    return read_rows(path, options.encoding, options.delimiter, header, options.backslash_quotes)
 
 
 def sheet_tables(
-    path: Path, sheets: Sequence["Sheet"], names: Sequence[str], options: ReadOptions, flag: str
+    path: Path,
+    sheets: Sequence[Sheet],
+    names: Sequence[str],
+    options: ReadOptions,
+    flag: str,
+    quiet_rows: bool = False,
 ) -> list[Table]:
-    if options.sheet is not None:
-        titles = [sheet.name for sheet in sheets]
-        chosen = [sheet for sheet in sheets if sheet.name.casefold() == options.sheet.casefold()]
-        if not chosen:
-            raise InputError(
-                f'{path} has no sheet "{options.sheet}". Its sheets: {", ".join(titles)}.'
-            )
-        sheets = chosen
-    tables, refusals = [], []
-    for sheet in sheets:
-        source = f'{path}, sheet "{sheet.name}"'
-        if sheet.hidden and options.sheet is None and sheet.rows:
-            refusals.append(InputError(f"{source} is hidden. Read it with --sheet."))
-        elif sheet.rows:
-            try:
-                tables.append(_table(source, sheet.name, sheet.rows, names, options, flag))
-            except InputError as refusal:
-                refusals.append(refusal)
+    """`quiet_rows` is for files in which hidden rows are usual, and need no warning."""
+    shown, skipped = chosen_sheets(path, sheets, options.sheet)
+    tables = {}
+    for sheet in shown:
+        try:
+            tables[sheet.name] = _named_table(path, sheet, sheet.rows, names, options, flag)
+        except InputError as refusal:
+            skipped[sheet.name] = refusal
     if not tables:
-        raise refusals[0] if refusals else InputError(f"{path} is empty.")
-    for skipped in refusals:
-        logger.warning("Skipped a sheet. %s", skipped)
-    return tables
+        raise skipped[shown[0].name]
+    warn_skipped(path, skipped)
+    kept = without_copies(path, [sheet for sheet in shown if sheet.name in tables])
+    for sheet in kept:
+        warn_of_cells(path, sheet, quiet_rows)
+    return [tables[sheet.name] for sheet in kept]
 
 
 def _is_one_of(name: str, folded: Collection[str]) -> bool:
@@ -135,45 +223,61 @@ def _is_one_of(name: str, folded: Collection[str]) -> bool:
     return fold(name) in folded or (name.endswith(" (2)") and fold(name[:-4]) in folded)
 
 
-def _filled(row: Row) -> list[str]:
-    return [as_text(cell).strip() for cell in row.cells if not is_blank(cell)]
+def _reach(options: ReadOptions) -> int:
+    return _HEADER_REACH + max(options.header_row or 0, 0)
 
 
-def _find_header(rows: Sequence[Row], names: Sequence[str], options: ReadOptions) -> Row | None:
-    if options.header_row is not None:
-        return next((row for row in rows if row.number == options.header_row), None)
-    wanted = {fold(name) for name in names}
-    prefixes = tuple(fold(name) for name in names if name.endswith("*"))
-
-    def is_wanted(cell: str) -> bool:
-        return fold(cell) in wanted or fold(cell).startswith(prefixes)
-
-    found = [
-        row for row in rows if any(is_wanted(cell) for cell in _filled(row) if len(cell) < 1000)
-    ]
-    # A title such as "Risposte" stands alone in its row, above the real header.
-    return next((row for row in found if len(_filled(row)) > 1), found[0] if found else None)
+def _header(top: list[Row], options: ReadOptions, find_header: FindHeader) -> Row | None:
+    if options.header_row is None:
+        return find_header(top)
+    return next((row for row in top if row.number == options.header_row), None)
 
 
-def _table(
-    source: str,
-    sheet: str | None,
+def _named_table(
+    path: Path,
+    sheet: Sheet | None,
     rows: Iterable[Row],
     names: Sequence[str],
     options: ReadOptions,
     flag: str,
 ) -> Table:
+    def find_header(top: list[Row]) -> Row:
+        if header := named_header(top, names):
+            return header
+        likely = max(top[:10], key=lambda row: len(filled_cells(row)))
+        error = missing_column(source_of(path, sheet), filled_cells(likely), names, flag)
+        raise InputError(
+            f"{error} For a file with no header, add --header-row 0.",
+            code=error.code,
+            **error.facts,
+        )
+
+    return build_table(path, sheet, rows, options, find_header)
+
+
+def source_of(path: Path, sheet: Sheet | None) -> str:
+    return str(path) if sheet is None else f'{path}, sheet "{sheet.name}"'
+
+
+def build_table(
+    path: Path,
+    sheet: Sheet | None,
+    rows: Iterable[Row],
+    options: ReadOptions,
+    find_header: Callable[[list[Row]], Row],
+) -> Table:
+    source = source_of(path, sheet)
     filled = (row for row in rows if not all(map(is_blank, row.cells)))
-    top = list(islice(filled, max(_HEADER_REACH, options.header_row or 0)))
-    if not top:
-        raise InputError(f"{source} is empty.")
-    header = Row(0, []) if options.header_row == 0 else _find_header(top, names, options)
-    if header is None and options.header_row:
-        raise InputError(f"{source}: row {options.header_row} is empty. Check --header-row.")
+    if not (top := list(islice(filled, _reach(options)))):
+        raise InputError(f"{source} is empty.", code="empty_file", file=path.name)
+    header = Row(0, []) if options.header_row == 0 else _header(top, options, find_header)
     if header is None:
-        likely = max(top[:10], key=lambda row: len(_filled(row)))
-        error = missing_column(source, _filled(likely), names, flag)
-        raise InputError(f"{error} For a file with no header, add --header-row 0.")
+        raise InputError(
+            f"{source}: row {options.header_row} is empty. Check --header-row.",
+            code="empty_header_row",
+            file=path.name,
+            row=options.header_row,
+        )
 
     body: Iterable[Row] = (row for row in chain(top, filled) if row.number > header.number)
     width = len(header.cells)
@@ -182,27 +286,50 @@ def _table(
         width = max([width, *(len(row.cells) for row in body)])
     elif not width:
         width = max(len(row.cells) for row in top)
-    return Table(source, sheet, _column_names(header.cells, width), _even(source, body, width))
+    places = sheet.places if sheet else ()
+    columns = _column_names(header.cells, width, places)
+    even = _even(path, source, body, header, width)
+    return Table(source, sheet.name if sheet else None, columns, even, header, places)
 
 
-def _even(source: str, rows: Iterable[Row], width: int) -> Iterator[Row]:
+def _even(path: Path, source: str, rows: Iterable[Row], header: Row, width: int) -> Iterator[Row]:
+    repeats = []
     for row in rows:
-        if not all(map(is_blank, row.cells[width:])):
+        if is_repeat(row, header):
+            repeats.append(row.number)
+        elif (count := len(row.cells)) == width:
+            yield row
+        elif all(map(is_blank, row.cells[width:])):
+            yield Row(row.number, row.cells[:width] + [None] * (width - count), row.merged)
+        else:
             raise InputError(
-                f"{source}, row {row.number}: {len(row.cells)} cells under a header of {width}. "
-                "Put quotation marks around text that holds the delimiter, or check --delimiter."
+                f"{source}, row {row.number}: {count} cells under a header of {width}. "
+                "Put quotation marks around text that holds the delimiter, or check --delimiter.",
+                code="row_too_wide",
+                file=path.name,
+                row=row.number,
             )
-        yield row._replace(cells=[*row.cells[:width], *[None] * (width - len(row.cells))])
+    if repeats:
+        warn(
+            f"{source}: left out the header where it is repeated, first in row {repeats[0]}.",
+            code="repeated_header",
+            file=path.name,
+            row=repeats[0],
+        )
 
 
 def column_letter(index: int) -> str:
     return xl_col_to_name(index)
 
 
-def _column_names(header: Sequence[Any], width: int) -> list[str]:
+def _letter(at: int, places: Sequence[int]) -> str:
+    return column_letter(places[at] if at < len(places) else at)
+
+
+def _column_names(header: Sequence[Any], width: int, places: Sequence[int]) -> list[str]:
     """A column with no name goes by its letter."""
-    names: list[str] = []
-    for index in range(width):
-        name = as_text(header[index]).strip() if index < len(header) else ""
-        names.append(free_name(name or column_letter(index), names))
-    return names
+    names: dict[str, None] = {}
+    for at in range(width):
+        name = as_text(header[at]).strip() if at < len(header) else ""
+        names[free_name(name or _letter(at, places), names)] = None
+    return list(names)

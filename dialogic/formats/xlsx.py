@@ -1,121 +1,98 @@
-"""Reads .xlsx sheets as their authors see them.
+"""Reads workbooks as their authors see them.
 
-openpyxl's loader loses three things that matter for text: it mangles Excel's `_xHHHH_` escapes,
-it blanks a typed "=)" that was stored as a formula, and its fast mode hides merged cells. So this
-module drives its parser directly, and the project pins openpyxl's minor version.
+Calamine reads the values of a .xlsx file. `sheet_xml` finds what it leaves out.
 """
 
-import datetime
-import re
-import warnings
-from collections.abc import Iterator
+import io
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+from zipfile import ZipFile
 
-from openpyxl.cell.read_only import ReadOnlyCell
-from openpyxl.cell.text import Text
-from openpyxl.reader.excel import ExcelReader
-from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
-from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
-from openpyxl.xml.functions import iterparse
+from python_calamine import CalamineWorkbook
 
-from ..inference.errors import InputError, first_line
-from .cells import Row
-from .limits import check_archive
+from .archives import attribute, main_part, open_archive, parse_part, related_parts
+from .cells import ErrorValue, Sheet, UnsavedFormula
+from .display import moment_text, number_display, plain_number
+from .grid import Grid
+from .sheet_xml import Displays, SheetXml, refuse_doctype
 
-_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
+__all__ = ["Sheet", "read_sheets"]
 
-
-class Sheet(NamedTuple):
-    name: str
-    hidden: bool
-    rows: list[Row]
-
-
-class _Reader(ExcelReader):
-    def read_strings(self) -> None:
-        if (part := self.package.find(SHARED_STRINGS)) is None:
-            return
-        with self.archive.open(part.PartName[1:]) as source:
-            for _, node in iterparse(source):
-                if node.tag == f"{{{SHEET_MAIN_NS}}}si":
-                    self.shared_strings.append(Text.from_tree(node).content)
-                    node.clear()
-
-
-class _Parser(WorkSheetParser):
-    def parse_cell(self, element: Any) -> dict[str, Any]:
-        formula = element.findtext(FORMULA_TAG)
-        cell = super().parse_cell(element)
-        uncomputed = cell["value"] is None and element.get("t") != "str"
-        if formula and (uncomputed or cell["data_type"] == "e"):
-            cell["value"] = "=" + formula
-        return cell
+_PERCENT_FORMATS = {"9": "0%", "10": "0.00%"}  # built in, so that a file does not spell them out
 
 
 def read_sheets(path: Path) -> list[Sheet]:
-    check_archive(path)
-    try:
-        with path.open("rb") as file, warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about styles and extensions, which we do not read
-            reader = _Reader(file, read_only=True, data_only=True)
-            reader.read()
-            return [
-                Sheet(sheet.title, sheet.sheet_state != "visible", list(_rows(sheet)))
-                for sheet in reader.wb.worksheets
-            ]
-    except PermissionError:
-        raise
-    except Exception as error:  # a damaged file fails in zip, XML or openpyxl code alike
-        raise InputError(
-            f"{path} is not a readable workbook ({first_line(error)}). "
-            "Open it and save it again as .xlsx."
-        ) from None
+    """Of a .xlsx, .xls or .ods file. The content says which, since suffixes get mixed up."""
+    from .ods import read_ods
+    from .xls import is_xls, read_xls
+
+    if is_xls(path):
+        return read_xls(path)
+    with open_archive(path, "workbook") as archive:
+        if "content.xml" in archive.namelist():
+            return read_ods(path, archive)
+        return _read_xlsx(path, archive)
 
 
-def _rows(sheet: Any) -> Iterator[Row]:
-    book = sheet.parent
-    values: dict[int, dict[int, Any]] = {}
-    with sheet._get_source() as source:
-        parser = _Parser(
-            source,
-            sheet._shared_strings,
-            data_only=True,
-            epoch=book.epoch,
-            date_formats=book._date_formats,
-            timedelta_formats=book._timedelta_formats,
-        )
-        for number, cells in parser.parse():
-            filled = [cell for cell in cells if cell["value"] not in (None, "")]
-            if filled:
-                values[number] = {cell["column"] - 1: _shown(sheet, cell) for cell in filled}
-
-    merged: dict[int, set[int]] = {}
-    last = max(values, default=0)
-    for area in parser.merged_cells.mergeCell if parser.merged_cells else ():
-        column = area.min_col - 1
-        if column in values.get(area.min_row, ()):
-            for number in range(area.min_row + 1, min(area.max_row, last) + 1):
-                if number in values:
-                    values[number][column] = values[area.min_row][column]
-                    merged.setdefault(number, set()).add(column)
-    for number, row in sorted(values.items()):
-        cells = [row.get(column) for column in range(max(row) + 1)]
-        yield Row(number, cells, frozenset(merged.get(number, ())))
+def _read_xlsx(path: Path, archive: ZipFile) -> list[Sheet]:
+    main = main_part(archive)
+    book, parts = parse_part(archive, main), related_parts(archive, main)
+    kinds = dict(parts.values())
+    displays = _displays(archive, kinds["styles"]) if "styles" in kinds else {}
+    # XlsxWriter and its like save 0 for every formula, and ask the spreadsheet to compute them.
+    uncomputed = any(each.get("fullCalcOnLoad") in ("1", "true") for each in book.iter("{*}calcPr"))
+    found = []
+    with ZipFile(copy := io.BytesIO(), "w") as packed:
+        for entry in book.iter("{*}sheet"):
+            kind, name = parts[attribute(entry, "id") or ""]
+            if kind == "worksheet":
+                xml = SheetXml(path, archive.read(name), displays, uncomputed)
+                packed.writestr(name, xml.packed())
+                found.append((entry.get("name"), entry.get("state", "visible") != "visible", xml))
+        for name in set(archive.namelist()) - set(packed.namelist()):
+            if name.lower().endswith((".xml", ".rels")):
+                packed.writestr(name, refuse_doctype(archive.read(name)))
+    copy.seek(0)
+    with CalamineWorkbook.from_filelike(copy) as values:
+        return [
+            _grid(values.get_sheet_by_name(name).to_python(skip_empty_area=False), xml).sheet(
+                name, hidden
+            )
+            for name, hidden, xml in found
+        ]
 
 
-def _shown(sheet: Any, cell: dict[str, Any]) -> Any:
-    """The value as text, a number or a boolean. Dates become ISO text."""
-    value = cell["value"]
-    if isinstance(value, str):
-        return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), value)
-    if isinstance(value, bool):
-        return value
-    if isinstance(value, datetime.datetime):
-        return value.isoformat(sep=" ").removesuffix(" 00:00:00")
-    if not isinstance(value, int | float):
-        return str(value)
-    number_format = ReadOnlyCell(sheet, **cell).number_format
-    if re.fullmatch("00+", number_format) and value == int(value):
-        return str(int(value)).zfill(len(number_format))
-    return f"{value * 100:.12g}%" if number_format.endswith("%") else value
+def _displays(archive: ZipFile, name: str) -> Displays:
+    styles = parse_part(archive, name)
+    formats = _PERCENT_FORMATS | {
+        each.get("numFmtId"): each.get("formatCode", "")
+        for each in styles.iterfind("{*}numFmts/{*}numFmt")
+    }
+    return {
+        str(index).encode(): display
+        for index, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
+        if (display := number_display(formats.get(style.get("numFmtId"), "")))
+    }
+
+
+def _grid(values: list[list[Any]], xml: SheetXml) -> Grid:
+    grid = Grid(xml.places, merges=xml.merges, hidden_rows=xml.hidden_rows)
+    for number, cells in zip(xml.numbers, values, strict=False):
+        grid.rows[number] = [
+            (cell or None) if type(cell) is str else _plain(cell) for cell in cells
+        ]
+    index = {place: at for at, place in enumerate(xml.places)}
+    for number, column, shown in xml.shown:
+        cells = grid.rows.setdefault(number, [])
+        cells += [None] * (index[column] + 1 - len(cells))
+        cells[index[column]] = shown
+        if isinstance(shown, ErrorValue | UnsavedFormula):
+            grid.faults.append((number, column, shown))
+    grid.rows = dict(sorted(grid.rows.items()))
+    return grid
+
+
+def _plain(cell: Any) -> Any:
+    if type(cell) is float:
+        return plain_number(cell)
+    return cell if isinstance(cell, int) else moment_text(cell)

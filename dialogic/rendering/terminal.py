@@ -10,6 +10,7 @@ from .console import harmless
 from .palette import SIGNS, TERMINAL_CODES
 
 _LABEL_WIDTH = 29
+_WHO = ("file", "respondent", "speaker", "time")
 
 
 def print_records(records: Iterable[Record], stream: TextIO, language: str) -> None:
@@ -19,7 +20,9 @@ def print_records(records: Iterable[Record], stream: TextIO, language: str) -> N
         return f"\x1b[{code}m{text}\x1b[0m" if coloured else text
 
     for number, record in enumerate(records, 1):
-        lines = [paint(f"{number}. {harmless(record.question, 3)}".rstrip(), 1)]
+        who = " ".join(str(record.fields[name]) for name in _WHO if record.fields.get(name))
+        title = f"{record.question} [{who}]".lstrip() if who else record.question
+        lines = [paint(f"{number}. {harmless(title, 3)}".rstrip(), 1)]
         for span in record.spans:
             name = label_name(span["label"] or "", language).ljust(_LABEL_WIDTH)
             family = span["family"] or OTHER_FAMILY

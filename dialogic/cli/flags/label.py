@@ -3,13 +3,25 @@
 from argparse import ArgumentParser
 
 from .common import add_model, add_output, positive
-from .reading import add_reading
+from .reading import add_attributes, add_reading, add_text_choices
+from .writing import add_writing
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("input", help=".xlsx, .csv, .tsv, .txt, .jsonl or .docx; or - for standard input")
-    add_output(parser, ".xlsx, .csv or .tsv to review, or .jsonl (default: print a readable view)")
+    add(
+        "input",
+        nargs="+",
+        help="files or folders: .xlsx, .xls, .ods, .csv, .tsv, .jsonl, .txt, .docx, .vtt or .srt; "
+        "or - for standard input",
+    )
+    add_attributes(parser)
+    add_output(
+        parser,
+        ".xlsx, .csv, .tsv or .dialogic to review, or .jsonl, .qdpx or .json "
+        "(default: print a readable view)",
+    )
+    add_writing(parser)
     add_model(parser)
     add("--segmenter", help="a folder or Hub id that cuts the text, when --model is a classifier")
     add(
@@ -17,18 +29,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--keep-spans", action="store_true", help="label each record as one span")
     add("--no-merge", action="store_true", help="keep neighbours apart when their labels are equal")
-    add = add_reading(parser).add_argument
-    add("--text-column", metavar="NAME", help="default: testo, text, risposta or answer")
-    add("--question-column", metavar="NAME", help="default: domanda or question")
-    add(
-        "--split",
-        choices=("line", "paragraph", "file"),
-        default="line",
-        help="what one record is in .txt and .docx (default: line)",
-    )
-    add(
+    add_text_choices(reading := add_reading(parser))
+    reading.add_argument(
         "--input-format",
-        choices=("txt", "csv", "tsv", "jsonl", "xlsx", "docx"),
+        choices=("txt", "csv", "tsv", "jsonl", "xlsx", "xls", "ods", "docx", "vtt", "srt"),
         default="txt",
         help="of standard input (default: txt)",
     )

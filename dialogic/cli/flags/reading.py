@@ -1,21 +1,57 @@
 """Arguments that say which files to read, and how."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, _ArgumentGroup
 from pathlib import Path
-from typing import Any
 
-CODED = "a review workbook, a workbook coded by hand, or .csv, .tsv or .jsonl results"
+CODED = (
+    "a review workbook, a workbook coded by hand, .csv, .tsv or .jsonl results, a study, "
+    "a .qdpx project or Label Studio's .json"
+)
 
 
 def add_coded_input(parser: ArgumentParser) -> None:
     """What `options.open_input` reads."""
-    parser.add_argument("input", type=Path, help=CODED)
+    parser.add_argument("input", type=Path, nargs="+", help=f"files or folders: {CODED}")
+    add_attributes(parser)
 
 
-def add_reading(parser: ArgumentParser) -> Any:
+def add_attributes(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--attributes",
+        type=Path,
+        metavar="FILE",
+        help="a table with a row for each respondent, speaker or file, whose columns become fields",
+    )
+
+
+def add_reading(parser: ArgumentParser) -> _ArgumentGroup:
     group = parser.add_argument_group("reading, where the file leaves a doubt")
     group.add_argument("--sheet", help="read this sheet alone (default: all)")
     group.add_argument("--encoding", help="such as utf-8, cp1252 or utf-16")
     group.add_argument("--delimiter", help='one character, or "tab"')
     group.add_argument("--header-row", type=int, metavar="N", help="from 1; 0 if there is none")
+    group.add_argument("--id-column", metavar="NAME", help="the column that names the respondent")
     return group
+
+
+def add_text_choices(group: _ArgumentGroup) -> None:
+    """For commands that read files with no spans yet."""
+    add = group.add_argument
+    add(
+        "--text-column",
+        action="append",
+        metavar="NAME",
+        help="repeatable (default: testo, text, risposta or answer, or else the open questions)",
+    )
+    add("--question-column", metavar="NAME", help="default: question or domanda")
+    add(
+        "--split",
+        choices=("line", "paragraph", "file", "turn"),
+        help="what one record is in running text (default: line, and turn for subtitles)",
+    )
+    add(
+        "--interviewer",
+        action="append",
+        metavar="NAME",
+        help="a speaker who asks, and is not coded; repeatable (default: I, INT., Moderatore...)",
+    )
