@@ -6,6 +6,7 @@ other ways without another pass, from about a tenth of what its tokens' states w
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +32,7 @@ def piece_type(labels: int, width: int) -> np.dtype:
     return np.dtype(
         [
             ("start", "<i4"),
-            ("boundary", "<f4"),  # the logit of a cut before it; -inf where the model never cuts
+            ("boundary", "<f4"),  # the logit of a cut before it; -inf unless that is a possible cut
             ("tokens", "<f4"),
             ("salience", "<f4"),  # the log of its tokens' total weight in a span's vote
             ("votes", "<f4", labels),
@@ -41,10 +42,15 @@ def piece_type(labels: int, width: int) -> np.dtype:
     )
 
 
-def boundary_logits_at(text: str, tokens: Tokens, scores: np.ndarray) -> dict[int, float]:
-    """For each offset at which the model may cut."""
+def possible_cuts(text: str, tokens: Tokens, scores: np.ndarray, floor: float) -> dict[int, float]:
+    """The boundary logit of each cut where it reaches `floor`, or that follows a sign or a line."""
     cuts = candidate_cuts(text)
-    return dict(zip(cuts, scores[tokens.before(cuts), BOUNDARY].tolist(), strict=True))
+    logits = scores[tokens.before(cuts), BOUNDARY].tolist()
+    return {
+        cut: logit
+        for cut, logit in zip(cuts, logits, strict=True)
+        if logit >= floor or not text[max(0, cut - 8) : cut].rstrip(" ")[-1:].isalnum()
+    }
 
 
 def summarize(
@@ -52,14 +58,14 @@ def summarize(
     tokens: Tokens,
     scores: np.ndarray,
     labels: int,
-    cuts: Iterable[int],
-    boundaries: dict[int, float],
+    possible: dict[int, float],
+    more: Iterable[int] = (),
 ) -> np.ndarray:
-    """The pieces between `cuts`. `scores` has each token's logits, then its last layer."""
+    """The pieces between these cuts. `scores` has each token's logits, then its last layer."""
     openings, states = VOTES + labels, VOTES + 2 * labels
-    spans = partition(text, cuts)
+    spans = partition(text, [*possible, *more])
     # A line break between two pieces is a token, which counts only in a span that has them both.
-    gaps = [Span(one.end, two.start) for one, two in zip(spans, spans[1:], strict=False)]
+    gaps = [Span(one.end, two.start) for one, two in pairwise(spans)]
     spans += [gap for gap in gaps if _count(tokens, gap)]
     pieces = np.zeros(len(spans), piece_type(labels, scores.shape[1] - states))
     for at, span in enumerate(sorted(spans, key=lambda span: span.start)):
@@ -69,7 +75,7 @@ def summarize(
         weights = np.exp(rows[:, SALIENCE] - peak)
         pieces[at] = (
             span.start,
-            boundaries.get(span.start, -np.inf),
+            possible.get(span.start, -np.inf),
             len(rows) * share,
             peak + np.log(weights.sum() * share),
             weights @ rows[:, VOTES:openings] / weights.sum(),

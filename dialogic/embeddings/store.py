@@ -18,10 +18,10 @@ from ..inference.encoder import Encoder
 from ..inference.errors import InputError
 from ..inference.loading import has_cuda, load_encoder
 from ..inference.onnx_backend import cache_folder
-from .pieces import boundary_logits_at, piece_type, summarize
+from .pieces import piece_type, possible_cuts, summarize
 
-_FORMAT = 1  # raise it when `pieces.summarize` gives something else
-REACH = 2.5  # how far under the threshold's logit a place still counts as a possible cut
+_FORMAT = 2  # raise it when `pieces.summarize` gives something else
+_REACH = 2.5  # how far under the threshold's logit a place still counts as a possible cut
 _SIZE_LIMIT = 4 * 2**30  # bytes, past which the oldest entries go
 _WAIT_SECONDS = 600  # for another process that is writing
 
@@ -50,8 +50,8 @@ class PieceStore:
         self._backend, self._threads = backend, threads
         on_torch = backend == "torch" or (backend == "auto" and has_cuda())
         self._kind = f"{_FORMAT} {self.checkpoint.digest} {on_torch}"
-        self.width: int = self.checkpoint.config["encoder_config"]["hidden_size"]
-        self._type = piece_type(len(self.checkpoint.labels), self.width)
+        width = self.checkpoint.config["encoder_config"]["hidden_size"]
+        self._type = piece_type(len(self.checkpoint.labels), width)
         self._model_lock = threading.Lock()
 
     def read(
@@ -83,19 +83,17 @@ class PieceStore:
         """Unusual cuts get an entry of their own, so that no result depends on earlier calls."""
         with self._model_lock:
             scored = self._encoder.score_tokens([text for text, _ in chunk])
-        floor = logit(self.checkpoint.settings.threshold) - REACH
+        floor = logit(self.checkpoint.settings.threshold) - _REACH
         labels = len(self.checkpoint.labels)
         found, entries = {}, {}
         for (text, requests), (tokens, scores) in zip(chunk, scored, strict=True):
-            boundaries = boundary_logits_at(text, tokens, scores)
-            possible = [cut for cut, value in boundaries.items() if value >= floor]
-            usual = summarize(text, tokens, scores, labels, possible, boundaries)
+            possible = possible_cuts(text, tokens, scores, floor)
+            usual = summarize(text, tokens, scores, labels, possible)
             entries[self._key(text, ())] = usual
             for cuts in requests:
                 unusual = cuts.difference(usual["start"].tolist())
                 if (key := self._key(text, unusual)) not in entries:
-                    every = [*possible, *unusual]
-                    entries[key] = summarize(text, tokens, scores, labels, every, boundaries)
+                    entries[key] = summarize(text, tokens, scores, labels, possible, unusual)
                 found[text, cuts] = entries[key]
         with self._cache.transact():
             for key, pieces in entries.items():

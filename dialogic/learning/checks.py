@@ -7,7 +7,7 @@ from ..inference.spans import LabelledSpan
 from ..records import Record, is_checked
 from .copies import copy_key
 
-_A_PERSONS = ("cut", "coder", "aside", "note", "themes", "fields", "suggestion")
+_A_PERSONS = ("cut", "coder", "aside", "note", "themes", "fields")
 _KNOWN = {*LabelledSpan.__annotations__}
 
 
@@ -23,7 +23,7 @@ class Lesson(NamedTuple):
 def is_untouched(record: Record) -> bool:
     """Whether all of its spans are the machine's alone, so that it may be cut again."""
     return all(
-        "score" in span
+        span["label"]
         and not is_checked(span)
         and not any(span.get(key) for key in _A_PERSONS)
         and span.keys() <= _KNOWN

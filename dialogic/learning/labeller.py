@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import minimize, minimize_scalar
 from scipy.special import log_softmax, softmax
 
 from ..embeddings.pieces import Pooled, pool
@@ -20,7 +20,7 @@ from .regression import FOLDS, fit_with_folds, text_folds
 FEWEST_TO_ESTIMATE = 20  # checks
 _ENOUGH_HELD_OUT = 1500  # checks, past which further folds would only cost time
 _SOFTENING = 1.4  # the model is surer of itself on a new study than it should be
-_TRUST_IN_DEFAULTS = 30.0  # the precision of the prior that keeps both scales near 1
+_TRUST_IN_DEFAULTS = 30.0  # the precision of the prior that keeps each scale near 1
 _COPY_VOTES = 1.0  # what a checked copy weighs against the regression
 
 
@@ -87,6 +87,7 @@ class StudyLabeller(ModelLabeller):
         if judged.sum() >= FEWEST_TO_ESTIMATE and self._folds.max() == FOLDS - 1:
             parts, gold = (self._offsets[judged], self._held_out[judged]), self.gold[judged]
             self._scales = _best_scales(np.stack(parts), gold)
+            self._scales *= _best_sharpness(np.tensordot(self._scales, parts, 1), gold)
             before, after = (
                 float(np.mean(chances.argmax(axis=1) == gold))
                 for chances in (self._models(pooled.logits[judged]), self._combined(*parts))
@@ -140,7 +141,7 @@ def span_rows(answers: Sequence[Answer], spans: Sequence[Sequence[Span]]) -> Row
 def _best_scales(parts: np.ndarray, gold: np.ndarray) -> np.ndarray:
     """How far to trust the model, and how far the residual, by the held-out log loss.
 
-    That calibrates the scores, and does what choosing the penalty would, without further fits.
+    That does what choosing the penalty would, without further fits.
     """
     rows = np.arange(len(gold))
     of_gold = parts[:, rows, gold].sum(axis=1)
@@ -152,3 +153,15 @@ def _best_scales(parts: np.ndarray, gold: np.ndarray) -> np.ndarray:
         return pull @ (scales - 1) / 2 - logs[rows, gold].sum(), slope
 
     return minimize(loss, np.ones(2), jac=True, bounds=[(0, None)] * 2, tol=1e-5).x
+
+
+def _best_sharpness(logits: np.ndarray, gold: np.ndarray) -> float:
+    """The factor under which a suggestion's score best predicts whether it is right."""
+    right = logits.argmax(axis=1) == gold
+
+    def loss(factor: float) -> float:
+        scores = softmax(factor * logits, axis=1).max(axis=1)
+        surprise = -np.log(np.where(right, scores, 1 - scores).clip(1e-4)).sum()
+        return float(surprise + _TRUST_IN_DEFAULTS * (factor - 1) ** 2 / 2)
+
+    return float(minimize_scalar(loss, bounds=(0.3, 3), options={"xatol": 1e-3}).x)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 
 from ..embeddings.pieces import Pooled, pool
-from ..embeddings.store import REACH, PieceStore
+from ..embeddings.store import PieceStore
 from ..inference.analysis import analyze
 from ..inference.predictors import cut_threshold
 from ..inference.spans import LabelledSpan, Span, partition
@@ -34,7 +34,7 @@ class Learner:
     ) -> None:
         self.store = store
         self.checks: list[CheckedSpan] = []
-        self.segmenter = StudySegmenter(store.checkpoint.settings.threshold, REACH)
+        self.segmenter = StudySegmenter(store.checkpoint.settings.threshold)
         checks, pooled = [], []
         for batch in batches((lesson.record, lesson) for lesson in lessons(records, earlier)):
             taught = [record for record, _ in batch]
@@ -69,7 +69,7 @@ class Learner:
         return self.labeller.estimate if isinstance(self.labeller, StudyLabeller) else None
 
     def suggest(self, records: Iterable[Record], keep_spans: bool = False) -> Iterator[Record]:
-        """New records, with every unchecked label suggested again and every audit brought up to date.
+        """New records, with every unchecked label and every audit suggested again.
 
         Untouched texts are cut again unless `keep_spans`. Texts without spans are always cut.
         """
@@ -117,7 +117,7 @@ class Learner:
         coded = self._code([records[at] for at in open_], cuts)
         for at, kept, spans in zip(open_, cuts, coded, strict=True):
             if kept is not None:
-                spans = list(map(_relabelled, records[at].spans, spans))
+                spans = _relabelled(records[at], spans)
             results[at] = replace(records[at], spans=spans)
         audited = [at for at, record in enumerate(records) if record.audit is not None]
         cuts = [_machines_cuts(records[at]) if keep_spans else None for at in audited]
@@ -182,10 +182,19 @@ def _machines_cuts(record: Record) -> list[Span] | None:
     return trimmed(record.text, record.spans) if suggested or is_uncoded(record) else None
 
 
-def _relabelled(span: LabelledSpan, suggested: LabelledSpan) -> LabelledSpan:
+def _relabelled(record: Record, suggested: Sequence[LabelledSpan]) -> list[LabelledSpan]:
+    spans = list(map(_with_suggestion, record.spans, suggested))
+    # Only its missing labels showed that a person cut this text, and the next round must know.
+    if len(spans) > 1 and not is_untouched(record) and is_untouched(replace(record, spans=spans)):
+        for span in spans:
+            span["cut"] = "person"
+    return spans
+
+
+def _with_suggestion(span: LabelledSpan, suggested: LabelledSpan) -> LabelledSpan:
     if is_checked(span):
         return span
-    kept: dict[str, Any] = {key: value for key, value in span.items() if key != "suggestion"}
+    kept = {key: value for key, value in span.items() if key != "suggestion"}
     if kept.get("checked"):  # a mark beside no label, which must not pass to the machine's
         del kept["checked"]
     new = {key: value for key, value in suggested.items() if key in _THE_MACHINES}

@@ -18,10 +18,21 @@ from .answers import Answer, as_answers
 from .checks import Lesson, is_cut_by_hand
 from .regression import fit_with_folds, text_folds
 
+# Chosen on the same questions as the settings in features.py. The threshold is low because many
+# cuts go again when equal neighbours merge: with it, there are as many spans as the analysts'.
 _THRESHOLD = 0.15  # of the learnt probability of a cut
-_SHIFT = -1.0
+_SHIFT = -1.0  # the log odds of a cut at the model's threshold, before anything is learnt
+_LOWEST_MARGIN = -3.5  # so that a study's habit can outweigh the model's certainty
 _FEWEST_PLACES = 20
-_SCALES = dict(any=1.0, question=0.5, logit=0.3, sign=0.7, word=0.7, before=0.3, after=0.3)
+_SCALES = {  # the prior deviation of each kind of weight
+    "any": 1.0,
+    "question": 0.5,
+    "logit": 0.3,
+    "sign": 0.7,
+    "word": 0.7,
+    "before": 0.3,  # the length of the text on that side
+    "after": 0.3,
+}
 _WORD = re.compile(r"\w+|\S")
 
 
@@ -44,8 +55,8 @@ class CutEstimate(NamedTuple):
 class StudySegmenter:
     """It keeps the model's cuts unless its own find the analyst's better."""
 
-    def __init__(self, threshold: float, reach: float) -> None:
-        self._threshold, self._floor = logit(threshold), logit(threshold) - reach
+    def __init__(self, threshold: float) -> None:
+        self._threshold = logit(threshold)
         self._extra = 0.0  # what a granularity adds to the threshold's logit
         self._weights: dict[str, float] = {}
         self._copies: dict[tuple[str, str], Counter[tuple[int, ...]]] = {}
@@ -130,7 +141,7 @@ class StudySegmenter:
         read = pieces["tokens"].cumsum().tolist()
         rows = zip(pieces["start"].tolist(), pieces["boundary"].tolist(), [0, *read], strict=False)
         for start, boundary, before in rows:
-            if boundary < self._floor:
+            if boundary == -np.inf:
                 continue
             gap = text[max(0, start - 8) : start]
             sign = "\n" if "\n" in gap[len(gap.rstrip()) :] else gap.rstrip()[-1:]
@@ -143,7 +154,7 @@ class StudySegmenter:
                 "before": f"before {min(round(before).bit_length(), 7)}",
                 "after": f"after {min(round(read[-1] - before).bit_length(), 7)}",
             }
-            margin = boundary - self._threshold
+            margin = max(boundary - self._threshold, _LOWEST_MARGIN)
             features = {name: _SCALES[kind] for kind, name in names.items()}
             yield start, margin, features | {"logit": _SCALES["logit"] * margin}
 
