@@ -109,23 +109,25 @@ def _swallows_rows(lines: Sequence[str], delimiter: str, width: int) -> bool:
 def _choose_delimiter(
     path: Path, sample: list[str], find_header: Callable[[list[Row]], Row | None]
 ) -> str:
-    named, even, unnamed = {}, {}, {}
+    named, even, unnamed, doubted = {}, {}, {}, {}
     for delimiter in _DELIMITERS:
         parsed = csv.reader(sample, delimiter=delimiter)
         rows = [Row(number, cells) for number, cells in enumerate(parsed, 1) if cells]
         if len(sample) == _SAMPLE_LINES and len(rows) > 1:
             rows.pop()  # the sample may end inside it
-        header = find_header(rows)
-        named[delimiter] = len(header.cells) if header else 0
         widths = sorted(len(row.cells) for row in rows)
         even[delimiter] = widths[0] if widths and widths[0] == widths[-1] > 1 else 0
         is_prose = not even[delimiter] and _is_punctuation(rows)
         unnamed[delimiter] = widths[len(widths) // 4] if widths and not is_prose else 0
-        if header and header is not rows[0] and len(header.cells) != widths[len(widths) // 2]:
-            named[delimiter] = -named[delimiter]  # perhaps a word in an answer, cut at its commas
-    if not any(even.values()):
-        named = {delimiter: abs(width) for delimiter, width in named.items()}
-    choices = next((each for each in (named, even) if max(each.values()) > 0), unnamed)
+        if header := find_header(rows):
+            # Lower down, it may be a word in an answer that is cut at its commas.
+            (named if header is rows[0] else doubted)[delimiter] = len(header.cells)
+    if max(named.values(), default=0) > 1:
+        choices = named
+    elif any(even.values()) and not doubted.keys() & {key for key in even if even[key]}:
+        choices = even
+    else:
+        choices = named | doubted or unnamed
     widest = max(choices.values())
     if widest <= 1:
         return _NO_DELIMITER  # one column: its commas are part of the text

@@ -12,6 +12,7 @@ _NUMBER = re.compile(r"[-+]?\d[\d.,]*\s?%?")
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T,].{0,30})?|\d{1,2}:\d\d(:\d\d)?")
 _ADDRESS = re.compile(r"[^\s@]+@[^\s@]+\.\w+|(https?://|www\.)\S+")
 _CODE = re.compile(r"([^\W\d_]*)[\w#.-]*\d[\w.-]*")
+_COLUMN_OF_TEXTS = re.compile(r"commento?|opinione?|nota|descrizione|feedback", re.IGNORECASE)
 _LONGEST_VALUE = 300  # characters of a date, a code or an address
 _NEAR = 20  # rows that show what a column holds
 
@@ -75,11 +76,17 @@ def _is_answer(rows: Sequence[Row], at: int) -> bool:
     alike, unlike = compare_kinds(row, others)
     if alike or unlike:
         return alike > 2 * unlike
-    if width > 1 and (not others or any(_shares_a_value(row, other) for other in others)):
-        return any(map(value_kind, row.cells)) or any(_shares_a_value(row, each) for each in others)
-    # A title has a line or two, or a blank row under it.
-    adjacent = at > 1 and rows[at - 2].number == row.number - 2 and heads[-2:] == [at - 2, at - 1]
-    return adjacent and len(filled_cells(rows[at - 1])[-1].split()) > 1 and _is_prose(rows[at - 1])
+    if width > 1 and any(_shares_a_value(row, other) for other in others):
+        return True
+    if heads[-1] != at - 1 or rows[at - 1].number != row.number - 1:
+        return False  # a title is narrower than the header, or has a blank row under it
+    above = filled_cells(rows[at - 1])
+    return (
+        any(map(_COLUMN_OF_TEXTS.fullmatch, above))
+        or (width > 1 and any(cell.endswith("?") for cell in above))
+        or (width > 1 and not others and any(map(value_kind, row.cells)))
+        or (len(heads) > 1 and _is_prose(rows[at - 1]))
+    )
 
 
 def _shares_a_value(row: Row, other: Row) -> bool:

@@ -89,6 +89,8 @@ def _shown(cell: Element) -> Shown:
     failed = cell.get(_CALC_TYPE) == "error"
     if failed or (formula and not kind and not len(cell)):
         return formula_cell(formula and formula.partition("=")[2], text if failed else None)
+    if formula in ("of:=TRUE()", "of:=FALSE()"):  # as it saves a workbook's booleans
+        return formula == "of:=TRUE()"
     if kind in ("float", "currency", "percentage"):
         value = float(cell.get(_OFFICE + "value", ""))
         if kind == "percentage" and text.strip(" %") != f"{value:g}":  # else its % is a literal

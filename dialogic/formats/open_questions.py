@@ -25,10 +25,10 @@ _SCALE_WORD = re.compile(
     r"|sempre|spesso|talvolta|qualche|volt[ae]|giorn[oi]|settimana|mese|anno|tutti|i|ogni|due|tre"
     r"|(complet|total|estrem|parzial|decis|assolut|forte|piena|moderat|legger|rar|medi)\w*mente"
     r"|(in)?soddisfatt[oaie]|(im)?probabile|importante|(in)?utile|piuttosto|neutr\w+"
-    r"|strongly|somewhat|neither|nor|(dis)?agree|(dis)?satisfied|very|extremely|slightly"
-    r"|not|at|am|(un)?likely|important|useful|never|rarely|sometimes|often|always|once|twice|times"
-    r"|indifferente|moderately"
-    r"|week|month|year|day|less|more|than|few|several|every|quite|fairly|completely|yes|or"
+    r"|indifferente|strongly|somewhat|neither|nor|(dis)?agree|(dis)?satisfied|very|extremely|not"
+    r"|slightly|moderately|at|am|(un)?likely|important|useful|never|rarely|sometimes|often|always"
+    r"|once|twice|times|week|month|year|day|less|more|than|few|several|every|quite|fairly|yes|or"
+    r"|completely|all|the"
 )
 _DONT_KNOW = re.compile(
     r"\W*(non (lo )?(so|saprei)( dire| rispondere)?|nessun[oa]?( commento)?|niente( da \w+)?|nulla"

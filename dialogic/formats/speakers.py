@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..inference.repertoires import fold
@@ -20,22 +21,9 @@ _INTERVIEWED = re.compile(
     re.IGNORECASE,
 )
 _CODE = re.compile(r"([A-Z]{1,3}[ _-]?\d{1,3}[A-Z]?|([A-Z]\.?){1,2})\.?(\s?\(.*\))?")
-_PARTICLES = {
-    "de",
-    "di",
-    "da",
-    "del",
-    "della",
-    "dal",
-    "van",
-    "von",
-    "la",
-    "lo",
-    "e",
-    "d",
-    "ssa",
-    "ra",
-}
+_NAME_SIGNS = re.compile(r"[\w\s.,'’@/|&-]+")
+_PARTICLE = re.compile(r"d[eia]?|del|della|dal|van|von|la|lo|e|ssa|ra")
+_ALSO_WORDS = {"domanda", "risposta", "question", "answer", "tutti", "voce", "soggetto"}
 # The keys of a transcript's front matter.
 _FRONT_MATTER = re.compile(
     r"(data|date|luogo|place|location|durata|duration|ora|orario|time|titolo|title|progetto|project"
@@ -74,18 +62,35 @@ def is_front_matter(name: str) -> bool:
 
 
 def is_personal_name(name: str) -> bool:
-    words = re.findall(r"[^\W\d_]+", re.sub(r"\(.*\)", "", name))
+    if not _NAME_SIGNS.fullmatch(name := re.sub(r"\([^()]*\)$", "", name)):
+        return False
+    words = re.findall(r"[^\W\d_]+", name)
     return (
         0 < len(words) <= 5
         and words[0][0].isupper()
         and words[-1][0].isupper()
-        and all(word[0].isupper() or word in _PARTICLES for word in words)
+        and all(word[0].isupper() or _PARTICLE.fullmatch(word) for word in words)
     )
 
 
+def is_name(name: str) -> bool:
+    """Whether it could stand for a speaker, even with no colon after it."""
+    return is_role(name) or (is_personal_name(name) and not _is_ordinary(name))
+
+
+def _is_ordinary(name: str) -> bool:
+    return bool(_NO_NAME.fullmatch(name)) and not (" " in name and is_personal_name(name))
+
+
+def aside_of(name: str) -> str:
+    """Such as the "(ride)" of "Sara (ride)"."""
+    return aside[0] if (aside := re.search(r"\([a-zà-ù ,]+\)$", name)) else ""
+
+
+@lru_cache(maxsize=4096)
 def speaker_key(name: str) -> str:
     """One for "INT.", "Int" and "int (ride)"."""
-    return fold(re.sub(r"\s*\([a-zà-ù ,]+\)$", "", name)) or name
+    return fold(name.removesuffix(aside_of(name))) or name
 
 
 def find_speakers(tags: Sequence[Tag], named: Iterable[str]) -> set[str]:
@@ -96,16 +101,19 @@ def find_speakers(tags: Sequence[Tag], named: Iterable[str]) -> set[str]:
     sure = {speaker_key(name) for name in named} & by_key.keys()
     sure |= {key for key, same in by_key.items() if any(is_role(tag.name) for tag in same)}
     # Typed after a colon, speech goes on in lower case. A turn starts with a capital, if any does.
-    common = [key for key, same in by_key.items() if key in sure or len(same) > 2] or by_key
+    common = sure - _ALSO_WORDS or [key for key, same in by_key.items() if len(same) > 2] or by_key
     cased = [_starts_lower(tag) for key in common for tag in by_key[key]]
     capitalised = sum(cased) <= 0.2 * len(cased)
     for key, same in by_key.items():
         name, goes_on = same[0].name, capitalised and all(map(_starts_lower, same))
+        if goes_on and key in _ALSO_WORDS:
+            sure.discard(key)
+            continue
         if key in sure or is_front_matter(name):
             continue
         if any(tag.is_set_apart for tag in same) and (len(same) > 1 or is_personal_name(name)):
             sure.add(key)
-        elif _NO_NAME.fullmatch(name) and not (" " in name and is_personal_name(name)):
+        elif _is_ordinary(name):
             continue
         elif is_personal_name(name):
             quotes = same[0].speech.startswith(("«", '"', "“"))
@@ -142,7 +150,9 @@ def usual_interviewers(turns: Sequence[tuple[str, str]]) -> tuple[list[str], boo
     ]
     initials = {each: match[1].upper() for each in counts if (match := _INITIAL.fullmatch(each))}
     others_ask = max((asks[each] for each in counts if each not in initials), default=0)
-    if not found:  # beside a moderator, "I1" and "I2" are the interviewed
+    if found:
+        found += [each for each in initials if each.strip(".") in "IQ" and asks[each] >= 0.5]
+    else:  # beside a moderator, "I1" and "I2" are the interviewed
         found = [each for each, letter in initials.items() if letter in "IQ"]
         if len(found) > 1 or len(found) == len(counts) > 1:
             found = [each for each in found if asks[each] >= 0.5 or each.strip(".") in "IQ"]

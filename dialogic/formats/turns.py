@@ -2,14 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from .speakers import Tag, find_speakers, is_front_matter, is_personal_name, is_role, speaker_key
+from .speakers import (
+    Tag,
+    aside_of,
+    find_speakers,
+    is_front_matter,
+    is_name,
+    is_personal_name,
+    is_role,
+    speaker_key,
+)
 
-_CLOCK = r"\d{1,3}:\d{1,2}(?::\d{1,2})?(?:[.,-]\d{1,3})?"
-_TIME = rf"[\[(#]?(?P<time>{_CLOCK})(?:\s?(?:-->|[-–])\s?{_CLOCK})?[\])#]?"
+_CLOCK, _FRACTION = r"(?<!\d)(?>\d{1,3}:\d{1,2}(?::\d{1,2})?)", r"(?:[.,-]\d{1,3}(?![\d:]))?"
+_UNTIL = rf"(?:\s?(?:-->|[-–])\s?{_CLOCK}{_FRACTION})?"
+_TIME = rf"[\[(#]?(?P<time>{_CLOCK}){_FRACTION}{_UNTIL}[\])#]?"
 _NAME = r"(?P<name>[^\W\d_][^:\t\n?!;\[\]]{0,60}?)"
 _SPEECH = r"\s*(?P<speech>.*)"
 TIME = re.compile(rf"\s*{_TIME}\s*")
@@ -19,6 +29,8 @@ _FORMS = [
     for form, is_set_apart in (
         (rf"{_TIME}\s?[-–]?\s*{_NAME}\s?[:\t](?!\d|//){_SPEECH}", False),  # 00:01:10 P1: ...
         (rf"{_NAME}\s*[-–,]?\s*(?=[\[(#]){_TIME}\s?:{_SPEECH}", True),  # P1 [00:01:10]: ...
+        (rf"{_NAME}\s*(?=[\[(]){_TIME}\s{_SPEECH}", False),
+        (rf"\[{_NAME}\]:{_SPEECH}", False),  # Whisper
         (rf"\[{_NAME}\]\s+{_TIME}(?P<speech>)", True),  # Zoom
         (rf"{_NAME}(?:\s\s+|\t){_TIME}(?P<speech>)", True),  # Teams, Otter
         (rf"{_NAME}\s?{_TIME}\s?:?(?P<speech>)", False),
@@ -39,7 +51,7 @@ _LOOSE_FORMS = [
     )
 ]
 _LEADING_STAMP = re.compile(rf"(?=[\[(#]|\d+:\d\d:\d\d){_TIME}\s*[-–]?\s*")
-_CLOSING_STAMP = re.compile(r"#\d\d:\d\d:\d\d-\d#$")  # f4 ends each turn with one
+_CLOSING_STAMP = re.compile(r"#(\d\d:\d\d:\d\d)-\d#$")  # f4 ends each turn with one
 _STATUS = re.compile(
     r".{0,60} (started|stopped) transcription|.{0,60} ha (avviato|interrotto|arrestato) la "
     r"trascrizione|trascrizione (avviata|arrestata|interrotta).{0,60}",
@@ -72,116 +84,142 @@ class Transcript(NamedTuple):
 class _Start(NamedTuple):
     tag: Tag
     time: str
-    is_loose: bool
 
 
 def find_turns(lines: Iterable[Line], named: Sequence[str], are_cues: bool = False) -> Transcript:
     """`named` are known to be speakers. Cues need no speaker, and have no front matter."""
     kept = [line._replace(text=line.text.strip()) for line in lines]
     kept = [line for line in kept if line.text and not _STATUS.fullmatch(line.text)]
-    marked = are_cues and any(line.speaker for line in kept)  # then a colon is only a colon
-    starts = [None if line.speaker or marked else _start(line.text) for line in kept]
+    starts = _starts(kept, are_cues)
     first = 0 if are_cues else _end_of_front_matter(kept, starts)
-    _settle_loose_tags(kept, starts)
-    speakers = find_speakers([start.tag for start in starts[first:] if start], named)
+    tags = [start.tag for start in starts[first:] if start]
+    speakers = find_speakers(tags, named)
     if are_cues and 3 * sum(_key(start) in speakers for start in starts) < len(kept):
-        speakers &= _unmistakable(starts, named)  # a cue may start anywhere in a sentence
+        speakers &= _unmistakable(tags, named)  # a cue may start anywhere in a sentence
+    bare = {speaker_key(tag.name) for tag in tags if not aside_of(tag.name)}
+    spoken = (
+        _tagged(line, start, bare) if start and _key(start) in speakers else line
+        for line, start in zip(kept[first:], starts[first:], strict=True)
+    )
+    left_out = [line.text for line in kept[:first]]
+    return Transcript(_joined(spoken if are_cues else _timed(spoken, left_out)), left_out)
 
-    turns: list[Turn] = []
-    left_out, spellings, time = [line.text for line in kept[:first]], dict[str, str](), ""
-    for line, start in zip(kept[first:], starts[first:], strict=True):
-        speaker, speech, time = line.speaker, line.text, line.time or time
-        if start and _key(start) in speakers:
-            speaker, speech, time = start.tag.name, start.tag.speech, start.time or time
-        elif not are_cues and speaker is None and (stamp := TIME.fullmatch(speech)):
+
+def _tagged(line: Line, start: _Start, bare: Collection[str]) -> Line:
+    name, speech, _ = start.tag
+    if (aside := aside_of(name)) and _key(start) in bare and not is_role(aside[1:-1]):
+        name, speech = name.removesuffix(aside).strip(), f"{aside} {speech}".strip()
+    return Line(speech, name, start.time or line.time, line.end_time)
+
+
+def _timed(lines: Iterable[Line], left_out: list[str]) -> Iterator[Line]:
+    """Typed lines without their time stamps. Titles and headings go to `left_out`."""
+    time, has_begun = "", False
+    for line in lines:
+        if line.speaker is None and (stamp := TIME.fullmatch(line.text)):
             time = stamp["time"]
-            if turns and not turns[-1].parts:
-                turns[-1].time = turns[-1].time or time
-            continue
-        elif not are_cues and speaker is None and (line.is_heading or not turns):
+        elif line.speaker is None and (line.is_heading or not has_begun):
             left_out.append(line.text)
-            continue
-        if not are_cues:
-            if stamp := _LEADING_STAMP.match(speech):
-                speech, time = speech[stamp.end() :], time or stamp["time"]
-            if stamp := _CLOSING_STAMP.search(speech):
-                speech, line = (
-                    speech[: stamp.start()].rstrip(),
-                    line._replace(end_time=stamp[0][1:9]),
-                )
-        if speaker:
-            speaker = spellings.setdefault(speaker_key(speaker), speaker)
+        else:
+            text, time, end_time = line.text, line.time or time, line.end_time
+            if stamp := _LEADING_STAMP.match(text):
+                text, time = text[stamp.end() :], time or stamp["time"]
+            if stamp := _CLOSING_STAMP.search(text):
+                text, end_time = text[: stamp.start()].rstrip(), stamp[1]
+            yield Line(text, line.speaker, time, end_time)
+            time, has_begun = "", True
+
+
+def _joined(lines: Iterable[Line]) -> list[Turn]:
+    turns: list[Turn] = []
+    spellings: dict[str, str] = {}
+    for line in lines:
+        speaker = line.speaker and spellings.setdefault(speaker_key(line.speaker), line.speaker)
         if not turns or speaker == "" or speaker not in (None, turns[-1].speaker):
-            turns.append(Turn(speaker or "", time or (turns[-1].end_time if turns else "")))
-        turns[-1].parts += [speech] if speech else []
-        turns[-1].end_time, time = line.end_time or turns[-1].end_time, ""
-    return Transcript([turn for turn in turns if turn.parts], left_out)
+            turns.append(Turn(speaker or "", turns[-1].end_time if turns else ""))
+        turn = turns[-1]
+        if not turn.parts:
+            turn.time = line.time or turn.time
+        turn.parts += [line.text] if line.text else []
+        turn.end_time = line.end_time or turn.end_time
+    return [turn for turn in turns if turn.parts]
 
 
-def _start(text: str) -> _Start | None:
+def _starts(lines: Sequence[Line], are_cues: bool) -> list[_Start | None]:
+    """What may be each line's tag. A loose one counts if most are loose, or under a time."""
+    if are_cues and any(line.speaker for line in lines):
+        return [None] * len(lines)  # voices are marked up, so a colon is only a colon
+    firm = [None if line.speaker else _firm_start(line.text) for line in lines]
+    loose = [None if line.speaker else _loose_start(line.text) for line in lines]
+    firm_keys, loose_keys = _recurring(firm), _recurring(loose)
+    is_style = len(loose_keys) > 1 and loose_keys.total() > 2 * firm_keys.total()
+    starts = []
+    for at, (one, other) in enumerate(zip(firm, loose, strict=True)):
+        if other is None:
+            starts.append(one)
+        elif not other.tag.speech and at and "-->" in lines[at - 1].text and not are_cues:
+            starts.append(other._replace(tag=other.tag._replace(is_set_apart=True)))
+        elif is_style and _key(other) in loose_keys:
+            starts.append(other)
+        else:  # a colon was forgotten
+            slip = _key(other) in firm_keys and is_role(other.tag.name) and len(other.tag.name) > 1
+            starts.append(one or (other if slip else None))
+    return starts
+
+
+def _firm_start(text: str) -> _Start | None:
     for form, is_set_apart in _FORMS:
         if match := form.fullmatch(text):
             name, time = match["name"].strip(" *"), match.groupdict().get("time") or ""
             alone = not match["speech"] and bool(time) and not is_set_apart
             # "Sono arrivato alle 10:30" is speech, and so is "Lunedì 10:30".
-            is_name = is_role(name) or (is_personal_name(name) and " " in name)
-            if len(name.split()) <= 6 and (is_name or not alone):
-                return _Start(Tag(name, match["speech"], is_set_apart or alone), time, False)
-    for form in _LOOSE_FORMS:
-        if (match := form.fullmatch(text)) and len(match["name"].split()) <= 4:
-            return _Start(Tag(match["name"].strip(), match["speech"]), match["time"] or "", True)
+            if len(name.split()) <= 6 and (not alone or is_name(name)):
+                return _Start(Tag(name, match["speech"], is_set_apart or alone), time)
     return None
 
 
-def _key(start: _Start | None) -> str | None:
-    return start and speaker_key(start.tag.name)
+def _loose_start(text: str) -> _Start | None:
+    for form in _LOOSE_FORMS:
+        if match := form.fullmatch(text):
+            name = match["name"].strip()
+            if is_role(name) or (is_name(name) and not name.endswith(".")):
+                return _Start(Tag(name, match["speech"]), match["time"] or "")
+    return None
 
 
-def _unmistakable(starts: Sequence[_Start | None], named: Sequence[str]) -> set[str]:
-    names = Counter(start.tag.name for start in starts if start)
+def _key(start: _Start | None) -> str:
+    return speaker_key(start.tag.name) if start else ""
+
+
+def _recurring(starts: Iterable[_Start | None]) -> Counter[str]:
+    names = [start.tag.name for start in starts if start and is_name(start.tag.name)]
+    counts = Counter(map(speaker_key, names))
+    roles = {speaker_key(name) for name in names if is_role(name)}
+    return Counter({key: count for key, count in counts.items() if count > 1 or key in roles})
+
+
+def _unmistakable(tags: Sequence[Tag], named: Sequence[str]) -> set[str]:
+    names = Counter(tag.name for tag in tags)
     sure = (name for name, count in names.items() if count > 1 or is_role(name) or name.isupper())
     return set(map(speaker_key, (*sure, *named)))
 
 
-def _settle_loose_tags(lines: Sequence[Line], starts: list[_Start | None]) -> None:
-    """They count in a transcript that has few others, or under a time."""
-    firm = sum(1 for start in starts if start and not start.is_loose and _is_like_a_name(start))
-    loose = [start for start in starts if start and start.is_loose and _is_like_a_name(start)]
-    counts = Counter(map(_key, loose))
-    roles = {_key(start) for start in loose if is_role(start.tag.name)}
-    usual = {key for key, count in counts.items() if key in roles or count > 1}
-    is_style = len(usual) > 1 and sum(counts[key] for key in usual) > 2 * firm
-    known = {_key(start) for start in starts if start and not start.is_loose}
-    for at, start in enumerate(starts):
-        if start and start.is_loose:
-            alone = not start.tag.speech and not start.tag.name.endswith(".")
-            timed = alone and at > 0 and "-->" in lines[at - 1].text and _is_like_a_name(start)
-            spelled_out = _key(start) in roles and _key(start) in known and len(start.tag.name) > 1
-            counted = is_style and _key(start) in usual and _is_like_a_name(start)
-            tag = start.tag._replace(is_set_apart=timed)
-            starts[at] = _Start(tag, start.time, False) if timed or counted or spelled_out else None
-
-
-def _is_like_a_name(start: _Start) -> bool:
-    return is_role(start.tag.name) or is_personal_name(start.tag.name)
-
-
 def _end_of_front_matter(lines: Sequence[Line], starts: Sequence[_Start | None]) -> int:
     """Such as "Data: 12 marzo", and "Intervistatrice: Anna Neri", which looks like a turn."""
-    end = 0
+    end, counts = 0, Counter(map(_key, starts))
     for at, (line, start) in enumerate(zip(lines[:_FRONT_LINES], starts, strict=False)):
         if line.speaker or "?" in line.text:
             break
-        if start is None or start.is_loose:
+        if start is None:
             continue
-        name, speech = start.tag.name, start.tag.speech
-        introduces = is_role(name) and (
-            (is_personal_name(speech.partition(",")[0]) and not speech.endswith((".", "!")))
-            or is_role(speech.capitalize())
-        )
-        once = sum(_key(other) == _key(start) for other in starts) == 1
-        if is_front_matter(name) or (introduces and (once or " " in speech or is_role(speech))):
+        name, speech, _ = start.tag
+        once, person = counts[_key(start)] == 1, speech.partition(",")[0]
+        is_named = len(name) > 4 and is_personal_name(person) and not speech.endswith((".", "!"))
+        is_legend = len(speech) > 4 and is_role(speech)
+        if is_front_matter(name) or (
+            is_role(name) and (is_legend or (is_named and (once or " " in person)))
+        ):
             end = at + 1
-        elif not once:
+        elif is_role(name) or not once:
             break
     return end
