@@ -43,12 +43,13 @@ MIGRATIONS = [
         record INTEGER PRIMARY KEY, question INTEGER NOT NULL, twin INTEGER NOT NULL,
         shuffle INTEGER NOT NULL, state TEXT NOT NULL, confidence REAL NOT NULL DEFAULT 1,
         spans INTEGER NOT NULL DEFAULT 0, checked INTEGER NOT NULL DEFAULT 0,
-        aside INTEGER NOT NULL DEFAULT 0, fit TEXT NOT NULL DEFAULT '');
+        aside INTEGER NOT NULL DEFAULT 0, touched INTEGER NOT NULL DEFAULT 0,
+        teaches TEXT, fit TEXT NOT NULL DEFAULT '');
     CREATE INDEX queue_in_file_order ON queue (state, record);
     CREATE INDEX queue_at_random ON queue (state, shuffle, record);
     CREATE INDEX queue_by_confidence ON queue (state, confidence, record);
-    CREATE INDEX queue_twins ON queue (twin, state);
-    CREATE INDEX queue_checked ON queue (record) WHERE checked > 0;
+    CREATE INDEX queue_twins ON queue (twin, touched);
+    CREATE INDEX queue_teaching ON queue (teaches, shuffle) WHERE teaches NOTNULL;
     CREATE INDEX queue_aside ON queue (record) WHERE aside > 0;
     CREATE TABLE span_index (
         record INTEGER, start INTEGER, stop INTEGER, question INTEGER, label TEXT, state TEXT,

@@ -58,7 +58,7 @@ def unchecked(span: LabelledSpan) -> LabelledSpan:
     return cast(LabelledSpan, rest | (_first_suggestion(span) or {"label": None}))
 
 
-def annotated(span: LabelledSpan, **marks: str | bool | list[str]) -> LabelledSpan:
+def annotated(span: LabelledSpan, **marks: object) -> LabelledSpan:
     """With this note, these themes, or set aside. An empty value takes the mark away."""
     kept = {key: value for key, value in marks.items() if value}
     return cast(LabelledSpan, _without(span, *marks) | kept)

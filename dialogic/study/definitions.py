@@ -1,12 +1,12 @@
 """A reminder of each repertoire, in Italian and English.
 
 The wording is ours. Bortone's thesis (2022) names the repertoires and explains their families, and
-gives no definition of each. These are no substitute for the MADIT manual, and a study can edit them.
+gives no definition of each. These do not replace the MADIT manual, and a study can edit them.
 """
 
 DEFINITIONS = {
     "anticipation": (
-        "A partire da ciò che c'è ora, apre più scenari futuri, tutti incerti, senza sceglierne uno.",
+        "Da ciò che c'è ora apre più scenari futuri, tutti incerti, senza sceglierne uno.",
         "From the present state of things, opens several uncertain futures and picks none.",
     ),
     "consideration": (

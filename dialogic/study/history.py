@@ -10,7 +10,7 @@ from ..inference.errors import InputError
 from ..inference.spans import LabelledSpan
 from ..records import is_checked
 from .decisions import Spans, decided, overlapping, spliced
-from .store import REMOVED, STUDY, Study, bare, decode, encode, holds_spans
+from .store import AUDIT, REMOVED, STUDY, Study, bare, decode, encode, holds_spans
 
 RECENT = 50  # decisions over which the acceptance of first suggestions is counted
 SHOWN_EVENTS = 30
@@ -142,7 +142,7 @@ def _reverse(study: Study, coder: str, forward: bool) -> Reversal:
                 start = wanted[0]["start"] if wanted else 0
                 if not _restore_spans(study, number, layer, expected, wanted):
                     skipped.add(number)
-            elif study.get(number, layer) == expected:
+            elif layer == AUDIT or study.get(number, layer) == expected:  # the model fills that
                 study.put(number, layer, wanted)
             else:
                 skipped.add(number)

@@ -9,6 +9,7 @@ from zlib import crc32
 from ..formats.cells import as_text
 from ..inference.spans import LabelledSpan
 from ..records import Record, is_checked
+from .decisions import decided
 
 LONGEST_VALUE = 200  # characters: a longer field is prose, and nothing to filter by
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -54,7 +55,12 @@ def index_record(database: sqlite3.Connection, number: int, record: Record) -> N
     database.execute("INSERT INTO record_fields VALUES (?, ?)", (number, pairs))
     database.execute(
         "INSERT INTO queue (record, question, twin, shuffle, state) VALUES (?, ?, ?, ?, 'waiting')",
-        (number, question, _digest(f"{question} {record.text}"), _digest(str(number))),
+        (
+            number,
+            question,
+            _digest(f"{question} {record.text.rstrip().lower()}"),
+            _digest(str(number)),
+        ),
     )
     index_spans(database, number, record.text, record.spans)
 
@@ -83,16 +89,23 @@ def index_spans(
     else:
         state = "open" if "suggested" in states else "aside" if "aside" in states else "done"
     scores = [span.get("score", 0) for span in spans if not is_checked(span)]
-    counts = len(spans), len(spans) - len(scores), states.count("aside")
+    counts = len(spans), len(spans) - len(scores), states.count("aside"), bool(decided(spans))
     database.execute(
-        "UPDATE queue SET state = ?, confidence = ?, spans = ?, checked = ?, aside = ? "
-        "WHERE record = ?",
-        (state, min(scores, default=1), *counts, number),
+        "UPDATE queue SET state = ?, confidence = ?, spans = ?, checked = ?, aside = ?, "
+        "touched = ?, teaches = ?, fit = '' WHERE record = ?",
+        (state, min(scores, default=1), *counts, _teaches(spans), number),
     )
 
 
 def forget_record(database: sqlite3.Connection, number: int) -> None:
     _forget(database, number, "span_index", "themes", "queue", "record_fields")
+
+
+def _teaches(spans: list[LabelledSpan]) -> str | None:
+    """Suggestions accepted in bulk say nothing new, and a large study has very many."""
+    if any(not span.get("bulk") and (is_checked(span) or span.get("cut")) for span in spans):
+        return "read"
+    return "bulk" if any(span.get("bulk") and "score" not in span for span in spans) else None
 
 
 def _forget(database: sqlite3.Connection, number: int, *tables: str) -> None:

@@ -129,6 +129,11 @@ class Study:
         info.labels = list(dict.fromkeys([*info.labels, *(self.get(STUDY, "codebook") or ())]))
         return info
 
+    @property
+    def edition(self) -> int:
+        """Goes up whenever the texts themselves are rewritten."""
+        return self.get(STUDY, "edition") or 0
+
     def totals(self) -> dict[str, int]:
         names = "texts", "waiting", "done", "spans", "checked", "aside"
         return dict(zip(names, self.rows(f"SELECT {', '.join(names)} FROM totals")[0], strict=True))
@@ -194,10 +199,13 @@ class Study:
         with self.transaction():
             for number, record in suggested:
                 current = self.record(number)
-                if current.text == record.text and decided(current.spans) == decided(record.spans):
-                    if current.spans != record.spans:
-                        self.put(number, SPANS, record.spans)
-                    self.rows("UPDATE queue SET fit = ? WHERE record = ?", fit, number)
+                if current.text != record.text or decided(current.spans) != decided(record.spans):
+                    continue
+                if current.spans != record.spans:
+                    self.put(number, SPANS, record.spans)
+                if current.audit and record.audit:
+                    self.put(number, AUDIT, record.audit)
+                self.rows("UPDATE queue SET fit = ? WHERE record = ?", fit, number)
 
 
 def no_such_record(number: int) -> InputError:

@@ -9,6 +9,7 @@ from ..inference.errors import InputError
 from ..records import Record, is_checked
 from .decisions import Spans, annotated, checked, overlapping, spliced, stretches, uncoded
 from .history import acting
+from .snapshots import changed_elsewhere, shown_spans
 from .store import BLIND, KEPT, SPANS, STUDY, Study
 
 SETTLED = "settled"  # of a text: where each stretch that has a consensus starts
@@ -147,7 +148,13 @@ def conflicts(study: Study) -> list[tuple[int, bool]]:
 
 
 def settle(
-    study: Study, coder: str, number: int, start: int, side: str | None, label: str | None
+    study: Study,
+    coder: str,
+    number: int,
+    seen: str,
+    start: int,
+    side: str | None,
+    label: str | None,
 ) -> None:
     """Gives a stretch the coding of `side`, or else one `label`. Every original stays."""
     with acting(study, coder, "consensus") as action:
@@ -155,7 +162,7 @@ def settle(
         part = next((part for part in parts if part["start"] == start), None)
         if part is None or not (label or side in found):
             raise changed_elsewhere()
-        text, spans = study.text(number), study.spans(number)
+        text, spans = study.text(number), shown_spans(study, number, SPANS, seen)
         settled = study.get(number, SETTLED)
         if settled is None and any(map(is_checked, spans)):
             layer = KEPT + main_coder(spans)
@@ -187,7 +194,3 @@ def with_remarks(spans: Spans, others: Spans) -> Spans:
             span["fields"] = fields
         result.append(span)
     return result
-
-
-def changed_elsewhere() -> InputError:
-    return InputError("The text was changed in another window.", code="changed_elsewhere")

@@ -1,0 +1,125 @@
+"""Finding spans, and deciding all that were found at once."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from ..inference.errors import InputError
+from ..inference.repertoires import family_of
+from .codebook import check_label
+from .decisions import checked
+from .history import acting
+from .index import entry, searchable, storable
+from .store import AUDIT, SPANS, Study
+
+OFFERED_VALUES = 200  # of one field, in a menu. Any other can be typed
+MOST_WORDS = 50
+_TERM = re.compile(r'["“”«»]([^"“”«»]+)["“”«»]|([^\s"“”«»]+)')
+_STATES = {
+    "suggested": "state = 'suggested'",
+    "checked": "score IS NULL",
+    "bulk": "state = 'bulk'",
+    "aside": "state = 'aside'",
+}
+
+
+@dataclass(frozen=True)
+class Filter:
+    words: str = ""  # each must occur in the span or its note. Quotes keep a phrase together
+    question: int | None = None
+    fields: dict[str, str] = field(default_factory=dict)
+    label: str | None = None
+    family: str | None = None
+    theme: str | None = None
+    doubt: Literal["doubtful", "sure"] | None = None
+    state: Literal["suggested", "checked", "bulk", "aside"] | None = None
+
+
+class Found(NamedTuple):
+    total: int
+    stamp: str  # changes when any of the spans does
+    places: list[tuple[int, int]]  # of one page: the record, and where the span starts
+
+
+def search(study: Study, wanted: Filter, offset: int = 0, limit: int = 50) -> Found:
+    with study.transaction(write=False):
+        where, values = _conditions(study, wanted)
+        total, marks = study.rows(f"SELECT count(*), sum(mark) FROM span_index {where}", *values)[0]
+        page = f"SELECT record, start FROM span_index {where} ORDER BY record, start LIMIT ?, ?"
+        shown = min(limit, max(0, total - offset))
+        return Found(total, f"{total} {marks}", study.rows(page, *values, offset, shown))
+
+
+class Bulk(NamedTuple):
+    changed: int
+    in_audit: int  # left alone: an audit counts only what was read one by one
+
+
+def decide_all(study: Study, coder: str, wanted: Filter, stamp: str, label: str | None) -> Bulk:
+    """Accepts the suggestions of all that a search found, or gives all of it `label`."""
+    with acting(study, coder, "bulk_label" if label else "bulk_accept") as action:
+        if label:
+            check_label(study, label)
+        if search(study, wanted, limit=0).stamp != stamp:
+            raise InputError("The list has changed since it was shown.", code="list_changed")
+        where, values = _conditions(study, wanted)
+        to_change = (
+            "(score IS NOT NULL OR label != ?)" if label else "score IS NOT NULL AND label != ?"
+        )
+        starts, audited, in_audit = defaultdict(set), set(study.having(AUDIT)), 0
+        query = f"SELECT record, start FROM span_index {where} AND {to_change}"
+        for number, start in study.rows(query, *values, storable(label or "")):
+            if number in audited:
+                in_audit += 1
+            else:
+                starts[number].add(start)
+        for number, record in study.records(list(starts)):
+            spans = [
+                checked(span, label, coder, bulk=True) if span["start"] in starts[number] else span
+                for span in record.spans
+            ]
+            action.put(number, SPANS, spans, before=record.spans)
+    return Bulk(sum(map(len, starts.values())), in_audit)
+
+
+def questions(study: Study) -> list[tuple[int, str]]:
+    return study.rows("SELECT id, wording FROM questions WHERE wording != '' ORDER BY id")
+
+
+def field_values(study: Study) -> dict[str, list[str]]:
+    query = "SELECT value FROM field_values WHERE name = ? LIMIT ?"
+    names = study.column("SELECT DISTINCT name FROM field_values")
+    return {name: study.column(query, name, OFFERED_VALUES) for name in names}
+
+
+def themes(study: Study) -> list[str]:
+    """The most used first."""
+    return study.column("SELECT theme FROM themes GROUP BY theme ORDER BY count(*) DESC, theme")
+
+
+def _conditions(study: Study, wanted: Filter) -> tuple[str, list[object]]:
+    conditions: list[tuple[str, *tuple[object, ...]]] = [("1",)]
+    if wanted.question is not None:
+        conditions.append(("question = ?", wanted.question))
+    if wanted.label:
+        conditions.append(("label = ?", storable(wanted.label)))
+    if wanted.family:
+        labels = [storable(each) for each in study.info.labels if family_of(each) == wanted.family]
+        conditions.append((f"label IN ({', '.join('?' * len(labels))})", *labels))
+    if wanted.state:
+        conditions.append((_STATES[wanted.state],))
+    if wanted.doubt:
+        relation = "<" if wanted.doubt == "doubtful" else ">="
+        conditions.append((f"score {relation} ?", study.info.doubt_below))
+    if wanted.theme:
+        conditions.append(("instr(themes, ?)", entry(wanted.theme)))
+    terms = [searchable(phrase or word) for phrase, word in _TERM.findall(wanted.words)]
+    if len(terms) > MOST_WORDS:
+        terms = [searchable(wanted.words)]
+    conditions += [("instr(words, ?)", term) for term in terms]
+    for name, value in wanted.fields.items():
+        having = "+record IN (SELECT record FROM record_fields WHERE instr(pairs, ?))"
+        conditions.append((having, entry(name, value.strip())))
+    where = " AND ".join(condition[0] for condition in conditions)
+    return f"WHERE {where}", [value for condition in conditions for value in condition[1:]]

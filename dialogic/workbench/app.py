@@ -1,0 +1,69 @@
+"""The page's files, its routes, and errors as it words them."""
+
+import errno
+import mimetypes
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+
+from ..inference.errors import InputError
+from ..inference.repertoires import FAMILIES, OTHER_FAMILY
+from ..rendering.messages import page_message
+from ..rendering.palette import COLOURS, TINTS
+from .desk import Desk
+from .routes import coding, listing, results, start, study, team
+from .routes.visits import language_of, reply
+
+PAGE = Path(__file__).with_name("page")
+_STATUSES = {
+    "changed_elsewhere": 409,
+    "list_changed": 409,
+    "coding_blind": 403,
+    "study_unknown": 404,
+    "upload_too_large": 413,
+    "study_busy": 503,
+    "study_not_saved": 507,
+    "disk_full": 507,
+    "unexpected": 500,
+}
+
+
+def create_app(desk: Desk) -> FastAPI:
+    # Windows takes these from its registry, where some programs leave text/plain.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
+    app = FastAPI(openapi_url=None)
+    app.state.desk = desk
+    app.include_router(start.router, prefix="/api")
+    for module in (coding, listing, results, study, team):
+        app.include_router(module.router, prefix="/api/studies/{study_id}")
+    app.add_api_route("/palette.css", _palette)
+    app.mount("/", StaticFiles(directory=PAGE, html=True))
+    for kind in (InputError, RequestValidationError, OSError, Exception):
+        app.add_exception_handler(kind, _refuse)
+    return app
+
+
+async def _palette() -> Response:
+    rules = (
+        f".{family} {{ --colour: {COLOURS[family]}; --tint: {TINTS[family]}; }}"
+        for family in (*FAMILIES, OTHER_FAMILY)
+    )
+    return Response("\n".join(rules), media_type="text/css")
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    if isinstance(error, InputError):
+        problem = error
+    elif isinstance(error, RequestValidationError):
+        problem = InputError(code="bad_request")
+    elif isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG):
+        problem = InputError(code="disk_full")
+    elif isinstance(error, OSError):
+        problem = InputError(code="disk_refused", cause=error.strerror)
+    else:
+        problem = InputError(code="unexpected")
+    message = page_message(problem, language_of(request))
+    return reply({"code": problem.code, "message": message}, _STATUSES.get(problem.code, 400))

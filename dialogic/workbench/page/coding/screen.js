@@ -1,0 +1,321 @@
+/** The coding screen: one text, its suggestions, and what stands beside them. */
+
+import { ask, button, field, keys, select, tick } from "../controls.js";
+import { fill, h, shortened } from "../dom.js";
+import { number, t } from "../language.js";
+import { remarks } from "../parts/excerpts.js";
+import { tag } from "../parts/repertoires.js";
+import { read, write } from "../server.js";
+import { go, redraw, session } from "../session.js";
+import { inTurn } from "../turns.js";
+import { beside } from "./beside.js";
+import { chooser } from "./chooser.js";
+import { Desk } from "./desk.js";
+import { COMMANDS, keyName, press } from "./keyboard.js";
+import { drawSpans } from "./text.js";
+
+const SHOWN_FIELDS = 6;
+
+/** @returns {Promise<View>} */
+export async function codingScreen() {
+  const desk = new Desk(draw);
+  const choices = chooser((label) => inTurn(() => desk.decide({ kind: "label", label })));
+  const context = beside();
+  const [about, question, below, last] = [
+    h("div", "about"),
+    h("h1", "question"),
+    h("div", "below"),
+    h("div", "last"),
+  ];
+  const prose = h("div", {
+    class: "prose text",
+    tabindex: 0,
+    role: "group",
+    "aria-label": t("Testo", "Text"),
+    onclick: pointed,
+  });
+  const spoken = h("div", { class: "unseen", "aria-live": "polite" });
+  /** @param {Child} label @param {string} name @param {Record<string, unknown>} more */
+  const tool = (label, name, more = {}) =>
+    button(label, () => inTurn(() => press(desk, name)), more);
+  /** @param {string} label @param {string} name */
+  const keyed = (label, name) => tool([label, keys(name)], name, { class: "quiet" });
+  const tools = h(
+    "div",
+    "tools",
+    tool([t("Accetta", "Accept"), keys("↵")], "Enter", { class: "primary" }),
+    keyed(t("Dividi", "Divide"), "⇧D"),
+    keyed(t("Unisci", "Unite"), "⇧U"),
+    keyed(t("Muovi", "Move"), "⇧M"),
+    keyed(t("Temi", "Themes"), "⇧T"),
+    keyed(t("Nota", "Note"), "⇧N"),
+    keyed(t("Da parte", "Aside"), "⇧P"),
+    h("span", "grow"),
+    tool("←", "⇧ArrowLeft", {
+      class: "icon",
+      "aria-label": t("Testo precedente", "Previous text"),
+    }),
+    tool("→", "⇧ArrowRight", { class: "icon", "aria-label": t("Testo successivo", "Next text") }),
+  );
+  const stage = h("section", "stage card", about, question, prose, below, tools, spoken);
+  const working = [stage, choices.element, context.element];
+  const [strip, body] = [h("div", "strip"), h("div", "bench")];
+  const element = h("div", { class: "coding", onclick: refocus }, strip, body);
+  let idle = "";
+
+  function draw() {
+    const { text, span, cutting } = desk;
+    fill(
+      last,
+      desk.last && [
+        t("Ultimo: ", "Last: "),
+        h("span", "prose", shortened(desk.last.text, 48)),
+        tag(desk.last.label),
+      ],
+    );
+    if (!text || !span) return drawIdle();
+    if (!stage.isConnected || idle) {
+      idle = "";
+      fill(body, working);
+      choices.finder.focus();
+    }
+    fill(
+      about,
+      h("b", {}, `${t("Testo", "Text")} ${text.record}`),
+      text.audit && h("span", "badge", t("campione di verifica", "audit sample")),
+      text.fields
+        .slice(0, SHOWN_FIELDS)
+        .map(([name, value]) =>
+          h("span", {}, `${shortened(name, 24)}: `, h("b", {}, shortened(value, 32))),
+        ),
+    );
+    about.title = text.fields.map(([name, value]) => `${name}: ${value}`).join("\n");
+    fill(question, text.question || h("span", "unseen", t("Codifica", "Code")));
+    fill(prose, drawSpans(text.spans, desk.index, cutting));
+    prose.classList.toggle("long", (text.spans.at(-1)?.end ?? 0) > 420);
+    fill(below, cutting ? cuttingHint() : extras(text, span));
+    fill(spoken, span.text, " ", tag(span.label, span.checked));
+    choices.show(span);
+    context.show(text, span);
+    prose.querySelector(".current")?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {CodedText} text @param {Span} span */
+  function extras(text, span) {
+    const copies = t(
+      `Decidi anche per le copie identiche (${number(text.copies)})`,
+      `Decide for the identical copies too (${number(text.copies)})`,
+    );
+    const small = { class: "quiet small" };
+    return [
+      remarks(span),
+      h("span", "grow"),
+      text.copies > 0 &&
+        tick([copies, " ", keys("⇧C")], desk.memory.copies, () => desk.toggleCopies()),
+      span.checked && tool(t("Togli il controllo", "Remove the check"), "Delete", small),
+      text.spans.filter((each) => each.label && !each.checked).length > 1 &&
+        tool([t("Accetta tutto il testo", "Accept the whole text"), keys("⇧↵")], "⇧Enter", small),
+    ];
+  }
+
+  function cuttingHint() {
+    return [
+      h("span", "badge", t("Dove comincia la seconda parte?", "Where does the second part start?")),
+      h(
+        "span",
+        {},
+        keys("←", "→"),
+        t(" parola ", " word "),
+        keys("↑", "↓"),
+        t(" punteggiatura ", " punctuation "),
+        keys("↵"),
+        t(" taglia, o fai clic", " cut, or click"),
+      ),
+      tool([t("Lascia stare", "Cancel"), keys("Esc")], "Escape", { class: "quiet small" }),
+    ];
+  }
+
+  function drawIdle() {
+    const [title, ...content] = idleMessage();
+    if (idle === title) return;
+    idle = `${title}`;
+    fill(body, h("section", "card idle", h("h1", {}, title), content));
+  }
+
+  /** A click chooses a span or, while cutting, a word. A double click cuts.
+   * @param {MouseEvent} event
+   */
+  function pointed(event) {
+    const target = /** @type {HTMLElement} */ (event.target);
+    const at = Number(target.closest("[data-at]")?.getAttribute("data-at") ?? Number.NaN);
+    const index = Number(target.closest("[data-span]")?.getAttribute("data-span") ?? Number.NaN);
+    const wanted = desk.cutting
+      ? target.closest(".cutting")
+      : event.detail === 2 && at !== desk.span?.start;
+    if (wanted && at >= 0) {
+      getSelection()?.removeAllRanges();
+      inTurn(() => desk.cut(at));
+    } else if (index >= 0 && (index !== desk.index || desk.cutting)) {
+      inTurn(() => desk.select(index));
+    }
+  }
+
+  /** After a click on a button, Enter must accept and not press it again. @param {MouseEvent} event */
+  function refocus(event) {
+    const pressed = /** @type {HTMLElement} */ (event.target).closest("button, .tick");
+    if (event.detail > 0 && pressed && !document.querySelector("dialog[open]"))
+      choices.finder.focus();
+  }
+
+  /** @param {KeyboardEvent} event */
+  function key(event) {
+    const name = keyName(event);
+    const onControl = /** @type {HTMLElement} */ (event.target).matches(
+      "a, button, [type=checkbox]",
+    );
+    if (onControl && (name === "Enter" || name === " ")) return;
+    if (choices.finder.value) choices.key(event);
+    else if (Object.hasOwn(COMMANDS, name)) {
+      event.preventDefault();
+      // A key held down moves, and never decides.
+      if (!event.repeat || name.includes("Arrow")) inTurn(() => press(desk, name));
+    } else if (/^\p{L}$/u.test(event.key)) choices.finder.focus();
+    else if (event.key.length === 1) event.preventDefault();
+  }
+
+  const reopen = () => {
+    choices.finder.focus();
+    inTurn(() => desk.open(null));
+  };
+  fill(strip, session.status.blind ? blindStrip() : queueControls(desk, reopen), last);
+  await desk.open(session.place);
+  return {
+    element,
+    key,
+    shown: () => (desk.text ? choices.finder.focus() : undefined),
+    polled: () => inTurn(() => !desk.text && desk.open(null)),
+    async reversed({ record, start, kind }) {
+      desk.last = null;
+      if (kind === "define" || kind === "blind") return redraw();
+      if (record !== null && desk.memory.trail.at(-1) === record) desk.memory.trail.pop();
+      await desk.open(record === null ? session.place : { record, start });
+    },
+  };
+}
+
+/** @param {Desk} desk @param {() => void} reopen */
+function queueControls(desk, reopen) {
+  /** @param {"scope" | "order"} setting @returns {(value: string) => void} */
+  const set = (setting) => (value) => {
+    session[setting] = value;
+    reopen();
+  };
+  const scopes = select(
+    [
+      ["all", t("da controllare", "to check")],
+      ["aside", t("messi da parte", "put aside")],
+      ["audit", t("del campione di verifica", "of the audit sample")],
+    ],
+    session.scope,
+    set("scope"),
+  );
+  const orders = select(
+    [
+      ["file", t("del file", "as in the file")],
+      ["random", t("casuale", "random")],
+      ["doubt", t("prima i più incerti", "least sure first")],
+    ],
+    desk.queue.order,
+    set("order"),
+  );
+  return [field(t("Testi", "Texts"), scopes), field(t("Ordine", "Order"), orders)];
+}
+
+function blindStrip() {
+  return [
+    h("span", "badge", t("Codifica alla cieca", "Coding blind")),
+    h(
+      "span",
+      "hint",
+      t(
+        "Non vedi né suggerimenti né decisioni altrui.",
+        "You see no suggestions, and nobody else's decisions.",
+      ),
+    ),
+    button(t("Concludi", "Finish"), finishBlind, { class: "small" }),
+  ];
+}
+
+async function finishBlind() {
+  const { done = 0, texts = 0 } = session.status.blind ?? {};
+  const warning = t(
+    `Hai finito ${done} testi su ${texts}. Dopo vedrai la codifica degli altri, e non potrai riprendere il campione.`,
+    `You have finished ${done} of ${texts} texts. You will then see the others' coding, and cannot resume the sample.`,
+  );
+  const title = t("Concludere la codifica alla cieca?", "Finish coding blind?");
+  if (done < texts && !(await ask(title, h("p", {}, warning), t("Concludi", "Finish")))) return;
+  await write("/blind/end");
+  session.place = null;
+  go("team");
+}
+
+/** A title, and what goes under it, for when there is no text to show. @returns {Child[]} */
+function idleMessage() {
+  const { totals, blind, labelling, problem, audit } = session.status;
+  /** @param {string} label @param {() => unknown} action */
+  const primary = (label, action) => button(label, action, { class: "primary" });
+  /** @param {string} scope */
+  const codeScope = (scope) => () => {
+    session.scope = scope;
+    redraw();
+  };
+  if (blind)
+    return [
+      t("Campione finito", "The sample is done"),
+      primary(t("Vai al confronto", "Go to the comparison"), finishBlind),
+    ];
+  if (!totals.texts)
+    return [
+      t("Lo studio è vuoto", "The study is empty"),
+      primary(t("Aggiungi file", "Add files"), () => go("study")),
+    ];
+  const reading =
+    totals.waiting > 0 &&
+    (session.scope === "all" || (session.scope === "audit" && audit[0] < audit[1]));
+  if (reading && problem)
+    return [t("Il modello non parte", "The model does not start"), h("p", "problem", problem)];
+  if (reading && !labelling) {
+    return [
+      t("La lettura è ferma", "Reading is stopped"),
+      primary(t("Riprendi la lettura", "Resume reading"), () =>
+        read("/labelling", { running: true }),
+      ),
+    ];
+  }
+  if (reading) {
+    const meanwhile = t(
+      "Il primo testo arriva tra pochi secondi. Intanto, premi ? per vedere i tasti.",
+      "The first text is a few seconds away. Meanwhile, press ? to see the keys.",
+    );
+    return [t("Il modello sta leggendo…", "The model is reading…"), h("p", "hint", meanwhile)];
+  }
+  const results = primary(t("Vai ai risultati", "Go to the results"), () => go("results"));
+  if (session.scope !== "all") {
+    return [
+      t("Qui non resta nulla", "Nothing is left here"),
+      h(
+        "div",
+        "row centre",
+        results,
+        button(t("Torna a tutti i testi", "Back to all texts"), codeScope("all")),
+      ),
+    ];
+  }
+  const aside =
+    totals.aside > 0 &&
+    button(t("Riprendi quelli da parte", "Take up those put aside"), codeScope("aside"));
+  return [
+    t("Hai visto tutti i testi", "You have seen every text"),
+    h("div", "row centre", results, aside),
+  ];
+}

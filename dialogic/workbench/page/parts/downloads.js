@@ -1,0 +1,66 @@
+import { openDialog, slowButton, tick } from "../controls.js";
+import { h } from "../dom.js";
+import { t } from "../language.js";
+import { outcome } from "../messages.js";
+import { download } from "../server.js";
+import { session } from "../session.js";
+
+/**
+ * @param {ReturnType<typeof outcome>} place for what goes wrong
+ * @param {Child} label @param {string} what @param {string} suffix @param {ReportOptions} [options]
+ */
+export function downloadButton(place, label, what, suffix, options) {
+  /** @type {Record<string, string>} */
+  const parts = {
+    report: t("rapporto", "report"),
+    figures: t("figure", "figures"),
+    agreement: t("accordo", "agreement"),
+    study: session.coder,
+  };
+  const name = [session.summary.name, parts[what]].filter(Boolean).join(" - ");
+  return slowButton(label, () => place.of(() => download({ what, suffix, options }, name)));
+}
+
+/** @param {ReportOptions} options */
+export function showDownloads(options) {
+  const place = outcome();
+  /** @param {string[]} entry */
+  const item = ([label, what, suffix]) =>
+    downloadButton(place, [label, h("span", "hint", suffix)], what, suffix, options);
+  const report = [
+    [t("Rapporto per Word", "Report for Word"), "report", ".docx"],
+    [t("Figure, SVG e PNG", "Figures, SVG and PNG"), "figures", ".zip"],
+    [t("Tabelle e dati per rispondente", "Tables, and data by respondent"), "report", ".xlsx"],
+    [t("Pagina web", "Web page"), "report", ".html"],
+    [t("Tutte le cifre", "All the figures"), "report", ".json"],
+  ];
+  const coding = [
+    [t("Excel, da rivedere", "Excel, to review"), "records", ".xlsx"],
+    ["MAXQDA, NVivo, ATLAS.ti", "records", ".qdpx"],
+    [t("CSV per Excel italiano", "CSV for Italian Excel"), "italian_csv", ".csv"],
+    [t("CSV con le virgole", "CSV with commas"), "records", ".csv"],
+    [t("Testo con tabulazioni", "Tab-separated text"), "records", ".tsv"],
+    ["JSON Lines", "records", ".jsonl"],
+    ["Label Studio", "records", ".json"],
+    [t("Copia dello studio", "A copy of the study"), "study", ".dialogic"],
+  ];
+  const withoutTexts = tick(
+    t("Senza stralci di testo", "Without excerpts"),
+    !options.texts,
+    (ticked) => {
+      options.texts = !ticked;
+    },
+  );
+  const halves = h(
+    "div",
+    "halves downloads",
+    h("div", "stack", h("h3", {}, t("Il rapporto", "The report")), report.map(item), withoutTexts),
+    h(
+      "div",
+      "stack",
+      h("h3", {}, t("La codifica, con tutti i testi", "The coding, with every text")),
+      coding.map(item),
+    ),
+  );
+  openDialog(t("Scarica", "Download"), [place.element, halves], "wide");
+}

@@ -1,0 +1,199 @@
+/** One file before it is imported: what to take from it, and the records that this gives. */
+
+import { button, field, select, tick } from "../controls.js";
+import { h, shortened } from "../dom.js";
+import { number, t, texts } from "../language.js";
+import { notes } from "../messages.js";
+
+/** @typedef {{name: string, choices: Choices, preview: Preview | null}} Staged */
+
+/**
+ * @param {Staged} file
+ * @param {(choices: Partial<Choices>) => unknown} change
+ * @param {() => unknown} remove
+ * @param {boolean} several whether other files wait beside it
+ */
+export function previewCard({ name, choices, preview }, change, remove, several) {
+  const count = preview?.total && !choices.attributes ? texts(preview.total) : "";
+  const heading = h(
+    "div",
+    "row",
+    h("h3", {}, name),
+    h("span", "hint grow", preview ? count : t("Leggo…", "Reading…")),
+    button(t("Togli", "Remove"), remove, { class: "quiet small" }),
+  );
+  if (!preview) return h("section", "staged", heading);
+  const role = t(
+    "Contiene solo dati sui rispondenti, da abbinare agli altri file",
+    "It only has data on the respondents, to join to the other files",
+  );
+  const attributes =
+    preview.kind === "table" &&
+    (several || choices.attributes) &&
+    tick(role, Boolean(choices.attributes), (ticked) => change({ attributes: ticked }));
+  if (choices.attributes) return h("section", "staged", heading, attributes);
+  const settings =
+    preview.kind === "table"
+      ? tableChoices(choices, preview, change)
+      : textChoices(name, choices, preview, change);
+  return h(
+    "section",
+    "staged",
+    heading,
+    notes(preview.problem ? [preview.problem] : [], "problem"),
+    notes([...preview.notices, ...codedNotes(preview)]),
+    h(
+      "div",
+      "halves",
+      settings && h("div", "stack", settings, attributes),
+      preview.records.length > 0 && records(preview),
+    ),
+  );
+}
+
+/** @param {Preview} preview */
+function codedNotes({ checked, unusable = [] }) {
+  const names = unusable.join(", ");
+  return [
+    checked
+      ? t(
+          `Stralci già controllati, che restano come sono: ${number(checked)}.`,
+          `Spans already checked, which stay as they are: ${number(checked)}.`,
+        )
+      : "",
+    names &&
+      t(
+        `Non sono repertori, e i loro stralci restano da codificare: ${names}. Per tenerli, aggiungili prima nella scheda Studio di uno studio aperto.`,
+        `These are no repertoires, so their spans are left to code: ${names}. To keep them, first add them under Study in an open study.`,
+      ),
+  ].filter(Boolean);
+}
+
+/** @param {string[]} names @param {string} name @param {boolean} ticked */
+function toggled(names, name, ticked) {
+  return [...names.filter((each) => each !== name), ...(ticked ? [name] : [])];
+}
+
+/** @param {Choices} choices @param {Preview} preview @param {(choices: Partial<Choices>) => unknown} change */
+function tableChoices(choices, preview, change) {
+  const { columns = [], sheets = [] } = preview;
+  const taken = () => choices.text_column ?? preview.text_column ?? [];
+  /** @param {string} none @returns {[string, string][]} */
+  const names = (none) => [
+    ["", none],
+    ...columns.map(({ name }) => /** @type {[string, string]} */ ([name, shortened(name, 50)])),
+  ];
+  const ticks = columns.map(({ name, question, examples }) =>
+    tick(
+      [
+        h("b", {}, shortened(question || name, 140)),
+        h("span", "hint", shortened(examples.join(" · "), 80)),
+      ],
+      taken().includes(name),
+      (ticked) => {
+        const chosen = toggled(taken(), name, ticked);
+        change({
+          text_column: columns.map((each) => each.name).filter((each) => chosen.includes(each)),
+        });
+      },
+    ),
+  );
+  const auto = t("automatico", "automatic");
+  /** @param {string} sheet */
+  const chooseSheet = (sheet) =>
+    change({
+      sheet: sheet || undefined,
+      text_column: undefined,
+      id_column: undefined,
+      question_column: undefined,
+    });
+  const sheet =
+    sheets.length > 1 &&
+    field(
+      t("Foglio", "Sheet"),
+      select(
+        [["", auto], ...sheets.map((name) => /** @type {[string, string]} */ ([name, name]))],
+        choices.sheet,
+        chooseSheet,
+      ),
+    );
+  if (!columns.length) return sheet;
+  return [
+    h(
+      "fieldset",
+      {},
+      h("legend", {}, t("Colonne da codificare", "Columns to code")),
+      h("div", "ticks", ticks),
+    ),
+    h(
+      "div",
+      "row fields",
+      sheet,
+      field(
+        t("Rispondente", "Respondent"),
+        select(names(auto), choices.id_column ?? preview.id_column, (name) =>
+          change({ id_column: name || undefined }),
+        ),
+      ),
+      taken().length === 1 &&
+        field(
+          t("Colonna della domanda", "Question column"),
+          select(names(auto), choices.question_column ?? preview.question_column, (name) =>
+            change({ question_column: name || undefined }),
+          ),
+        ),
+    ),
+  ];
+}
+
+/** @param {string} name @param {Choices} choices @param {Preview} preview @param {(choices: Partial<Choices>) => unknown} change */
+function textChoices(name, choices, preview, change) {
+  if (!/\.(txt|docx|vtt|srt)$/i.test(name)) return null;
+  const asking = () => choices.interviewer ?? preview.interviewer ?? [];
+  const ticks = (preview.speakers ?? []).map(([speaker, turns]) =>
+    tick(
+      [h("b", {}, speaker), h("span", "hint", `${t("turni", "turns")}: ${number(turns)}`)],
+      asking().includes(speaker),
+      (ticked) => change({ interviewer: toggled(asking(), speaker, ticked) }),
+    ),
+  );
+  const split = select(
+    [
+      ["", t("automatico", "automatic")],
+      ["turn", t("turno di parola", "turn")],
+      ["paragraph", t("paragrafo", "paragraph")],
+      ["line", t("riga", "line")],
+      ["file", t("file intero", "whole file")],
+    ],
+    choices.split ?? preview.split,
+    (value) => change({ split: value || undefined, interviewer: undefined }),
+  );
+  return [
+    field(t("Dividi per", "Split by"), split),
+    ticks.length > 0 &&
+      h(
+        "fieldset",
+        {},
+        h("legend", {}, t("Intervistatore (non viene codificato)", "Interviewer (not coded)")),
+        h("div", "ticks", ticks),
+      ),
+  ];
+}
+
+/** @param {Preview} preview */
+function records(preview) {
+  const rows = preview.records.map(({ who, question, text }) =>
+    h(
+      "li",
+      {},
+      h("span", "asked", [who, question].filter(Boolean).join(" · ")),
+      h("span", "prose", shortened(text, 170)),
+    ),
+  );
+  return h(
+    "div",
+    {},
+    h("p", "legend", t("I primi testi", "The first texts")),
+    h("ul", "first-records", rows),
+  );
+}

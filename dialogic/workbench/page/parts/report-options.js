@@ -1,0 +1,192 @@
+/** The groups, pairs and filters of a report. */
+
+import { button, field, input, select, tick } from "../controls.js";
+import { fill, h, shortened } from "../dom.js";
+import { t } from "../language.js";
+
+/** @typedef {{first: string, second: string, crossed: boolean, options: ReportOptions}} Chosen */
+
+/** @returns {Chosen} */
+export function noChoices() {
+  const options = {
+    by: [],
+    paired: null,
+    where: [],
+    bands: {},
+    unit: "spans",
+    dates: "month",
+    texts: true,
+  };
+  return { first: "", second: "", crossed: false, options };
+}
+
+/** @param {Column[]} columns @param {Chosen} chosen @param {() => unknown} changed */
+export function reportOptions(columns, chosen, changed) {
+  const { options } = chosen;
+  const element = h("div", "stack");
+  /** @type {Record<string, string>} */
+  const ours = {
+    question: t("domanda", "question"),
+    themes: t("temi", "themes"),
+    respondent: t("rispondente", "respondent"),
+  };
+  /** @type {[string, string][]} */
+  const names = [
+    ["", "—"],
+    ...columns.map(
+      ({ name }) =>
+        /** @type {[string, string]} */ ([
+          name,
+          Object.hasOwn(ours, name) ? ours[name] : shortened(name, 50),
+        ]),
+    ),
+  ];
+  const used = () =>
+    columns.filter(({ name }) => [chosen.first, chosen.second, options.paired].includes(name));
+
+  /** @param {Partial<Chosen>} groups @param {Partial<ReportOptions>} others */
+  function set(groups, others = {}) {
+    Object.assign(chosen, groups);
+    Object.assign(options, others);
+    const both = [...new Set([chosen.first, chosen.second])].filter(Boolean);
+    options.by = chosen.crossed && both.length > 1 ? [both.join("+")] : both;
+    options.bands = Object.fromEntries(
+      Object.entries(options.bands).filter(
+        ([name, edges]) => edges.length && used().some((each) => each.name === name),
+      ),
+    );
+    const controls = () => [...element.querySelectorAll("select, input")];
+    const focused = controls().indexOf(/** @type {Element} */ (document.activeElement));
+    draw();
+    /** @type {HTMLElement | undefined} */ (controls()[focused])?.focus();
+    changed();
+  }
+
+  /** @param {Column} column */
+  function bands({ name }) {
+    const typed = input({
+      value: options.bands[name]?.map((edge) => `${edge}`).join("; "),
+      placeholder: "30; 50",
+    });
+    // "30, 50" is two numbers, and "2,5" is one.
+    const edges = () =>
+      typed.value
+        .split(/[;\s]+|,\s+/)
+        .filter(Boolean)
+        .map((each) => Number(each.replace(",", ".")));
+    typed.onchange = () => {
+      typed.setCustomValidity(
+        edges().every(Number.isFinite)
+          ? ""
+          : t("Scrivi dei numeri, come 30; 50", "Type numbers, such as 30; 50"),
+      );
+      if (typed.reportValidity()) set({}, { bands: { ...options.bands, [name]: edges() } });
+    };
+    return field(t(`Fasce di ${name}: dove iniziano`, `Bands of ${name}: where they start`), typed);
+  }
+
+  function conditions() {
+    const detail = h("div", "stack");
+    /** @param {string} name */
+    function offer(name) {
+      const column = columns.find((each) => each.name === name);
+      if (!column) return fill(detail);
+      const signs = column.kind === "category" ? ["=", "!="] : ["=", "!=", "<", "<=", ">", ">="];
+      const sign = select(
+        signs.map((each) => [each, each.replace("!=", "≠")]),
+        "=",
+      );
+      const values = h(
+        "datalist",
+        { id: "condition-values" },
+        column.values.map((value) => new Option(value)),
+      );
+      const few = column.kind === "category" && column.count <= column.values.length;
+      const value = few
+        ? select(
+            column.values.map((each) => [each, shortened(each, 60)]),
+            null,
+          )
+        : input({ list: values.id });
+      const add = () =>
+        value.value && set({}, { where: [...options.where, `${name}${sign.value}${value.value}`] });
+      fill(
+        detail,
+        h(
+          "div",
+          "row fields",
+          field(t("Segno", "Sign"), sign),
+          field(t("Valore", "Value"), value, values),
+        ),
+        button(t("Aggiungi il filtro", "Add the filter"), add),
+      );
+    }
+    const applied = options.where.map((condition) =>
+      button(
+        `${shortened(condition, 40)} ×`,
+        () => set({}, { where: options.where.filter((each) => each !== condition) }),
+        { class: "theme" },
+      ),
+    );
+    return [
+      field(t("Filtra per", "Filter by"), select(names, "", offer)),
+      detail,
+      applied.length > 0 && h("div", "row", applied),
+    ];
+  }
+
+  function draw() {
+    fill(
+      element,
+      field(
+        t("Confronta per", "Compare by"),
+        select(names, chosen.first, (first) => set({ first })),
+      ),
+      (chosen.first || chosen.second) &&
+        field(
+          t("E per", "And by"),
+          select(names, chosen.second, (second) => set({ second })),
+        ),
+      chosen.first &&
+        chosen.second &&
+        tick(t("Incrocia le due colonne", "Cross the two columns"), chosen.crossed, (crossed) =>
+          set({ crossed }),
+        ),
+      field(
+        t("Prima e dopo", "Before and after"),
+        select(names, options.paired, (name) => set({}, { paired: name || null })),
+      ),
+      used()
+        .filter(({ kind }) => kind === "number")
+        .map(bands),
+      used().some(({ kind }) => kind === "date") &&
+        field(
+          t("Date per", "Dates by"),
+          select(
+            [
+              ["day", t("giorno", "day")],
+              ["month", t("mese", "month")],
+              ["year", t("anno", "year")],
+            ],
+            options.dates,
+            (dates) => set({}, { dates }),
+          ),
+        ),
+      conditions(),
+      field(
+        t("Quote di", "Shares of"),
+        select(
+          [
+            ["spans", t("stralci", "spans")],
+            ["words", t("parole", "words")],
+          ],
+          options.unit,
+          (unit) => set({}, { unit }),
+        ),
+      ),
+    );
+  }
+
+  draw();
+  return element;
+}

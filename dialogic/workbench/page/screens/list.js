@@ -1,0 +1,270 @@
+/** All spans, to search, filter and decide at once. */
+
+import { ask, busy, button, field, input, openDialog, select, slowButton } from "../controls.js";
+import { fill, h, shortened } from "../dom.js";
+import { spans, t } from "../language.js";
+import { outcome, toast } from "../messages.js";
+import { excerptList, pager } from "../parts/excerpts.js";
+import { freshness } from "../parts/freshness.js";
+import { chooseRepertoire, repertoire } from "../parts/repertoires.js";
+import { read, write } from "../server.js";
+import { perStudy, session } from "../session.js";
+
+const TYPING_MILLISECONDS = 150;
+const remembered = perStudy(() => ({ filter: /** @type {Filter} */ ({}), offset: 0 }));
+
+/** @returns {Promise<View>} */
+export async function listScreen() {
+  const state = remembered();
+  /** @type {Filters} */
+  const filters = await read("/filters");
+  const [count, rows, controls] = [
+    h("h1", { class: "grow", "aria-live": "polite" }),
+    h("div"),
+    h("div", "stack"),
+  ];
+  const decided = outcome();
+  const fresh = freshness(() => search(state.offset));
+  let shown = { filter: state.filter, stamp: "", total: 0 };
+  let searches = 0;
+  const accept = slowButton(t("Accetta tutti", "Accept all"), () =>
+    decided.of(() => decideAll(null)),
+  );
+  const relabel = slowButton(t("Ricodifica tutti…", "Relabel all…"), () =>
+    decided.of(async () => {
+      const label = await chooseRepertoire(t("Quale repertorio?", "Which repertoire?"));
+      if (label) await decideAll(label);
+    }),
+  );
+
+  async function search(offset = 0) {
+    const [ticket, filter] = [++searches, state.filter];
+    const found = await read("/search", { filter, offset });
+    if (ticket !== searches) return;
+    if (offset && offset >= found.total) return search();
+    state.offset = offset;
+    shown = { filter, stamp: found.stamp, total: found.total };
+    count.textContent = spans(found.total);
+    accept.disabled = relabel.disabled = !found.total;
+    /** @param {number} to */
+    const turn = (to) => search(to).then(() => count.scrollIntoView({ block: "center" }));
+    fill(
+      rows,
+      found.total
+        ? [excerptList(found.rows), pager(offset, found.total, turn)]
+        : h(
+            "p",
+            "hint",
+            t("Nessuno stralcio corrisponde ai filtri.", "No span matches the filters."),
+          ),
+    );
+  }
+
+  /** @param {string | null} label */
+  async function decideAll(label) {
+    const { filter, stamp, total } = shown;
+    const name = label && repertoire(label).name;
+    const effect = name
+      ? t(
+          `Tutto l'elenco (${spans(total)}) diventa «${name}», anche ciò che è già controllato.`,
+          `The whole list (${spans(total)}) becomes "${name}", even what is checked already.`,
+        )
+      : t(
+          `In tutto l'elenco (${spans(total)}) i suggerimenti diventano decisioni.`,
+          `In the whole list (${spans(total)}) the suggestions become decisions.`,
+        );
+    const recorded = t(
+      "Resta registrato come azione in blocco, e si può annullare.",
+      "It is recorded as a bulk action, and can be undone.",
+    );
+    const action = name ? t("Ricodifica", "Relabel") : t("Accetta", "Accept");
+    if (
+      !(await ask(
+        t("Decidere in blocco?", "Decide in bulk?"),
+        [h("p", {}, effect), h("p", "hint", recorded)],
+        action,
+      ))
+    )
+      return;
+    try {
+      const { changed, in_audit } = await write("/bulk", { filter, stamp, label });
+      const audit = t(
+        ` Lasciati da leggere, perché nel campione di verifica: ${spans(in_audit)}.`,
+        ` Left to be read, as part of the audit sample: ${spans(in_audit)}.`,
+      );
+      toast(
+        `${t("Decisi in blocco", "Decided in bulk")}: ${spans(changed)}.${in_audit ? audit : ""}`,
+      );
+    } finally {
+      await search(state.offset);
+    }
+  }
+
+  /** @param {Filter} change */
+  function narrow(change) {
+    state.filter = { ...state.filter, ...change };
+    return search();
+  }
+
+  function drawControls() {
+    const reset = () => {
+      state.filter = {};
+      drawControls();
+      return search();
+    };
+    const odd = button(t("Possibili incoerenze", "Possible inconsistencies"), () =>
+      busy(odd, showOutliers),
+    );
+    fill(
+      controls,
+      filterControls(filters, state.filter, narrow),
+      button(t("Togli i filtri", "Clear the filters"), reset, { class: "quiet" }),
+      odd,
+    );
+  }
+
+  drawControls();
+  await search(state.offset);
+  const side = h("aside", { class: "card side", "aria-label": t("Filtri", "Filters") }, controls);
+  const main = h(
+    "section",
+    "card",
+    h("div", "row", count, accept, relabel),
+    decided.element,
+    fresh.element,
+    rows,
+  );
+  return {
+    ...fresh,
+    element: h("div", "page split", side, main),
+    shown: () => controls.querySelector("input")?.focus(),
+  };
+}
+
+/** @param {Filters} filters @param {Filter} filter @param {(change: Filter) => unknown} narrow */
+function filterControls(filters, filter, narrow) {
+  let timer = 0;
+  /** @param {() => Filter} change */
+  const soon = (change) => () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => narrow(change()), TYPING_MILLISECONDS);
+  };
+  /** @param {string} label @param {string[][]} options @param {string | undefined} chosen @param {(value?: string) => unknown} choose */
+  const menu = (label, options, chosen, choose) =>
+    options.length > 0 &&
+    field(
+      label,
+      select(
+        [
+          ["", "—"],
+          ...options.map(
+            ([value, name]) => /** @type {[string, string]} */ ([value, shortened(name, 70)]),
+          ),
+        ],
+        chosen,
+        (value) => choose(value || undefined),
+      ),
+    );
+
+  const words = input({
+    type: "search",
+    value: filter.words,
+    placeholder: t('parole, o "una frase"', 'words, or "a phrase"'),
+  });
+  words.oninput = soon(() => ({ words: words.value }));
+  const { families, repertoires } = session.summary;
+  const coding = families.flatMap(({ family, name, sign }) => {
+    const members = repertoires
+      .filter((each) => each.family === family)
+      .map((each) => [`label:${each.label}`, `\u2003${each.name}`]);
+    return members.length ? [[`family:${family}`, `${sign} ${name}`], ...members] : [];
+  });
+  const chosenCoding = filter.label
+    ? `label:${filter.label}`
+    : filter.family && `family:${filter.family}`;
+
+  let [name, value] = Object.entries(filter.fields ?? {})[0] ?? [];
+  const values = h("datalist", { id: "field-values" });
+  const typed = input({ value, list: values.id });
+  const valueField = field(t("Valore", "Value"), typed, values);
+  const fields = () => ({ fields: name && typed.value ? { [name]: typed.value } : {} });
+  typed.oninput = soon(fields);
+  const offerValues = () => {
+    valueField.hidden = !name;
+    fill(
+      values,
+      filters.fields.find(([each]) => each === name)?.[1].map((each) => new Option(each)),
+    );
+  };
+  offerValues();
+  return [
+    field(t("Cerca", "Search"), words),
+    menu(
+      t("Domanda", "Question"),
+      filters.questions.map(([id, wording]) => [`${id}`, wording]),
+      filter.question?.toString(),
+      (id) => narrow({ question: id ? Number(id) : undefined }),
+    ),
+    menu(t("Repertorio", "Repertoire"), coding, chosenCoding, (chosen) =>
+      narrow({
+        label: chosen?.match(/^label:(.*)/s)?.[1],
+        family: chosen?.match(/^family:(.*)/)?.[1],
+      }),
+    ),
+    menu(
+      t("Stato", "State"),
+      [
+        ["suggested", t("da controllare", "to check")],
+        ["checked", t("controllati", "checked")],
+        ["bulk", t("decisi in blocco", "decided in bulk")],
+        ["aside", t("da parte", "put aside")],
+      ],
+      filter.state,
+      (state) => narrow({ state }),
+    ),
+    menu(
+      t("Dubbio", "Doubt"),
+      [
+        ["doubtful", t("suggerimenti incerti", "doubtful suggestions")],
+        ["sure", t("suggerimenti più sicuri", "surer suggestions")],
+      ],
+      filter.doubt,
+      (doubt) => narrow({ doubt }),
+    ),
+    menu(
+      t("Tema", "Theme"),
+      filters.themes.map((theme) => [theme, theme]),
+      filter.theme,
+      (theme) => narrow({ theme }),
+    ),
+    menu(
+      t("Campo", "Field"),
+      filters.fields.map(([each]) => [each, each]),
+      name,
+      (chosen) => {
+        [name, typed.value] = [chosen ?? "", ""];
+        offerValues();
+        narrow(fields());
+      },
+    ),
+    valueField,
+  ];
+}
+
+async function showOutliers() {
+  const { rows } = await read("/outliers", {});
+  const about = rows.length
+    ? t(
+        "Stralci controllati a cui, dal resto dello studio, ci si aspetterebbe un altro repertorio.",
+        "Checked spans for which the rest of the study would suggest another repertoire.",
+      )
+    : t(
+        "Per ora nessuna. Servono almeno venti stralci controllati.",
+        "None so far. It takes at least twenty checked spans.",
+      );
+  openDialog(
+    t("Possibili incoerenze", "Possible inconsistencies"),
+    [h("p", "hint", about), excerptList(rows)],
+    "wide",
+  );
+}

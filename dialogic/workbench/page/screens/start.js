@@ -1,0 +1,111 @@
+/** The start page: a new study, the recent ones, and the example. */
+
+import { ask, button, card, field, input, slowButton } from "../controls.js";
+import { h } from "../dom.js";
+import { moment, t } from "../language.js";
+import { notes, outcome, toast } from "../messages.js";
+import { importer } from "../parts/importer.js";
+import { call } from "../server.js";
+import { go, session } from "../session.js";
+
+let typedName = "";
+
+/** @returns {Promise<View>} */
+export async function startScreen() {
+  session.start = await call("/start");
+  const { studies, folder } = session.start;
+  const name = input({ value: typedName, maxlength: 100, oninput: () => (typedName = name.value) });
+  const files = importer({
+    action: t("Crea lo studio", "Create the study"),
+    extra: field(t("Nome dello studio", "The study's name"), name),
+    staged(file) {
+      typedName = name.value ||= file.replace(/\.[^.]*$/, "");
+    },
+    async submit(chosen) {
+      const { id, notices } = await call("/studies", {
+        name: name.value.trim() || t("Studio", "Study"),
+        files: chosen,
+      });
+      typedName = "";
+      go("code", id);
+      if (chosen.some((file) => file.attributes) && notices.length) toast(notes(notices, ""), true);
+    },
+    async takeStudy(upload) {
+      const { id, copied } = await call("/open", { upload });
+      go("code", id);
+      toast(t(`Lavori su una copia: ${copied}`, `You are working on a copy: ${copied}`), true);
+    },
+  });
+
+  const opened = outcome();
+  const example = slowButton(t("Prova con l'esempio", "Try the example"), () =>
+    opened.of(async () => go("code", (await call("/example", {})).id)),
+  );
+  async function openByPath() {
+    const path = input({ required: true });
+    const label = t("Percorso completo del file .dialogic", "The full path of the .dialogic file");
+    if (
+      await ask(
+        t("Apri uno studio dov'è", "Open a study where it is"),
+        field(label, path),
+        t("Apri", "Open"),
+      )
+    ) {
+      go("code", (await call("/open", { path: path.value })).id);
+    }
+  }
+  const recent = studies.map((study) =>
+    h(
+      "li",
+      {},
+      h(
+        "a",
+        { href: `#/${study.id}/code`, title: study.folder },
+        h("b", {}, study.name),
+        h("span", "hint", moment(1000 * study.modified)),
+      ),
+    ),
+  );
+  const element = h(
+    "div",
+    "page start",
+    h(
+      "div",
+      "welcome",
+      h("h1", "prose", t("Tu codifichi. Il modello impara.", "You code. The model learns.")),
+      h(
+        "p",
+        {},
+        t(
+          "Dialogic divide i testi in stralci e suggerisce un repertorio discorsivo per ciascuno. I testi non lasciano questo computer.",
+          "Dialogic cuts texts into spans, and suggests a discursive repertoire for each. The texts never leave this computer.",
+        ),
+      ),
+    ),
+    card(t("Nuovo studio", "New study"), files),
+    card(
+      t("I tuoi studi", "Your studies"),
+      recent.length
+        ? h("ul", "recent", recent)
+        : h(
+            "p",
+            "hint",
+            t(
+              "Ancora nessuno. L'esempio ha 60 risposte inventate.",
+              "None yet. The example has 60 invented answers.",
+            ),
+          ),
+      h(
+        "div",
+        "row",
+        example,
+        button(t("Apri da un percorso…", "Open by its path…"), () => opened.of(openByPath), {
+          class: "quiet",
+        }),
+      ),
+      opened.element,
+      h("p", "hint", t(`I nuovi studi vanno in ${folder}`, `New studies go in ${folder}`)),
+    ),
+  );
+  return { element };
+}

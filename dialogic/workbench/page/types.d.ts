@@ -1,0 +1,229 @@
+// What the server sends. See views.py and routes/.
+
+interface Suggestion {
+  label: string;
+  score: number;
+}
+
+interface Span {
+  start: number;
+  end: number;
+  gap: string;
+  text: string;
+  label: string | null;
+  checked: boolean;
+  suggestions: Suggestion[];
+  coder: string;
+  bulk: boolean;
+  aside: boolean;
+  note: string;
+  themes: string[];
+}
+
+interface Heading {
+  record: number;
+  question: string;
+  fields: [string, string][];
+}
+interface CodedText extends Heading {
+  spans: Span[];
+  seen: string;
+  audit: boolean;
+  copies: number;
+}
+interface Excerpt extends Span {
+  record: number;
+  question: string;
+  before: string;
+  after: string;
+  expected?: string;
+}
+
+interface Decision {
+  kind:
+    | "label"
+    | "accept_text"
+    | "uncheck"
+    | "split"
+    | "join"
+    | "move"
+    | "themes"
+    | "note"
+    | "aside";
+  span?: number;
+  label?: string;
+  at?: number;
+  note?: string;
+  themes?: string[];
+}
+
+interface Reversal {
+  kind: string;
+  record: number | null;
+  start: number;
+  skipped: number;
+}
+interface HistoryEvent {
+  kind: string;
+  coder: string;
+  time: string;
+  undone: boolean;
+  labels: string[];
+}
+interface Sample {
+  coder: string;
+  texts: number;
+  done: number;
+  open: boolean;
+}
+
+interface Status {
+  totals: Record<"texts" | "waiting" | "done" | "spans" | "checked" | "aside", number>;
+  blind: Sample | null;
+  audit: [done: number, texts: number];
+  accepted: [first: number, labels: number];
+  undo: boolean;
+  redo: boolean;
+  labelling: boolean;
+  learning: boolean;
+  learnt: { checks: number; estimate: [before: number, after: number] | null } | null;
+  outdated: number;
+  problem: string | null;
+}
+
+interface Repertoire {
+  label: string;
+  name: string;
+  other_name: string;
+  family: string;
+  definition: string;
+  edited: boolean;
+}
+
+interface Summary {
+  name: string;
+  path: string;
+  repertoires: Repertoire[];
+  families: { family: string; name: string; sign: string }[];
+  order: string;
+}
+
+interface Start {
+  studies: { id: string; name: string; folder: string; modified: number }[];
+  first: string | null;
+  folder: string;
+  language: "it" | "en";
+  coder: string;
+  limit: number;
+}
+
+interface Choices {
+  upload: string;
+  attributes?: boolean;
+  sheet?: string;
+  text_column?: string[];
+  id_column?: string;
+  question_column?: string;
+  interviewer?: string[];
+  split?: string;
+}
+
+interface Preview {
+  kind: "table" | "transcript" | "text" | "coded";
+  split?: string | null;
+  sheets?: string[];
+  columns?: { name: string; question: string; kind: string; examples: string[] }[];
+  text_column?: string[];
+  id_column?: string | null;
+  question_column?: string | null;
+  speakers?: [name: string, turns: number][];
+  interviewer?: string[];
+  records: { who: string; question: string; text: string }[];
+  total: number;
+  checked?: number;
+  unusable?: string[];
+  notices: string[];
+  problem: string | null;
+}
+
+interface Filter {
+  words?: string;
+  question?: number;
+  fields?: Record<string, string>;
+  label?: string;
+  family?: string;
+  theme?: string;
+  doubt?: string;
+  state?: string;
+}
+
+interface Filters {
+  questions: [number, string][];
+  fields: [string, string[]][];
+  themes: string[];
+}
+interface Conflict {
+  record: number;
+  settled: boolean;
+  opening: string;
+}
+
+interface Comparison extends Heading {
+  coders: string[];
+  seen: string;
+  /** `sides` has each coder's spans, and then the study's. */
+  rows: { start: number; differs: boolean; settled: boolean; sides: Span[][] }[];
+}
+
+type Mark = Record<string, string>;
+interface Column {
+  name: string;
+  kind: "category" | "number" | "date";
+  values: string[];
+  count: number;
+}
+interface Table {
+  title: string;
+  columns: string[];
+  rows: string[][];
+  numeric: boolean[];
+  note: string;
+  matrix: boolean;
+  keys: Mark[];
+}
+interface Figure {
+  name: string;
+  title: string;
+  caption: string;
+  svg: string;
+}
+
+interface StudyReport {
+  findings: string[];
+  cautions: string[];
+  notices: string[];
+  methods: string;
+  sections: { key: string; title: string; notes: string[]; figures: Figure[]; tables: Table[] }[];
+}
+
+interface ReportOptions {
+  by: string[];
+  paired: string | null;
+  where: string[];
+  bands: Record<string, number[]>;
+  unit: string;
+  dates: string;
+  texts: boolean;
+}
+
+/** What a screen gives the frame round it. */
+interface View {
+  element: HTMLElement;
+  shown?(): void;
+  key?(event: KeyboardEvent): void;
+  reversed?(reversal: Reversal): Promise<void>;
+  polled?(): void;
+  suggestions?(): "hold" | "update" | null;
+}
+
+type Child = Node | string | number | false | null | undefined | Child[];

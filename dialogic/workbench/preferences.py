@@ -1,0 +1,40 @@
+"""What is remembered between runs, outside the browser: a name, a language, recent studies."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Self
+
+from platformdirs import user_config_path
+
+from ..formats.atomic import write_text
+from ..inference.errors import InputError
+
+MOST_RECENT = 30
+
+
+@dataclass
+class Preferences:
+    language: str = "it"
+    coder: str = ""
+    recent: list[str] = field(default_factory=list)
+
+    @classmethod
+    def load(cls) -> Self:
+        try:
+            return cls(**json.loads(_path().read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return cls()
+
+    def save(self) -> None:
+        with suppress(OSError, InputError):  # a study opens even where these cannot be kept
+            write_text(_path(), json.dumps(asdict(self)))
+
+    def note_opened(self, path: Path) -> None:
+        self.recent = list(dict.fromkeys([str(path), *self.recent]))[:MOST_RECENT]
+        self.save()
+
+
+def _path() -> Path:
+    return user_config_path("dialogic", appauthor=False) / "workbench.json"

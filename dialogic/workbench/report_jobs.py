@@ -1,0 +1,106 @@
+"""Reports and downloads, as the child process makes them."""
+
+import shutil
+import threading
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ..corpus.writing import write_records
+from ..inference.errors import InputError
+from ..records import Record
+from ..reports.coders import Agreement, agreement_of
+from ..reports.grouping import column_choices
+from ..reports.options import ReportOptions
+from ..reports.results import Results, build_results
+from ..reports.writing import write_agreement, write_figures, write_report
+from ..study.database import connect
+from ..study.files import each_record
+from ..study.store import Study
+from ..study.teams import codings
+from .scratch import scratch_folder
+
+
+class ReportJobs:
+    def __init__(self, path: Path) -> None:
+        self.study = Study(path, connect(path))
+        self._lock = threading.Lock()  # one large job at a time, for the sake of memory
+        self._version: int | None = None
+        self._numbers: list[int] = []
+        self._records: list[Record] = []
+        self._results: Results | None = None
+
+    def report(self, chosen: dict[str, Any]) -> dict[str, object]:
+        with self._lock:
+            self._read()
+            return self._results_for(chosen).to_page()
+
+    def choices(self) -> list[dict[str, object]]:
+        with self._lock:
+            self._read()
+            return [choice._asdict() for choice in column_choices(self._records)]
+
+    def behind(self, chosen: dict[str, Any], mark: dict[str, str]) -> list[tuple[int, int]]:
+        """Each span's record and start, in the report as it was last shown."""
+        with self._lock:
+            if self._version is None:
+                self._read()
+            found = self._results_for(chosen).spans_behind(**mark)
+            return [
+                (self._numbers[at], self._records[at].spans[span]["start"]) for at, span in found
+            ]
+
+    def agreement(self, language: str) -> dict[str, object]:
+        found = self._agreement()
+        return found.to_page(language) if found else {"findings": [], "tables": []}
+
+    def download(self, what: str, suffix: str, chosen: dict[str, Any]) -> tuple[str, bytes]:
+        """A file's suffix and content. Several files come as one archive."""
+        name, language = self.study.path.stem, chosen["language"]
+        with self._lock, scratch_folder() as folder:
+            path = folder / f"{name}{suffix}"
+            if what in ("records", "italian_csv"):
+                info = replace(self.study.info, language=language)
+                self._version, self._records, self._results = None, [], None
+                delimiter = ";" if what == "italian_csv" else None
+                write_records(path, lambda: each_record(self.study), info, delimiter)
+            elif what == "agreement":
+                if (agreement := self._agreement()) is None:
+                    raise InputError(code="no_second_coder")
+                write_agreement(path, agreement, language)
+            else:
+                self._read()
+                if what == "figures":
+                    write_figures(folder, self._results_for(chosen))
+                else:
+                    write_report(path, self._results_for(chosen), name)
+            if list(folder.iterdir()) != [path]:
+                path = Path(shutil.make_archive(str(folder.with_name("all")), "zip", folder))
+            return path.suffix, path.read_bytes()
+
+    def _read(self) -> None:
+        (version,) = self.study.column("PRAGMA data_version")
+        if version != self._version:
+            self._records, self._results = [], None
+            self._numbers = self.study.numbers()
+            self._records, self._version = list(self._light_records()), version
+
+    def _light_records(self) -> Iterator[Record]:
+        for _, record in self.study.records(self._numbers):
+            for span in record.spans:
+                span.pop("alternatives", None)  # half of the memory, and no report reads them
+            yield record
+
+    def _results_for(self, chosen: dict[str, Any]) -> Results:
+        options = ReportOptions(**chosen)
+        if self._results is None or self._results.options != options:
+            self._results = None
+            self._results = build_results(
+                self._records, options, self.study.info, self._agreement()
+            )
+        return self._results
+
+    def _agreement(self) -> Agreement | None:
+        by_coder = codings(self.study)
+        return agreement_of(by_coder, matched=True) if by_coder else None

@@ -1,0 +1,1 @@
+"""What the page can ask for, a module for each screen. No rule lives here."""

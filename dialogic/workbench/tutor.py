@@ -1,0 +1,173 @@
+"""Keeps a study's suggestions up to date behind the coder, with the model in a child process."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from traceback import print_exc
+
+from ..inference.errors import InputError
+from ..records import Record
+from ..study import queue as queues
+from ..study.decisions import Spans, uncoded
+from ..study.queue import Queue
+from ..study.store import SPANS, Study
+from .worker import Worker
+
+_AHEAD = 6  # texts that get the newest suggestions before she reaches them
+_BATCH_TEXTS = 100
+_BATCH_CHARACTERS = 6000  # a fraction of a second, so that a stop or a refit is soon heeded
+_QUIET_SECONDS = 10  # without a decision, after which all other texts are brought up to date
+_HOLD_SECONDS = 8  # a few of the page's polls
+_RETRY_SECONDS = 15
+_CUT_SECONDS = 0.3  # how long a split waits for the suggestions of its parts
+
+
+class Tutor:
+    def __init__(self, study: Study, model: str | None) -> None:
+        self.study = study
+        self.labelling = True  # whether texts with no spans are being read
+        self.learning = False
+        self.learnt: dict[str, object] | None = None
+        self.outdated = 0  # texts whose suggestions come from an earlier fit
+        self.problem: InputError | None = None
+        self._worker = Worker(".model_jobs", "ModelJobs", study.path, model)
+        self._fit: str | None = None
+        self._queue = Queue()
+        self._current: int | None = None
+        self._swept: list[int] = []
+        self._counted: str | None = None  # the fit that `_swept` was listed for
+        self._attended = self._decided = self._held = self._hurried = float("-inf")
+        self._version: int | None = None
+        self._changed, self._wake, self._closed = (threading.Event() for _ in range(3))
+        for step, signal in ((self._refit, self._changed), (self._update, self._wake)):
+            threading.Thread(target=self._repeat, args=(step, signal), daemon=True).start()
+
+    def attend(self) -> None:
+        """A page is showing the study."""
+        self._attended = time.monotonic()
+        if self._fit is None and not self.learning:
+            self._changed.set()
+
+    def follow(self, queue: Queue, current: int | None, decided: bool = False) -> None:
+        if queue.layer == SPANS:
+            self._queue, self._current = queue, current
+            if decided:
+                self._decided = time.monotonic()
+                self._changed.set()
+            self._wake.set()
+
+    def changed(self) -> None:
+        self._counted = None
+        self._changed.set()
+
+    def set_labelling(self, running: bool) -> None:
+        self.labelling = running
+        self._wake.set()
+
+    def hold(self) -> None:
+        """A list is on screen, and must go on saying what is stored."""
+        self._held = time.monotonic()
+
+    def hurry(self) -> None:
+        """Someone is waiting for every suggestion to be up to date."""
+        self._hurried, self._held = time.monotonic(), float("-inf")
+        self._wake.set()
+
+    def suggest(self, record: Record) -> Spans:
+        """For spans just cut by hand. Nothing, if the model cannot answer at once."""
+        if self._fit is not None:
+            with suppress(TimeoutError, InputError):
+                (_, (suggested,)), _ = self._worker.submit("suggest", [record]).result(_CUT_SECONDS)
+                return list(suggested.spans)
+        return []
+
+    def precedents(
+        self, record: Record, number: int, start: int, end: int
+    ) -> list[tuple[int, int]]:
+        if self._fit is None or not record.text[start:end].strip():
+            return []
+        if (start, end) not in [(span["start"], span["end"]) for span in record.spans]:
+            record.spans = uncoded(record.text, [start, end])  # the page shows earlier cuts
+        index = next(at for at, span in enumerate(record.spans) if start < span["end"])
+        return list(self._worker.call("precedents", record, number, index))
+
+    def outliers(self) -> list[tuple[int, int, str]]:
+        self._worker.call("fit")
+        return list(self._worker.call("outliers"))
+
+    def rest(self, idle_seconds: float) -> None:
+        if time.monotonic() - self._attended > idle_seconds:
+            self._worker.stop(idle_seconds)
+            self._fit = self._fit if self._worker.running else None
+
+    def close(self) -> None:
+        self._closed.set()
+        self._worker.stop()
+
+    def _repeat(self, step: Callable[[bool], bool], signal: threading.Event) -> None:
+        """`step` hears whether it was called for, and says whether it has more to do."""
+        busy = False
+        while True:
+            called = signal.wait(0 if busy else 1)
+            signal.clear()
+            if self._closed.is_set():
+                return
+            try:
+                busy = step(called)
+            except Exception as error:
+                if self._closed.is_set():
+                    return
+                if not isinstance(error, InputError):
+                    print_exc()
+                self.problem = (
+                    error if isinstance(error, InputError) else InputError(code="unexpected")
+                )
+                self._fit, self.learning, busy = None, False, False
+                self._closed.wait(_RETRY_SECONDS)
+
+    def _refit(self, called: bool) -> bool:
+        if self._fit is not None:  # another process may have written
+            version, self._version = self._version, self.study.column("PRAGMA data_version")[0]
+            called |= version not in (None, self._version)
+        if called and self.study.totals()["texts"]:
+            self.learning, started = True, time.monotonic()
+            first = self._fit is None
+            self._fit, self.learnt = self._worker.call("fit")
+            self._list_outdated(self._fit)
+            self.learning, self.problem = False, None
+            self._wake.set()
+            if not first:  # at most half of the child's time goes on fitting
+                self._closed.wait(max(0.5, time.monotonic() - started))
+        return False
+
+    def _list_outdated(self, fit: str) -> None:
+        if self._counted != fit:
+            self._swept, self._counted = queues.outdated(self.study, fit)[::-1], fit
+            self.outdated = len(self._swept)
+
+    def _update(self, called: bool) -> bool:
+        """First what she sees next, then texts with no spans, then all the others."""
+        if (fit := self._fit) is None:
+            return False
+        study, now = self.study, time.monotonic()
+        free = now - self._held > _HOLD_SECONDS
+        quiet = now - self._decided > _QUIET_SECONDS or now - self._hurried < _HOLD_SECONDS
+        ahead = queues.upcoming(study, self._queue, self._current, _AHEAD) if free else []
+        numbers = queues.outdated(study, fit, ahead)
+        if not numbers and self.labelling:
+            numbers = queues.waiting(study, self._queue, _BATCH_TEXTS)
+        if not numbers and free and quiet and (swept := self._swept):
+            while swept and not (numbers := queues.outdated(study, fit, swept[-_BATCH_TEXTS:])):
+                del swept[-_BATCH_TEXTS:]
+            self.outdated = len(self._swept)
+        if not numbers:
+            return False
+        batch, characters = {}, 0
+        for number, record in study.records(numbers):
+            batch[number] = record
+            if (characters := characters + len(record.text)) > _BATCH_CHARACTERS:
+                break
+        name, suggested = self._worker.call("suggest", list(batch.values()))
+        study.store_suggestions(zip(batch, suggested, strict=True), name)
+        return True

@@ -1,0 +1,64 @@
+"""A study's contents in the shapes that the page draws. page/types.d.ts declares them."""
+
+from collections.abc import Sequence
+
+from ..formats.cells import as_text
+from ..inference.spans import LabelledSpan
+from ..records import Record, is_checked
+from ..study.decisions import Spans, suggestions
+from ..study.store import Study
+
+View = dict[str, object]
+_CONTEXT = 90  # characters shown on each side of an excerpt
+_LONGEST_EXCERPT = 1500
+
+
+def span_views(text: str, spans: Spans) -> list[View]:
+    ends = [spans[0]["start"] if spans else 0, *(span["end"] for span in spans)]
+    return [
+        span_view(span) | {"gap": text[end : span["start"]]}
+        for span, end in zip(spans, ends, strict=False)
+    ]
+
+
+def span_view(span: LabelledSpan) -> View:
+    return {
+        "start": span["start"],
+        "end": span["end"],
+        "text": span["text"],
+        "label": span["label"],
+        "checked": is_checked(span),
+        "suggestions": suggestions(span),
+        "coder": span.get("coder", ""),
+        "bulk": span.get("bulk", False),
+        "aside": span.get("aside", False),
+        "note": span.get("note", ""),
+        "themes": span.get("themes", []),
+    }
+
+
+def heading(number: int, record: Record, blind: bool = False) -> View:
+    """Blind, a record shows no fields: a column may hold someone's coding."""
+    shown = ((name, as_text(value)) for name, value in record.fields.items() if not blind)
+    fields = [pair for pair in shown if pair[1] and pair[1] != record.question]
+    return {"record": number, "question": record.question, "fields": fields}
+
+
+def excerpts(study: Study, places: Sequence[tuple[int, int]]) -> list[View]:
+    """The spans that hold these offsets of these records, each with a little of its text."""
+    records = dict(study.records(list({number for number, _ in places})))
+    views = []
+    for number, offset in places:
+        record = records[number]
+        if span := next((span for span in record.spans if offset < span["end"]), None):
+            start, end, text = span["start"], span["end"], record.text
+            stop = min(end, start + _LONGEST_EXCERPT)
+            around = {
+                "record": number,
+                "question": record.question,
+                "text": text[start:stop] + "…" * (stop < end),
+                "before": "…" * (start > _CONTEXT) + text[max(0, start - _CONTEXT) : start],
+                "after": text[end : end + _CONTEXT] + "…" * (end + _CONTEXT < len(text)),
+            }
+            views.append(span_view(span) | around)
+    return views

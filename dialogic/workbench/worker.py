@@ -1,0 +1,118 @@
+"""A child process for slow work, so that a key never waits for the interpreter's lock."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from importlib import import_module
+from itertools import count
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from traceback import print_exc
+from typing import Any
+
+from ..inference.errors import InputError
+from ..notices import Notice, collect_notices
+
+Outcome = tuple[Any, list[Notice]]
+
+
+class Worker:
+    """Calls the methods of one object, each in a thread of the child. It starts when needed.
+
+    The class is given by name, since this process should not import what it needs.
+    """
+
+    def __init__(self, module: str, name: str, *arguments: object) -> None:
+        self._recipe = module, name, arguments
+        self._lock = threading.Lock()
+        self._child: tuple[BaseProcess, Connection, dict[int, Future[Outcome]]] | None = None
+        self._tickets = count()
+        self._used = time.monotonic()
+
+    @property
+    def running(self) -> bool:
+        return self._child is not None
+
+    def submit(self, method: str, *arguments: object) -> Future[Outcome]:
+        future = Future[Outcome]()
+        with self._lock:
+            self._used = time.monotonic()
+            _, pipe, pending = self._child or self._start()
+            pending[ticket := next(self._tickets)] = future
+            with suppress(OSError):  # it has died, and `_listen` says so
+                pipe.send((ticket, method, arguments))
+        return future
+
+    def call(self, method: str, *arguments: object) -> Any:
+        return self.submit(method, *arguments).result()[0]
+
+    def stop(self, idle_seconds: float | None = None) -> None:
+        """At once or, with `idle_seconds`, only if nothing has been asked for that long."""
+        with self._lock:
+            idle = idle_seconds is None or time.monotonic() - self._used > idle_seconds
+            if self._child and idle and not (idle_seconds and self._child[2]):
+                self._child[0].kill()
+                self._child = None
+
+    def _start(self) -> tuple[BaseProcess, Connection, dict[int, Future[Outcome]]]:
+        context = multiprocessing.get_context("spawn")
+        pipe, other_end = context.Pipe()
+        process = context.Process(target=_serve, args=(other_end, *self._recipe), daemon=True)
+        process.start()
+        other_end.close()
+        self._child = process, pipe, {}
+        threading.Thread(target=self._listen, args=self._child, daemon=True).start()
+        return self._child
+
+    def _listen(
+        self, process: BaseProcess, pipe: Connection, pending: dict[int, Future[Outcome]]
+    ) -> None:
+        with suppress(EOFError, OSError):
+            while True:
+                ticket, outcome = pipe.recv()
+                future = pending.pop(ticket)
+                if isinstance(outcome, InputError):
+                    future.set_exception(outcome)
+                else:
+                    future.set_result(outcome)
+        with self._lock:
+            if self._child and self._child[0] is process:
+                self._child = None
+            pipe.close()
+        for future in pending.values():
+            future.set_exception(InputError(code="worker_stopped"))
+
+
+def _serve(pipe: Connection, module: str, name: str, arguments: tuple[object, ...]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the server's to handle
+    if hasattr(os, "nice"):
+        os.nice(5)
+    jobs = getattr(import_module(module, __package__), name)(*arguments)
+    sending = threading.Lock()
+
+    def answer(ticket: int, job: Callable[..., object], arguments: tuple[object, ...]) -> None:
+        outcome: Outcome | InputError
+        try:
+            with collect_notices() as notices:
+                outcome = job(*arguments), notices
+        except InputError as error:
+            outcome = error
+        except OSError as error:
+            outcome = InputError(code="disk_refused", cause=error.strerror)
+        except Exception:
+            print_exc()
+            outcome = InputError(code="unexpected")
+        with sending, suppress(OSError):
+            pipe.send((ticket, outcome))
+
+    with suppress(EOFError, OSError):
+        while True:
+            ticket, method, values = pipe.recv()
+            call = ticket, getattr(jobs, method), values
+            threading.Thread(target=answer, args=call, daemon=True).start()
+    os._exit(0)  # the server has gone, however that happened
