@@ -64,7 +64,7 @@ def run(arguments: Namespace) -> None:
         outputs.append(arguments.figures)
     said = [*results.findings, *results.cautions]
     said += [] if results.counts.unchecked else [results.counts.caution()]
-    logger.info("%s\nWrote %s.", harmless("\n".join(said)), " and ".join(map(str, outputs)))
+    logger.info("%s\nWrote %s.", harmless("\n".join(said)), ", ".join(map(str, outputs)))
 
 
 def _checked_outputs(arguments: Namespace) -> list[Path]:

@@ -19,7 +19,7 @@ from .svg import (
     wrapped,
 )
 
-_MARGIN = 6
+_MARGIN, _NAME_WIDTH = 6, 185
 _DASHES = ("none", "7 3", "2 3", "8 3 2 3")
 _GROUP_SIGNS = "●▲■◆"
 _MOST_WHISKERS = 10  # times; past that, intervals are drawn as bands
@@ -77,7 +77,7 @@ def stacked_bars(chart: Chart) -> str:
 
 
 def interval_bars(chart: Chart) -> str:
-    """One bar a row, with its interval. The legend names the families, in order of appearance."""
+    """One bar a row, with its interval. The series are the families that the rows have."""
     canvas = Canvas()
     families = [each for each in SIGNS if any(row.marks[0].family == each for row in chart.rows)]
     top = _legend(canvas, chart.series, families, boxed=True)
@@ -85,7 +85,8 @@ def interval_bars(chart: Chart) -> str:
     for at, row in enumerate(chart.rows):
         y, (mark,) = top + 18 * at + 9, row.marks
         with canvas.mark(_tip(chart, row.name, mark), mark.keys):
-            _row_name(canvas, row, left, y)
+            canvas.text(left - 20, y, shortened(row.name, _NAME_WIDTH), text_anchor="end")
+            canvas.sign(SIGNS[mark.family], left - 12, y, FIGURE_LINES[mark.family], 3.5)
             fill, width = FIGURE_FILLS[mark.family], scale * mark.share.value
             canvas.box(
                 left, y - 6, width, 12, fill=fill, stroke=INK, stroke_width=0.5, class_="bar"
@@ -114,7 +115,7 @@ def interval_dots(chart: Chart) -> str:
     for at, row in enumerate(chart.rows):
         y = top + step * at
         canvas.line(_MARGIN, y, WIDTH - 22, y, RULE, stroke_width=0.4)
-        _row_name(canvas, row, left, y + step / 2)
+        canvas.text(left - 10, y + step / 2, shortened(row.name, _NAME_WIDTH), text_anchor="end")
         for place, (name, mark) in enumerate(zip(chart.series, row.marks, strict=True)):
             (sign, colour), level = styles[place], y + 6.5 + 6 * place
             with canvas.mark(_tip(chart, f"{row.name}, {name}", mark), mark.keys):
@@ -235,7 +236,7 @@ def _share_axis(
     canvas: Canvas, chart: Chart, top: float, step: float, right: float
 ) -> tuple[float, float]:
     """Draws the grid beside the rows' names. Gives where 0 is, and the length of a share of 1."""
-    left = min(max(text_width(row.name) for row in chart.rows), 185) + 28
+    left = min(max(text_width(row.name) for row in chart.rows), _NAME_WIDTH) + 28
     ticks, bottom = _ticks(chart), top + step * len(chart.rows)
     scale = (right - left) / ticks[-1]
     for tick in ticks:
@@ -243,12 +244,6 @@ def _share_axis(
         canvas.line(x, top, x, bottom + 3, RULE, stroke_width=0.6)
         canvas.text(x, bottom + 12, _percent(tick), SMALL, text_anchor="middle")
     return left, scale
-
-
-def _row_name(canvas: Canvas, row: Row, left: float, y: float) -> None:
-    family = row.marks[0].family
-    canvas.text(left - 20, y, shortened(row.name, 185), text_anchor="end")
-    canvas.sign(SIGNS[family], left - 12, y, FIGURE_LINES[family], 3.5)
 
 
 def _ticks(chart: Chart) -> list[float]:

@@ -192,9 +192,11 @@ _PHRASES = {
     ),
     "cannot_halve": (
         "Nemmeno controllare le altre {count} risposte basterebbe a dimezzare l'intervallo più "
-        "ampio delle famiglie: servirebbero più rispondenti.",
+        "ampio delle famiglie: servirebbe uno studio quattro volte più grande, con circa altre "
+        "{more} risposte nel campione.",
         "Even checking the {count} more records that there are would not halve the widest family "
-        "interval: that would take more respondents.",
+        "interval: that would take a study four times as large, with about {more} more records "
+        "in its audit.",
     ),
     "method_coding": (
         "I testi ({sizes}) sono stati divisi in stralci e codificati nei repertori discorsivi "

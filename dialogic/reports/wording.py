@@ -72,12 +72,10 @@ class Wording:
 
     def differences(self, contrasts: Sequence[Contrast], level: str, firm: bool = True) -> str:
         """What differs at a level. Unless the overall test is `firm`, it is only a lead."""
-        found = [each for each in self.among(contrasts, level) if each.p < SIGNIFICANT]
-        if not found:
+        if not (items := self._differing_at(contrasts, level)):
             return self.say(f"alike_{level}")
-        found.sort(key=lambda each: -abs(each.value))
-        items = self.say.listed([self._contrast(each) for each in found], most=3)
-        return self.say("differ" if firm or level == INDEX else "leads", items=items)
+        key = "differ" if firm or level == INDEX else "leads"
+        return self.say(key, items=self.say.listed(items, most=3))
 
     def corrected_shares(self, group: Group) -> str:
         items = []
@@ -92,9 +90,8 @@ class Wording:
         assert correction is not None
         if (more := correction.more_to_halve()) is not None:
             return self.say("halve", count=more)
-        return self.say(
-            "cannot_halve", count=int((correction.included & ~correction.audited).sum())
-        )
+        audited, records = int(correction.audited.sum()), int(correction.included.sum())
+        return self.say("cannot_halve", count=records - audited, more=3 * audited)
 
     def study(self) -> str:
         said = [self.say("study", sizes=self.say.sizes(self.analysis.total.sizes))]
@@ -162,13 +159,14 @@ class Wording:
                 yield say("audit_left_out", column=column, groups=groups, **facts)
 
     def _differing(self, contrasts: Sequence[Contrast], firm: bool) -> list[str]:
-        """A sentence for each level at which something differs. The index has its own test."""
-        return [
-            self.differences(contrasts, level)
-            for level in (FAMILY, REPERTOIRE, INDEX)
-            if (firm or level == INDEX)
-            and any(each.p < SIGNIFICANT for each in self.among(contrasts, level))
-        ]
+        """One sentence for all levels, or none. The index is no part of the overall test."""
+        levels = (FAMILY, INDEX, REPERTOIRE) if firm else (INDEX,)
+        items = [item for level in levels for item in self._differing_at(contrasts, level)]
+        return [self.say("differ", items=self.say.listed(items))] if items else []
+
+    def _differing_at(self, contrasts: Sequence[Contrast], level: str) -> list[str]:
+        found = [each for each in self.among(contrasts, level) if each.p < SIGNIFICANT]
+        return [*map(self._contrast, sorted(found, key=lambda each: -abs(each.value)))]
 
     def _contrast(self, contrast: Contrast) -> str:
         at, say = contrast.measure, self.say
