@@ -22,6 +22,9 @@ from .measures import FAMILY, Measures, Tally
 from .span_table import NO_LABEL, Floats, Integers, Mask, SpanTable, words_of
 
 FEWEST_AUDITED = 10  # checked records, for a corrected share of the study or of a group
+# Of the audit. Those checked first are the ones that the analyst chose, or that the file's order
+# puts first, and so are no random sample.
+_LEAST_CHECKED = 0.8
 _MOST_UNSUGGESTED = 0.05  # of the spans outside the audit
 _UNLIKE = 4  # standard errors between the machine's shares in the audit and in all
 _RARE = 5  # spans of the audit; under this, their variance says little
@@ -53,12 +56,8 @@ class CorrectedComparison:
 
 def is_audited(record: Record) -> bool:
     """Whether a person has read and checked the whole of a record of the audit."""
-    labelled = [span for span in record.spans if span["label"]]
-    return (
-        record.audit is not None
-        and bool(labelled)
-        and all(is_checked(span) and not span.get("bulk") for span in labelled)
-    )
+    labelled = [span for span in record.spans if span["label"]] if record.audit is not None else []
+    return bool(labelled) and all(is_checked(span) and not span.get("bulk") for span in labelled)
 
 
 class Correction:
@@ -69,11 +68,12 @@ class Correction:
         self.included = np.bincount(table.record, minlength=len(table.records)) > 0
         self.drawn = self.included & [record.audit is not None for record in table.records]
         self.audited = self.included & [*map(is_audited, table.records)]
+        self.needed = max(FEWEST_AUDITED, math.ceil(_LEAST_CHECKED * self.drawn.sum()))
         self.power = 0.0
         self.audit_alone_because: str | None = None
         self.total: Group | None = None
         self.alone: Group | None = None
-        if not self._is_enough(self.included):
+        if self.audited.sum() < self.needed or not self._is_enough(self.included):
             return
 
         outside = table.select(~self.drawn[table.record])

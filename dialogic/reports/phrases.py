@@ -148,9 +148,9 @@ _PHRASES = {
     ),
     "audit_unchecked": (
         "Il campione è controllato solo in parte: {audited} risposte su {drawn}. Per correggere le "
-        "quote ne servono almeno {fewest}, lette una per una.",
+        "quote ne servono almeno {needed}, lette una per una.",
         "The audit sample is only partly checked: {audited} of {drawn} records. Correcting the "
-        "shares takes at least {fewest}, read one by one.",
+        "shares takes at least {needed}, read one by one.",
     ),
     "audit_small": (
         "Il campione ha {drawn} risposte. Per correggere le quote ne servono almeno {fewest}, di "

@@ -144,7 +144,8 @@ class Wording:
         audited, drawn = int(correction.audited.sum()), int(correction.drawn.sum())
         facts = {"audited": audited, "drawn": drawn, "fewest": FEWEST_AUDITED}
         if correction.total is None:
-            yield say("audit_unchecked" if audited < drawn else "audit_small", **facts)
+            key = "audit_unchecked" if audited < drawn else "audit_small"
+            yield say(key, needed=correction.needed, **facts)
             return
         if audited < drawn:
             yield say("audit_partly", **facts)
