@@ -9,14 +9,14 @@ from ..corpus.writing import OUTPUT_SUFFIXES, check_fits, check_records_output, 
 from ..formats.atomic import check_output
 from ..formats.tables import quoted
 from ..review.anonymising import Replacements, drop_columns, read_replacements, replace_names
-from .options import open_input
+from .options import input_files, open_input
 
 logger = logging.getLogger(__name__)
 
 
 def run(arguments: Namespace) -> None:
     output, overwrite, delimiter = arguments.output, arguments.overwrite, arguments.output_delimiter
-    inputs = [arguments.input, *filter(None, [arguments.replace])]
+    inputs = [*input_files(arguments), *filter(None, [arguments.replace])]
     check_output(output, OUTPUT_SUFFIXES, inputs, overwrite)
     check_fits(output, [], delimiter=delimiter)
     names = arguments.replace and read_replacements(arguments.replace)

@@ -112,7 +112,7 @@ class _Reader:
         self.warned: Counter[str] = Counter()
         self.questions: dict[int, Any] = {}  # as some record that shares each one still shows it
         for number, rows in grouped.items():
-            if number in traces and not is_blank(cell := rows[0].cells["question"]):
+            if number in traces and (cell := _question(rows)) is not None:
                 self.questions.setdefault(traces[number].question, cell)
 
     def record(self, number: int) -> Record:
@@ -143,7 +143,7 @@ class _Reader:
     def _add_question(
         self, record: Record, rows: Sequence[ReviewRow], trace: Trace | None, as_written: bool
     ) -> None:
-        cell = next((c for row in rows if not is_blank(c := row.cells["question"])), None)
+        cell = _question(rows)
         if trace is None:
             stamp = as_text(lead_row(rows).cells.get("version")).split(" ", 1)
             if cell is not None:
@@ -238,6 +238,10 @@ class _Reader:
             headers = {"span": row.header("span"), "text": row.header("text")}
             message = f"{row.where}, cell {row.cell}: {_WARNINGS[code].format(**headers)}"
             warn(message, code=code, **headers, **row.facts)
+
+
+def _question(rows: Sequence[ReviewRow]) -> Any:
+    return next((cell for row in rows if not is_blank(cell := row.cells["question"])), None)
 
 
 def _untouched(text: str, rows: Sequence[ReviewRow], trace: Trace) -> bool:

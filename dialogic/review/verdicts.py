@@ -68,8 +68,8 @@ class Verdicts:
                 keys[key] = value
         if not is_blank(cells["coder"]):
             keys["coder"] = as_text(cells["coder"])
-        marks = written.marks if written is not None else None
-        if note := as_text(restore(cells["note"], marks and marks.get(NOTE))):
+        mark = written.marks.get(NOTE) if written is not None and written.marks else None
+        if note := as_text(restore(cells["note"], mark)):
             keys["note"] = note
         if cells["themes"] is not None and (themes := split_themes(as_text(cells["themes"]))):
             keys["themes"] = themes

@@ -1,0 +1,114 @@
+"""Times `dialogic convert` between JSONL and .xlsx, beside an earlier release.
+
+    python benchmarks/convert.py
+
+The answers are real, with their analysts' cuts. Scores and fields are drawn at random, so that
+no model has to run. Each version reads back the workbook that it wrote itself.
+"""
+
+import json
+import os
+import platform
+import random
+import subprocess
+import sys
+import tarfile
+import tempfile
+import time
+from argparse import ArgumentParser
+from io import BytesIO
+from pathlib import Path
+
+from dialogic.corpus.coded import read_coded
+from dialogic.corpus.writing import write_records
+from dialogic.formats.atomic import write_json
+from dialogic.inference.repertoires import LABELS
+from dialogic.records import Record, complete_span
+from dialogic.review.layout import ReviewInfo
+
+ROOT = Path(__file__).parent.parent
+
+
+def labelled_answers(corpora: Path, count: int) -> list[Record]:
+    generator = random.Random(0)
+    files = (read_coded(corpora / name) for name in ("interviews.xlsx", "hyperion.xlsx"))
+    answers = []
+    for number, coded in enumerate([each for file in files for each in file.records][:count]):
+        spans = []
+        for span in coded.spans:
+            scores = sorted((round(generator.random() / 3, 4) for _ in range(5)), reverse=True)
+            first, *others = (
+                {"label": label, "score": score}
+                for label, score in zip(generator.sample(LABELS, 5), scores, strict=True)
+            )
+            place = {"start": span["start"], "end": span["end"]}
+            spans.append(complete_span(coded.text, place | first | {"alternatives": others}))
+        fields = {
+            "id": f"R{number:05}",
+            "ruolo": generator.choice(["docente", "studente", "genitore"]),
+            "età": generator.randrange(18, 80),
+            "domanda": coded.question,
+        }
+        answers.append(Record(coded.text, fields, "domanda", spans))
+    return answers
+
+
+def convert(source: Path, given: Path, output: Path) -> dict[str, float]:
+    """The whole command, run from the package in `source`."""
+    output.unlink(missing_ok=True)
+    command = [sys.executable, "-m", "dialogic", "convert", str(given), "-o", str(output)]
+    before, start = os.times(), time.perf_counter()
+    subprocess.run(command, cwd=source, check=True, capture_output=True)
+    return {
+        "seconds": time.perf_counter() - start,
+        "cpu_seconds": sum(os.times()[2:4]) - sum(before[2:4]),
+    }
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--corpora", type=Path, default=ROOT / "data" / "repertoires")
+    parser.add_argument("--release", default="479e1d7", help="a commit")
+    parser.add_argument("--answers", type=int, default=20_000)
+    parser.add_argument("--repeats", type=int, default=1, help="the quickest run counts")
+    parser.add_argument("--output", type=Path, default=ROOT / "results" / "convert.json")
+    arguments = parser.parse_args()
+
+    answers = labelled_answers(arguments.corpora, arguments.answers)
+    results: dict[str, object] = {
+        "answers": len(answers),
+        "spans": sum(len(answer.spans) for answer in answers),
+        "release": arguments.release,
+        "machine": f"{platform.platform()}, {os.cpu_count()} cores",
+    }
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        command = ["git", "archive", arguments.release, "dialogic", ":!dialogic/model"]
+        packed = subprocess.run(command, cwd=ROOT, check=True, capture_output=True).stdout
+        with tarfile.open(fileobj=BytesIO(packed)) as archive:
+            archive.extractall(folder, filter="data")
+        subprocess.run([sys.executable, "-m", "compileall", "-q", str(folder)], check=True)
+        write_records(folder / "answers.jsonl", answers.copy, ReviewInfo())
+        for step, given, output in (
+            ("jsonl_to_xlsx", "answers.jsonl", "{}.xlsx"),
+            ("xlsx_to_jsonl", "{}.xlsx", "{}.jsonl"),
+        ):
+            runs: dict[str, list[dict[str, float]]] = {"release": [], "now": []}
+            for version, source in [("release", folder), ("now", ROOT)] * arguments.repeats:
+                paths = (folder / each.format(version) for each in (given, output))
+                runs[version].append(convert(source, *paths))
+            old, new = (min(each, key=lambda run: run["seconds"]) for each in runs.values())
+            ratio = {key: new[key] / old[key] for key in new}
+            results[step] = {"release": old, "now": new, "ratio": ratio}
+        lines = (
+            (folder / f"{each}.jsonl").read_bytes().splitlines() for each in ("answers", "now")
+        )
+        results["reads_back_exactly"] = all(
+            json.loads(was) == json.loads(now) for was, now in zip(*lines, strict=True)
+        )
+    write_json(arguments.output, results)
+    print(arguments.output.read_text())
+
+
+if __name__ == "__main__":
+    main()
