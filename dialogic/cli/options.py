@@ -58,6 +58,7 @@ def input_sources(arguments: Namespace, uncoded: bool = True) -> list["Source"]:
 
     named = (value for name, value in vars(arguments).items() if name != "input")
     others = [value for value in named if isinstance(value, Path)]
+    others += getattr(arguments, "learn_from", [])
     if (output := getattr(arguments, "output", None)) and output.suffix.lower() == ".html":
         others.append(output.with_suffix(".xlsx"))  # a report's tables
     suffixes = READABLE_SUFFIXES if uncoded else CODED_SUFFIXES

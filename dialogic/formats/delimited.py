@@ -103,7 +103,7 @@ def _swallows_rows(lines: Sequence[str], delimiter: str, width: int) -> bool:
         if len(kinds) == 1 and kinds != {None}:
             return True
     tabbed = delimiter == "\t" and all(len(row) == width for row in rows)
-    return tabbed and (width > 2 or all(row[0].isalnum() for row in rows))
+    return tabbed and (width > 2 or all(row[0].isalpha() for row in rows))
 
 
 def _choose_delimiter(

@@ -27,9 +27,18 @@ from ..records import Record
 logger = logging.getLogger(__name__)
 
 Records = Callable[[], Iterable[Record]]  # starts a pass over the input
-Label = Callable[[list[str]], Iterable[list[LabelledSpan]]]
 
 _PROGRESS_DELAY = 2.0  # seconds: short work shows no bar
+
+
+@dataclass(frozen=True)
+class OfRecords:
+    """A labeller that needs more than the texts, such as their questions."""
+
+    label: Callable[[list[Record]], Iterable[list[LabelledSpan]]]
+
+
+Label = Callable[[list[str]], Iterable[list[LabelledSpan]]] | OfRecords
 
 
 @dataclass(frozen=True)
@@ -50,7 +59,7 @@ class Process:
 
 def label_records(records: Iterable[Record], label: Label) -> Iterator[Record]:
     for chunk in _chunks(records):
-        for record, spans in zip(chunk, label([each.text for each in chunk]), strict=True):
+        for record, spans in zip(chunk, _spans(chunk, label), strict=True):
             yield replace(record, spans=spans)
 
 
@@ -72,7 +81,7 @@ class Journal:
             for index, chunk in enumerate(_chunks(records())):
                 if index % process.count == process.rank:
                     if self._read(index) is None:
-                        self._write(index, label([record.text for record in chunk]))
+                        self._write(index, _spans(chunk, label))
                     else:
                         resumed += len(chunk)
                 bar.update(len(chunk))
@@ -109,6 +118,12 @@ class Journal:
         with suppress(FileNotFoundError, ValueError):  # a power cut can leave an empty file
             return json.loads((self.folder / f"{index}.json").read_bytes())
         return None
+
+
+def _spans(chunk: list[Record], label: Label) -> Iterable[list[LabelledSpan]]:
+    if isinstance(label, OfRecords):
+        return label.label(chunk)
+    return label([record.text for record in chunk])
 
 
 def _chunks(records: Iterable[Record]) -> Iterator[list[Record]]:

@@ -194,13 +194,12 @@ def test_formulas(tmp_path, read, refusal):
 
 
 def test_far_cells_and_formatting_cost_nothing(tmp_path, read):
-    def fill(book, sheet):
-        sheet.write_column(1, 1, ["Bene"] * 500)
-        sheet.write("XFD1", "nota")
-        sheet.write("XFC1048575", "x")
-        sheet.write_blank("XFD1048576", None, book.add_format({"bold": True}))
-
-    path = workbook(tmp_path / "a.xlsx", fill)
+    sheet = (book := openpyxl.Workbook()).active
+    for row in [["id", "testo"], *[[None, "Bene"]] * 500]:
+        sheet.append(row)
+    sheet["XFD1"], sheet["XFC1048575"] = "nota", "x"
+    sheet["XFD1048576"].number_format = "0%"
+    book.save(path := tmp_path / "a.xlsx")
     tracemalloc.start()
     records = read(path)
     peak = tracemalloc.get_traced_memory()[1]
@@ -246,10 +245,10 @@ def test_random_sheets_read_back(tmp_path):
         cells = {
             tuple(map(generator.randrange, reach)): generator.choice(values) for _ in range(25)
         }
-        with xlsxwriter.Workbook(path := tmp_path / "a.xlsx") as book:
-            sheet = book.add_worksheet()
-            for place, value in cells.items():
-                sheet.write(*place, value)
+        book = openpyxl.Workbook()
+        for (row, column), value in cells.items():
+            book.active.cell(row + 1, column + 1, value)
+        book.save(path := tmp_path / "a.xlsx")
         (sheet,) = read_sheets(path)
         assert cells == {
             (row.number - 1, sheet.places[at]): cell

@@ -2,8 +2,9 @@
 
 from argparse import ArgumentParser
 
-from .common import add_model, add_output, positive
+from .common import add_extra_labels, add_model, add_output, positive
 from .reading import add_attributes, add_reading, add_text_choices
+from .suggest import add_learn_from
 from .writing import add_writing
 
 
@@ -22,6 +23,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "(default: print a readable view)",
     )
     add_writing(parser)
+    add_learn_from(parser)
+    add_extra_labels(parser)
     add_model(parser)
     add("--segmenter", help="a folder or Hub id that cuts the text, when --model is a classifier")
     add(
