@@ -125,7 +125,10 @@ class Benchmark:
         words = (word for each in cycle(self.texts) for word in each.text.split())
         inputs = {
             "a sixth of the texts": share,
-            "ten times those": [*share] * 10,
+            # Numbered, since a repeated text would be labelled once.
+            "ten times those": [
+                CodedText(f"{copy} {each.text}", []) for copy in range(10) for each in share
+            ],
             "one text": [CodedText(" ".join(islice(words, LONG_TEXT_WORDS)), [])],
         }
         self.label(self.sentence)

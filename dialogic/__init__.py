@@ -12,17 +12,34 @@ from .inference.registration import register_with_transformers
 if TYPE_CHECKING:
     from .api.files import read, write
     from .api.labelling import label
+    from .api.reporting import agree, report
+    from .api.suggesting import suggest
+    from .api.topics import segment_topics
     from .inference.errors import InputError
     from .records import Record
 
 __version__ = "0.2.0"
-__all__ = ["InputError", "Record", "label", "read", "write"]
+__all__ = [
+    "InputError",
+    "Record",
+    "agree",
+    "label",
+    "read",
+    "report",
+    "segment_topics",
+    "suggest",
+    "write",
+]
 
 _HOMES = {
     "InputError": "inference.errors",
     "Record": "records",
+    "agree": "api.reporting",
     "label": "api.labelling",
     "read": "api.files",
+    "report": "api.reporting",
+    "segment_topics": "api.topics",
+    "suggest": "api.suggesting",
     "write": "api.files",
 }
 

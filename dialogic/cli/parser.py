@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 
 from .. import __version__
-from .flags import agree, convert, demo, label, publish, report, retrain, topics
+from .flags import agree, convert, demo, label, publish, report, retrain, suggest, topics
 from .flags import open as workbench
 
 
@@ -17,6 +17,7 @@ def build_parser() -> ArgumentParser:
     for name, summary, flags in (
         ("open", "open the workbench, on this computer only", workbench),
         ("label", "cut texts into spans, and suggest a repertoire for each", label),
+        ("suggest", "learn from the checked spans, and suggest again for the rest", suggest),
         ("report", "count the repertoires of a coded file, as a page and a workbook", report),
         ("agree", "measure how far two codings agree", agree),
         ("convert", "read a coded file, and write it in another format", convert),

@@ -14,6 +14,7 @@ from .encoder import Encoder
 from .errors import InputError, needs_full_install
 from .onnx_backend import onnx_encoder, runs_on_onnx
 from .predictors import JointPredictor, SpanClassifier, TokenSegmenter
+from .repeats import LabelOnce
 from .spans import LabelledSpan
 
 logger = logging.getLogger(__name__)
@@ -59,8 +60,9 @@ class Analyzer:
     ) -> Iterator[list[LabelledSpan]]:
         """Each text's spans, in order. Reads ahead only as far as one chunk."""
         segmenter, labeller = self.stages(granularity, keep_spans)
+        label = LabelOnce(lambda new: analyze([*map(Document, new)], segmenter, labeller, merge))
         for chunk in in_chunks((text, None) for text in texts):
-            yield from analyze([Document(text) for text, _ in chunk], segmenter, labeller, merge)
+            yield from label([text for text, _ in chunk])
 
 
 def find_checkpoints(

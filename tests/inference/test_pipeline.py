@@ -218,3 +218,18 @@ def test_where_a_text_may_be_cut(text, pieces):
 )
 def test_cleaning(step, text, cleaned):
     assert clean(text, [step]) == cleaned
+
+
+def test_a_repeated_text_is_read_once(joint, monkeypatch):
+    from dialogic.inference.loading import find_checkpoints, load_analyzer
+
+    monkeypatch.setattr("dialogic.inference.analysis.CHUNK_CHARACTERS", 100)
+    analyzer, calls = load_analyzer(*find_checkpoints(joint)), []
+    forward = analyzer.labelling.forward
+    analyzer.labelling.forward = lambda *inputs: calls.append(1) or forward(*inputs)
+    texts = ["Non so", "Boh", "non so"] * 20
+    results = list(analyzer.label(texts))
+    assert len(calls) == 3
+    assert results == results[:3] * 20 and results[0][0] is not results[3][0]
+    monkeypatch.setattr("dialogic.inference.repeats._REMEMBERED", 0)
+    assert list(analyzer.label(texts)) == results
