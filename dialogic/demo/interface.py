@@ -1,90 +1,146 @@
 """The demo's widgets, and how it is served."""
 
 import os
-import secrets
-import tempfile
+import threading
+import time
+import webbrowser
+from collections.abc import Iterator
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-import gradio as gr
-from markupsafe import escape
-
-from ..formats.records import INPUT_SUFFIXES
 from ..inference.errors import InputError, first_line
 from ..inference.predictors import GRANULARITIES
 from ..reports.page import render_part
-from .service import MAX_UPLOAD_MEGABYTES, Service
-from .words import EXAMPLES, demo_words
+from .service import Service, pasted_record
+from .serving import environment, private_folder
+from .upload import Upload
+from .visit import Visit
+from .words import EXAMPLES, demo_words, refusal
+
+# Gradio makes HTTP clients as it is imported and calls itself as it starts. A proxy breaks both.
+_NO_PROXY = {"no_proxy": "*", "NO_PROXY": "*"}
+with environment(**_NO_PROXY):
+    import gradio as gr
 
 _SWEEP_SECONDS, _KEEP_SECONDS = 300, 3000
+_PROGRESS_SECONDS = 0.5
+_PANEL = '<input type="file" id="picker" title=""><div class="host"></div>'
+_SET_LANGUAGE = "(language) => { document.documentElement.lang = language; }"
 
 
 def launch(model: str | None = None, port: int | None = None, open_browser: bool = False) -> None:
     """On a Space, listen as the Space asks. Anywhere else, on loopback alone."""
-    os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
-    with tempfile.TemporaryDirectory(prefix="dialogic-demo-") as folder:
-        os.environ["GRADIO_TEMP_DIR"] = folder  # readable by us alone, and gone when we stop
-        demo = build(Service(model), Path(folder))
+    service = Service(model)
+    with (
+        private_folder() as folder,
+        environment(GRADIO_ANALYTICS_ENABLED="False", GRADIO_TEMP_DIR=str(folder / "gradio")),
+    ):
+        demo = build(service, folder)
         try:
-            demo.launch(
-                server_name="0.0.0.0" if os.environ.get("SPACE_ID") else "127.0.0.1",
-                server_port=port,
-                share=False,
-                inbrowser=open_browser,
-                max_file_size=f"{MAX_UPLOAD_MEGABYTES}mb",
-                enable_monitoring=False,
-                ssr_mode=False,
-                footer_links=[],
-                # System fonts: the default theme would fetch its own from Google.
-                theme=gr.themes.Default(
-                    primary_hue="teal", font=["system-ui"], font_mono=["monospace"]
-                ),
-                css=render_part("parts.css", "it"),
-            )
-        except OSError as error:
+            with environment(**_NO_PROXY):
+                _, address, _ = demo.launch(
+                    server_name="0.0.0.0" if os.environ.get("SPACE_ID") else "127.0.0.1",
+                    server_port=port,
+                    share=False,
+                    prevent_thread_lock=True,
+                    quiet=True,
+                    max_file_size=1,  # byte: the page does not use Gradio's upload route
+                    run_history=False,  # or texts would stay in the browser's storage
+                    enable_monitoring=False,
+                    ssr_mode=False,
+                    footer_links=[],
+                    # System fonts: the default theme would fetch its own from Google.
+                    theme=gr.themes.Default(
+                        primary_hue="teal", font=["system-ui"], font_mono=["monospace"]
+                    ),
+                    css=render_part("parts.css", "it") + _beside_us("panel.css"),
+                )
+        except (OSError, OverflowError) as error:
             raise InputError(f"Cannot start the demo: {first_line(error)}") from None
+        print(address, flush=True)
+        if open_browser:
+            webbrowser.open(address)
+        threading.Thread(target=_keep_forgetting, args=[demo], daemon=True).start()
+        demo.block_thread()
+
+
+def forget_idle(demo: Any, seconds: float) -> None:
+    """Gradio keeps every widget's last value for each visitor, until 10,000 more have come."""
+    holder, since = demo.state_holder, datetime.now() - timedelta(seconds=seconds)
+    with holder.lock:
+        for session, used in list(holder.time_last_used.items()):
+            if used < since:
+                holder.session_data.pop(session, None)
+                del holder.time_last_used[session]
+
+
+def _keep_forgetting(demo: Any) -> None:
+    while demo.is_running:
+        time.sleep(_SWEEP_SECONDS)
+        forget_idle(demo, _KEEP_SECONDS)
 
 
 def build(service: Service, folder: Path) -> Any:
-    def label_text(text: str, granularity: str, language: str) -> str:
-        try:
-            return service.label_text(text or "", granularity, language)
-        except InputError as error:
-            return _refusal(error)
+    def upload_of(visit: Visit, language: str) -> Upload:
+        # Only the switch changes it, so an event that waited in the queue cannot change it back.
+        visit.language = visit.language or language
+        visit.upload = visit.upload or Upload(folder)
+        return visit.upload
 
-    def label_file(
-        upload: str | None,
-        column: str,
-        granularity: str,
-        language: str,
-        progress: Any = gr.Progress(),  # noqa: B008 (Gradio finds it by its default)
-    ) -> tuple[Any, ...]:
-        if upload is None or not Path(upload).exists():
-            return (
-                _refusal(demo_words(language)["no_file"]),
-                gr.update(value=None, visible=False),
-                None,
-            )
-        # Whoever knows a result's address can fetch it, so nobody must be able to guess it.
-        workbook = folder / secrets.token_hex(24) / f"{Path(upload).stem[:80]}-dialogic.xlsx"
-        try:
-            page = service.label_file(
-                Path(upload),
-                workbook,
-                column or "",
-                granularity,
-                language,
-                lambda *done: progress(done),
-            )
-        except InputError as error:
-            return _refusal(error), gr.update(value=None, visible=False), None
-        finally:
-            Path(upload).unlink(missing_ok=True)
-        return page, gr.update(value=str(workbook), visible=True), None
+    def file_parts(visit: Visit) -> tuple[str, str, str, str]:
+        upload = upload_of(visit, visit.language)
+        link, page = visit.result_html(upload, service)
+        return visit.upload_html(upload), visit.progress_html(upload), link, page
 
-    with gr.Blocks(
-        title="Dialogic", analytics_enabled=False, delete_cache=(_SWEEP_SECONDS, _KEEP_SECONDS)
-    ) as demo:
+    def switch(visit: Visit, language: str) -> list[object]:
+        visit.language = language
+        wording = [gr.update(**each) for each in _wording(language).values()]
+        return [*wording, visit.text_html(service), *file_parts(visit)]
+
+    def label_text(visit: Visit, language: str, text: str, granularity: str) -> str:
+        visit.language = visit.language or language
+        try:
+            (visit.pasted,) = service.label([pasted_record(text or "")], granularity)
+            visit.text_problem = None
+        except InputError as problem:
+            visit.text_problem = problem
+        return visit.text_html(service)
+
+    def receive(visit: Visit, language: str, event: gr.EventData) -> tuple[str, ...]:
+        upload_of(visit, language)
+        visit.upload = Upload.received(folder, event.file)
+        visit.answers = event.number
+        return file_parts(visit)
+
+    def choose(visit: Visit, language: str, event: gr.EventData) -> str:
+        (upload := upload_of(visit, language)).choose(event.form)
+        visit.answers = event.number
+        return visit.upload_html(upload)
+
+    def press(visit: Visit, language: str, granularity: str, event: gr.EventData) -> list[str]:
+        (upload := upload_of(visit, language)).choose(event.form)
+        visit.answers = event.number
+        if not upload.name:
+            upload.problem = refusal("no_file")
+        if upload.needs_labelling(granularity):
+            upload.progress = upload.progress or (0, 0)
+        return [visit.upload_html(upload), visit.progress_html(upload)]
+
+    def label_file(visit: Visit, language: str, granularity: str) -> Iterator[tuple[object, ...]]:
+        upload, shown_at = upload_of(visit, language), 0.0
+        if upload.name and upload.needs_labelling(granularity):
+            for _ in upload.label(service, granularity):
+                if visit.upload is not upload:  # she has chosen another file
+                    break
+                if time.monotonic() - shown_at > _PROGRESS_SECONDS:
+                    shown_at = time.monotonic()
+                    yield gr.skip(), visit.progress_html(upload), gr.skip(), gr.skip()
+        upload.progress = None
+        yield file_parts(visit)
+
+    with gr.Blocks(title="Dialogic", analytics_enabled=False) as demo:
+        visit = gr.State(Visit())
         language = gr.Radio(
             [("Italiano", "it"), ("English", "en")], value="it", show_label=False, container=False
         )
@@ -98,30 +154,30 @@ def build(service: Service, folder: Path) -> Any:
             )
             text_button = gr.Button(variant="primary", **shown["text_button"])
             spans = gr.HTML(elem_id="spans")
-        with gr.Tab(**shown["file_tab"]) as file_tab:
+        with gr.Tab(**shown["file_tab"], render_children=True) as file_tab:
             privacy = gr.Markdown(**shown["privacy"])
-            upload = gr.File(file_types=list(INPUT_SUFFIXES), elem_id="upload", **shown["upload"])
-            column = gr.Textbox(**shown["column"])
-            file_button = gr.Button(variant="primary", **shown["file_button"])
-            download = gr.File(
-                visible=False, interactive=False, elem_id="download", **shown["download"]
+            # Gradio's own box speaks the browser's language, covers itself on a wrong file, and
+            # keeps one copy on disk for all the visitors who send the same bytes.
+            empty = Visit("it").upload_html(Upload(folder))
+            panel = gr.HTML(
+                empty, elem_id="upload", html_template=_PANEL, js_on_load=_beside_us("panel.js")
             )
-            distribution = gr.HTML(elem_id="distribution", min_height=80)
+            parts = [gr.HTML(elem_id=name) for name in ("progress", "download", "distribution")]
 
+        file_outputs, known = [panel, *parts], [visit, language]
+        quietly: dict[str, Any] = {"show_progress": "hidden", "api_visibility": "private"}
+        in_order = quietly | {"concurrency_id": "choices", "trigger_mode": "multiple"}
         # In the order of `_wording`.
-        widgets = [intro, granularity, text_tab, text, examples, text_button]
-        widgets += [file_tab, privacy, upload, column, file_button, download]
-        language.change(
-            lambda chosen: [gr.update(**own) for own in _wording(chosen).values()],
-            language,
-            widgets,
-        )
-        examples.click(lambda row: row[0], examples, text).then(
-            label_text, [text, granularity, language], spans
-        )
-        text_button.click(label_text, [text, granularity, language], spans)
-        file_button.click(
-            label_file, [upload, column, granularity, language], [distribution, download, upload]
+        widgets = [intro, granularity, text_tab, text, examples, text_button, file_tab, privacy]
+        language.change(switch, known, [*widgets, spans, *file_outputs], **quietly)
+        gr.on([demo.load, language.change], None, language, js=_SET_LANGUAGE)
+        pasted = label_text, [*known, text, granularity], spans
+        examples.click(lambda row: row[0], examples, text, **quietly).then(*pasted, **quietly)
+        text_button.click(*pasted, **quietly)
+        panel.upload(receive, known, file_outputs, **in_order)
+        panel.select(choose, known, panel, **in_order)
+        panel.submit(press, [*known, granularity], file_outputs[:2], **in_order).then(
+            label_file, [*known, granularity], file_outputs, trigger_mode="multiple", **quietly
         )
     return demo.queue(max_size=32)
 
@@ -140,12 +196,8 @@ def _wording(language: str) -> dict[str, dict[str, Any]]:
         "text_button": {"value": words["label_text"]},
         "file_tab": {"label": words["file_tab"]},
         "privacy": {"value": words["privacy"]},
-        "upload": {"label": words["file"].format(megabytes=MAX_UPLOAD_MEGABYTES)},
-        "column": {"label": words["column"]},
-        "file_button": {"value": words["label_file"]},
-        "download": {"label": words["download"]},
     }
 
 
-def _refusal(reason: object) -> str:
-    return f'<div class="dialogic"><p class="caution" role="alert">{escape(str(reason))}</p></div>'
+def _beside_us(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")

@@ -1,19 +1,20 @@
-"""What the demo does for a visitor, apart from its widgets."""
+"""The model behind the demo, and the limits on what a visitor may give it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from ..formats.records import read_records
+from ..corpus.collection import read_unreviewed
 from ..formats.tables import ReadOptions
 from ..inference.errors import InputError
 from ..inference.loading import find_checkpoints, load_analyzer
 from ..labelling.journal import label_records
 from ..records import Record
-from ..reports.distribution import Report
+from ..reports.options import ReportOptions
 from ..reports.page import render_part
+from ..reports.results import build_results
 from ..review.layout import ReviewInfo
 from ..review.workbook import write_workbook
-from .words import demo_words
+from .words import demo_words, refusal
 
 MAX_UPLOAD_MEGABYTES = 10
 MAX_PASTED_CHARACTERS = 50_000
@@ -28,15 +29,27 @@ class Service:
         self.analyzer = load_analyzer(self.checkpoint, cutting)
         self.analyzer.stages()  # refuses a model that cannot cut
 
+    def label(self, records: Iterable[Record], granularity: str) -> Iterator[Record]:
+        return label_records(
+            records, lambda texts: self.analyzer.label(texts, granularity=granularity)
+        )
+
+    def show_text(self, record: Record, language: str) -> str:
+        doubt = self.checkpoint.settings.doubt_below
+        values = {"record": record, "doubt_below": doubt, "demo": demo_words(language)}
+        return render_part("demo_text.html", language, **values)
+
+    def show_file(self, labelled: list[Record], workbook: Path, language: str) -> str:
+        """Write the review workbook, and return the distribution as HTML."""
+        info = ReviewInfo.of_model(self.checkpoint, language)
+        write_workbook(workbook, labelled, info)
+        results = build_results(labelled, ReportOptions(language), info)
+        first = [record for record in labelled if record.spans][:_SHOWN_RECORDS]
+        return render_part("demo_file.html", language, results=results, first=first)
+
     def label_text(self, text: str, granularity: str, language: str) -> str:
-        words = demo_words(language)
-        if not text.strip():
-            raise InputError(words["no_text"])
-        if len(text) > MAX_PASTED_CHARACTERS:
-            raise InputError(words["too_long"].format(limit=MAX_PASTED_CHARACTERS))
-        (spans,) = self.analyzer.label([text], granularity=granularity)
-        record, doubt = Record(text, spans=spans), self.checkpoint.settings.doubt_below
-        return render_part("demo_text.html", language, record=record, doubt_below=doubt, own=words)
+        (record,) = self.label([pasted_record(text, language)], granularity)
+        return self.show_text(record, language)
 
     def label_file(
         self,
@@ -47,33 +60,35 @@ class Service:
         language: str,
         progress: Callable[[int, int], object],
     ) -> str:
-        """Write the review workbook, and return the distribution as HTML."""
-        records = _read(upload, column, language)
+        """From a file to its workbook and distribution, in one call."""
+        records = file_records(upload, ReadOptions(text_column=column.strip() or None), language)
         labelled: list[Record] = []
         progress(0, len(records))
-        for record in label_records(
-            records, lambda texts: self.analyzer.label(texts, granularity=granularity)
-        ):
+        for record in self.label(records, granularity):
             labelled.append(record)
             progress(len(labelled), len(records))
-        write_workbook(workbook, labelled, ReviewInfo.of_model(self.checkpoint, language))
-        report = Report(labelled, language, quality=self.checkpoint.settings.quality)
-        return render_part(
-            "demo_file.html", language, report=report, first=labelled[:_SHOWN_RECORDS]
-        )
+        return self.show_file(labelled, workbook, language)
 
 
-def _read(upload: Path, column: str, language: str) -> list[Record]:
+def pasted_record(text: str, language: str = "en") -> Record:
+    if not text.strip():
+        raise refusal("no_text", language)
+    if len(text) > MAX_PASTED_CHARACTERS:
+        raise refusal("too_long", language, limit=MAX_PASTED_CHARACTERS)
+    return Record(text)
+
+
+def file_records(path: Path, options: ReadOptions, language: str = "en") -> list[Record]:
     records, characters = [], 0
-    try:
-        for record in read_records(upload, ReadOptions(text_column=column.strip() or None)):
-            records.append(record)
-            characters += len(record.text)
-            if characters > MAX_FILE_CHARACTERS or len(records) > MAX_FILE_RECORDS:
-                limits = {"limit": MAX_FILE_CHARACTERS, "records": MAX_FILE_RECORDS}
-                raise InputError(demo_words(language)["too_large"].format(**limits))
-    except InputError as error:
-        raise InputError(str(error).replace(str(upload), upload.name)) from None
-    if not characters:
-        raise InputError(demo_words(language)["empty_file"])
+    for record in read_unreviewed(path, options):
+        records.append(record)
+        characters += len(record.text)
+        if characters > MAX_FILE_CHARACTERS or len(records) > MAX_FILE_RECORDS:
+            raise too_large(language)
+    if not any(record.text.strip() for record in records):
+        raise refusal("empty_file", language)
     return records
+
+
+def too_large(language: str = "en") -> InputError:
+    return refusal("too_large", language, limit=MAX_FILE_CHARACTERS, records=MAX_FILE_RECORDS)

@@ -14,12 +14,16 @@ from packaging.version import Version
 from ..formats.project_files import PACKAGE, project_file
 from ..inference.checkpoint import TASK, Checkpoint
 from ..inference.errors import InputError
+from ..inference.onnx_backend import runs_on_onnx
 from ..inference.standalone import add_segmenter, copy_checkpoint
 from ..rendering.templating import render
 from .uploading import stage_checkpoint
 
 METRICS = ("generalized_hamming_distance", "partition_iou")
 _TRAINING_ONLY = {"accelerate", "datasets", "evaluate", "matplotlib", "nltk"}
+_TORCH_BACKEND = {"torch", "transformers"}  # gigabytes, for a Space that would never import them
+# Folders of the package that the demo never imports, and the model, which is copied apart.
+_NOT_IN_SPACE = {"cli", "downstream", "model", "project", "topics", "training", "workbench"}
 
 
 class Repo(NamedTuple):
@@ -69,10 +73,7 @@ def _stage_metric(name: str, repo: Repo) -> None:
 
 def _stage_space(checkpoint: Checkpoint, folder: Path) -> None:
     """The Space carries the package and the model, so it needs no token for a private repo."""
-    left_out = shutil.ignore_patterns(
-        "__pycache__", "project", "model", "training", "evaluation", "cli", "topics", "downstream"
-    )
-    shutil.copytree(PACKAGE, folder / "dialogic", ignore=left_out)
+    shutil.copytree(PACKAGE, folder / "dialogic", ignore=_not_in_space)
     copy_checkpoint(checkpoint, folder / "dialogic" / "model")
     if segmenter := checkpoint.paired_segmenter():
         add_segmenter(folder / "dialogic" / "model", segmenter)
@@ -91,11 +92,17 @@ def _stage_space(checkpoint: Checkpoint, folder: Path) -> None:
     )
     card = render("space_card.md", metadata=metadata.to_yaml())
     (folder / "README.md").write_text(card, encoding="utf-8")
+    on_onnx = all(runs_on_onnx(each) for each in (checkpoint, segmenter) if each)
+    unused = _TRAINING_ONLY | (_TORCH_BACKEND if on_onnx else set())
     requirements = map(Requirement, requires("dialogic") or ())
     needed = (each.name for each in requirements if each.marker is None)
-    names = [name for name in (*needed, "gradio") if name not in _TRAINING_ONLY]
+    names = [name for name in (*needed, "gradio") if name not in unused]
     pins = "".join(f"{name}=={_installed(name)}\n" for name in names)
     (folder / "requirements.txt").write_text(pins, encoding="utf-8")
+
+
+def _not_in_space(folder: str, names: list[str]) -> set[str]:
+    return {"__pycache__", *(_NOT_IN_SPACE if Path(folder) == PACKAGE else ())}
 
 
 def _installed(name: str) -> str:

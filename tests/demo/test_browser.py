@@ -1,127 +1,208 @@
-"""The demo, started from the Space's own folder, and the report, in Chromium."""
+"""The demo in Chromium. One server serves all these tests, and the last one stops it."""
 
-import os
-import subprocess
-import sys
-import time
-from contextlib import suppress
-from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
+import signal
 
 import psutil
 import pytest
+import xlsxwriter
 from playwright.sync_api import expect
-from support import ANSWERS, coded, free_port, write_jsonl
+from support import ANSWERS, SAMPLE
 
-from dialogic.cli import main
 from dialogic.corpus.coded import read_coded
 from dialogic.formats.records import read_records
 
-MARKUP = 'Dico <b id="injected">basta</b> & <img src=x onerror="document.title=1">'
+MARKUP = 'Dico <b id="injected">basta</b> & <img src=x onerror="document.title=1"> ${1+1} {{value}}'
+SURVEY = (
+    "id,Commento,Età,Nota\n"
+    "1,Il quartiere è peggiorato molto negli ultimi anni.,30,sì\n"
+    "2,Bisogna riaprire la biblioteca al più presto possibile.,41,forse\n"
+    "3,Che vergogna! Tocca alla Regione occuparsene e non a noi.,52,mai\n"
+)
+ALERT = "#upload [role=alert]"
 
 pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
-def demo(joint, tmp_path_factory):
-    folder, port = tmp_path_factory.mktemp("space"), free_port()
-    options = "--only", "space", "--model", str(joint), "--dry-run", str(folder / "dry")
-    assert main(["publish", "--owner", "someone", *options]) == 0
-    (folder / "tmp").mkdir()
-    process = subprocess.Popen(
-        [sys.executable, "app.py"],
-        cwd=folder / "dry" / "dialogic-repertoires-demo",
-        env={**os.environ, "GRADIO_SERVER_PORT": str(port), "TMPDIR": str(folder / "tmp")},
-    )
-    process.url, process.files = f"http://127.0.0.1:{port}", folder / "tmp"
-    try:
-        for _ in range(600):
-            assert process.poll() is None
-            with suppress(OSError):
-                build_opener(ProxyHandler({})).open(process.url, timeout=5).close()
-                break
-            time.sleep(0.3)
+def demo(start_demo, tmp_path_factory):
+    files = tmp_path_factory.mktemp("files")
+    # What a demo leaves if it is killed outright while it reads a file.
+    (killed := files / "dialogic-demo-killed").mkdir()
+    for name in ("running.lock", "answers.csv"):
+        (killed / name).touch()
+    with start_demo(files) as process:
         yield process
-    finally:
-        process.terminate()
-        process.wait()
 
 
-def test_it_listens_on_loopback_alone(demo):
-    listening = (
-        each for each in psutil.Process(demo.pid).net_connections() if each.status == "LISTEN"
-    )
-    assert {each.laddr.ip for each in listening} == {"127.0.0.1"}
-
-
-def test_pasted_markup_is_shown_as_text(demo, page):
+def open_file_tab(page, demo):
     page.goto(demo.url)
+    page.get_by_role("tab", name="Un foglio di calcolo").click()
+    return page
+
+
+@pytest.fixture
+def visitor(page, demo):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    yield open_file_tab(page, demo)
+    assert page.outside == []
+    assert page.locator(".toast-body, .error").count() == 0  # Gradio's own, in English
+
+
+def upload(page, name, content):
+    content = content.encode() if isinstance(content, str) else content
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    page.locator("#upload input[type=file]").set_input_files(file)
+    expect(page.locator("#upload .box")).to_contain_text(name)
+
+
+def press(page, heading):
+    page.get_by_role("button", name="Analizza il file").click()
+    expect(page.locator("#distribution h3")).to_have_text(heading)
+
+
+def workbook(page, tmp_path):
+    with page.expect_download() as download:
+        page.locator("#download a").click()
+    download.value.save_as(path := tmp_path / download.value.suggested_filename)
+    return read_coded(path)
+
+
+def stored(demo):
+    return [path.name for path in demo.files.rglob("*") if path.suffix in (".csv", ".xlsx", ".txt")]
+
+
+def test_it_starts_behind_a_proxy_on_loopback_alone_and_clears_what_a_kill_left(demo):
+    connections = psutil.Process(demo.pid).net_connections()
+    assert {each.laddr.ip for each in connections if each.status == "LISTEN"} == {"127.0.0.1"}
+    assert stored(demo) == []
+
+
+def test_pasted_markup_is_text_and_follows_the_language(demo, page):
+    page.goto(demo.url)
+    page.get_by_role("button", name="Analizza il testo").click()
+    expect(page.locator("#spans [role=alert]")).to_have_text("Scrivi o incolla un testo.")
     page.locator("#text textarea").fill(MARKUP)
     page.get_by_role("button", name="Analizza il testo").click()
     expect(page.locator("#spans th").first).to_have_text("Stralcio")
     assert " ".join(page.locator("#spans .span").all_text_contents()) == MARKUP
-    assert page.locator("#injected, #spans img").count() == 0
+    assert page.locator("#injected, #spans img, #spans [role=alert]").count() == 0
     page.get_by_label("English").check()
-    page.get_by_role("button", name="Label the text").click()
     expect(page.locator("#spans th").last).to_have_text("Alternatives")
-    assert page.outside == []
+    expect(page.locator("html")).to_have_attribute("lang", "en")
+    assert "basta" not in page.evaluate("JSON.stringify([localStorage, sessionStorage])")
+    assert page.evaluate("indexedDB.databases()") == [] and page.outside == []
 
 
-def upload(page, url, path):
-    page.goto(url)
-    page.get_by_role("tab", name="Un foglio di calcolo").click()
-    page.locator("#upload input[type=file]").set_input_files(path)
-
-
-def label_upload(page):
-    expect(page.locator("#upload a[download]")).to_be_visible()
-    page.get_by_role("button", name="Analizza il file").click()
-
-
-def test_a_file_comes_back_as_a_workbook_and_is_deleted(demo, page, browser, tmp_path):
-    upload(page, demo.url, ANSWERS)
-    label_upload(page)
-    expect(page.locator("#distribution .bar").first).to_be_visible()
-    with page.expect_download() as download:
-        page.locator("#download a").click()
-    download.value.save_as(tmp_path / "result.xlsx")
-    found = read_coded(tmp_path / "result.xlsx").records
-    assert [(each.text, each.fields) for each in found] == [
+def test_a_file_comes_back_as_a_workbook_and_nothing_is_stored(demo, visitor, tmp_path):
+    upload(visitor, "answers.csv", ANSWERS.read_bytes())
+    press(visitor, "Testi (6/6)")
+    assert [(each.text, each.fields) for each in workbook(visitor, tmp_path).records] == [
         (each.text, each.fields) for each in read_records(ANSWERS)
     ]
-    assert not list(demo.files.rglob("*.csv"))
-
-    other = browser.new_page()
-    other.goto(demo.url)
-    other.get_by_role("tab", name="Un foglio di calcolo").click()
-    expect(other.get_by_role("button", name="Analizza il file")).to_be_visible()
-    assert "answers" not in other.content() and "quartiere ha due scuole" not in other.content()
-    listing = other.request.get(
-        f"{demo.url}/gradio_api/file={next(demo.files.glob('dialogic-demo-*'))}"
-    )
-    assert listing.status == 403
-    other.close()
+    assert stored(demo) == []
+    assert "answers" not in visitor.evaluate("JSON.stringify([localStorage, sessionStorage])")
 
 
-def test_a_bad_or_large_file_is_refused(demo, page, tmp_path):
-    (tmp_path / "bad.csv").write_text("id,<b id='injected'>altro</b>\n1,2\n")
-    upload(page, demo.url, tmp_path / "bad.csv")
-    label_upload(page)
-    expect(page.locator("#distribution [role=alert]")).to_contain_text(
-        'bad.csv has no column "testo"'
-    )
-    assert page.locator("#injected").count() == 0
-    (tmp_path / "large.csv").write_bytes(b"testo\n" * 2_000_000)
-    upload(page, demo.url, tmp_path / "large.csv")
-    expect(page.get_by_text("exceed").first).to_be_visible()
-    assert not list(demo.files.rglob("large.csv"))
+def test_columns_are_offered_and_a_second_press_keeps_the_result(visitor, tmp_path):
+    upload(visitor, "indagine.csv", SURVEY)
+    comment, note = (visitor.get_by_role("checkbox", name=name) for name in ("Commento", "Nota"))
+    expect(comment).to_be_checked()
+    comment.uncheck()
+    expect(visitor.locator(ALERT)).to_contain_text("Spunta almeno una")
+    comment.check()
+    expect(visitor.locator(ALERT)).to_have_count(0)
+    press(visitor, "Testi (3/3)")
+    press(visitor, "Testi (3/3)")
+    assert len(workbook(visitor, tmp_path).records) == 3
+    note.check()
+    press(visitor, "Testi (6/6)")
+    assert {each.question for each in workbook(visitor, tmp_path).records} == {"Commento", "Nota"}
+    # The next file starts from its own columns, and not from these ticks.
+    upload(visitor, "seconda.csv", SURVEY)
+    expect(note).not_to_be_checked()
+    expect(comment).to_be_checked()
 
 
-def test_the_report_shows_text_as_typed(dialogic, page, tmp_path):
-    source = write_jsonl(tmp_path / "a.jsonl", [coded((MARKUP, "comment"), gruppo=MARKUP)])
-    dialogic("report", source, "--by", "gruppo", "-o", tmp_path / "r.html")
-    page.goto(Path(tmp_path / "r.html").as_uri())
-    assert page.locator(".span").all_text_contents() == [MARKUP]
-    assert page.locator("#injected, img").count() == 0
-    assert page.locator(".bar").first.bounding_box()["width"] > 100
-    assert page.outside == []
+def test_a_skipped_sheet_is_told_and_can_be_chosen(visitor, tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "fogli.xlsx") as book:
+        book.add_worksheet("Risposte").write_column(0, 0, ["Testo", "Va bene.", "Va male."])
+        other = book.add_worksheet("Elenco")
+        other.write_row(0, 0, ["Sigla", "Numero"])
+        other.write_row(1, 0, ["AB", 1])
+    upload(visitor, path.name, path.read_bytes())
+    press(visitor, "Testi (2/2)")
+    expect(visitor.locator("#upload .notice")).to_contain_text("Elenco")
+    visitor.get_by_role("combobox", name="Foglio").select_option(label="Elenco")
+    visitor.get_by_role("checkbox", name="Sigla").check()
+    press(visitor, "Testi (1/1)")
+
+
+def test_an_interview_is_cut_into_turns(visitor):
+    turns = "I: Come va?\nR: Va male, purtroppo.\nI: E poi?\nR: Vedremo.\nI: Altro?\nR: No.\n"
+    upload(visitor, "intervista.txt", turns)
+    expect(visitor.get_by_role("checkbox", name="I", exact=True)).to_be_checked()
+    press(visitor, "Testi (3/3)")
+    visitor.get_by_role("combobox", name="Dividi per").select_option(label="file intero")
+    expect(visitor.locator("#upload .found")).to_contain_text("Testi trovati: 1.")
+    press(visitor, "Testi (1/1)")
+
+
+def test_a_wrong_file_gets_italian_beside_the_box_and_the_next_one_works(demo, visitor):
+    visitor.get_by_role("button", name="Analizza il file").click()
+    expect(visitor.locator(ALERT)).to_have_text("Scegli un file.")
+    for name, content, cause in [
+        ("foto.png", b"\x89PNG\r\n", "non legge questo tipo"),
+        ("vuoto.csv", b"", "non contiene testo"),
+        ("solo_titoli.csv", "testo\n", "non contiene testo"),
+        ("foto.xlsx", b"\x89PNG\r\n", "foto.xlsx"),
+        ("rotto.jsonl", "{", "rotto.jsonl"),
+        ("numeri.csv", "id,<b id='injected'>altro</b>\n1,2\n", "Colonne da codificare"),
+        ("codificato.csv", SAMPLE.read_bytes(), "già stralci controllati"),
+        ("lungo.csv", "testo\n" + "no\n" * 20_001, "20.000 testi"),
+        ("grande.csv", b"testo\n" * 2_000_000, "supera i 10 MB"),
+    ]:
+        upload(visitor, name, content)
+        alert = visitor.locator(ALERT)
+        expect(alert).to_contain_text(cause)
+        expect(alert).to_be_in_viewport(ratio=1)
+        assert not any(each in alert.inner_text() for each in ("--", " the ", str(demo.files)))
+        assert visitor.locator("#injected").count() == 0
+    upload(visitor, "indagine.csv", SURVEY)
+    press(visitor, "Testi (3/3)")
+    assert visitor.locator(ALERT).count() == 0 and stored(demo) == []
+
+
+def test_switching_language_changes_all_that_is_on_screen(visitor, tmp_path):
+    expect(visitor.locator("#upload .box")).to_contain_text("Scegli un file o trascinalo qui")
+    upload(visitor, "indagine.csv", SURVEY)
+    press(visitor, "Testi (3/3)")
+    assert workbook(visitor, tmp_path).info.language == "it"
+    visitor.get_by_label("English").check()
+    expect(visitor.locator("#distribution h3")).to_have_text("Texts (3/3)")
+    expect(visitor.locator("#upload legend")).to_have_text("Columns to code")
+    expect(visitor.locator("#download")).to_contain_text("Download")
+    assert workbook(visitor, tmp_path).info.language == "en"
+    upload(visitor, "vuoto.csv", b"")
+    expect(visitor.locator(ALERT)).to_have_text("The file holds no text.")
+    visitor.get_by_label("Italiano", exact=True).check()
+    expect(visitor.locator(ALERT)).to_have_text("Il file non contiene testo.")
+
+
+def test_two_visitors_with_the_same_file_keep_their_own(demo, visitor, browser):
+    with browser.new_context() as context:
+        other = open_file_tab(context.new_page(), demo)
+        upload(visitor, "indagine.csv", SURVEY)
+        upload(other, "indagine.csv", SURVEY)
+        press(visitor, "Testi (3/3)")
+        assert other.locator("#download a, #distribution h3").count() == 0
+        press(other, "Testi (3/3)")
+        open_file_tab(other, demo)
+        expect(other.locator("#upload .box")).to_contain_text("Scegli un file")
+        assert "indagine" not in other.content()
+
+
+def test_a_closed_terminal_leaves_nothing(demo):
+    assert list(demo.files.glob("dialogic-demo-*"))
+    demo.send_signal(signal.SIGHUP)
+    assert demo.wait(60) == 128 + signal.SIGHUP
+    assert not list(demo.files.glob("dialogic-demo-*"))

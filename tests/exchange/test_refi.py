@@ -191,7 +191,8 @@ def source(*selections, path="internal://a.txt", more=""):
         f'<Coding><CodeRef targetGUID="{code}"/></Coding></PlainTextSelection>'
         for start, end, code in selections
     )
-    return f'<Sources><TextSource guid="t" plainTextPath="{path}">{inside}</TextSource>{more}</Sources>'
+    text = f'<TextSource guid="t" plainTextPath="{path}">{inside}</TextSource>'
+    return f"<Sources>{text}{more}</Sources>"
 
 
 @pytest.mark.parametrize(
@@ -257,7 +258,8 @@ def test_a_real_nvivo_export(tmp_path, notices):
     assert_contract(text, spans)
     themed = [span for span in spans if span.get("themes")]
     assert (79780, 79863) in [(span["start"], span["end"]) for span in themed]
-    assert sum(bool(re.match(r"\w\w", text[span["start"] - 1 :][:2])) for span in themed) <= 2
+    inside_words = [span for span in themed if re.match(r"\w\w", text[span["start"] - 1 :][:2])]
+    assert len(inside_words) < 0.02 * len(themed)  # as code points, most would start inside one
     assert not any(span["label"] for span in spans) and not notices
     write_qdpx(tmp_path / "again.qdpx", before := deepcopy(records), ReviewInfo())
     assert read_qdpx(tmp_path / "again.qdpx") == before
