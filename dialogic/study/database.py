@@ -184,6 +184,8 @@ def _checked_version(connection: sqlite3.Connection, path: Path) -> int:
         complete = set(model.execute(parts)) <= set(connection.execute(parts))
     if not complete or connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
         raise _damaged(path)
+    if not connection.execute("SELECT 1 FROM layers WHERE record = 0 AND name = 'info'").fetchone():
+        raise _damaged(path)
     return int(version)
 
 

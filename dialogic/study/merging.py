@@ -31,6 +31,7 @@ class Incoming:
     record: Record
     number: int | None  # its id in the study that it came from
     codings: dict[str, Spans] = field(default_factory=dict)  # by layer, beside the study's own
+    retyped: bool = False  # from a file in which a label can change while its coder's name stays
 
 
 class Merged(NamedTuple):
@@ -66,7 +67,8 @@ def merge_records(
     """`positions` are a workbook's RECORD cells: each text's place in the export, from 1."""
     numbers = dict(enumerate(study.numbers(), 1))
     ids = [numbers.get(position or 0) for position in positions] or [None] * len(records)
-    return _merge(study, coder, list(map(Incoming, records, ids)), sender, {})
+    incoming = [Incoming(*pair, retyped=True) for pair in zip(records, ids, strict=True)]
+    return _merge(study, coder, incoming, sender, {})
 
 
 def _merge(
@@ -126,6 +128,9 @@ def _match(study: Study, incoming: list[Incoming]) -> tuple[dict[int, Incoming],
     left = list(by_id(incoming, lambda ours, theirs: _content(ours) == _content(theirs)))
     left = list(by_key(left, _content))
     left = list(by_id(left, _edited))
+    # Another wave of a survey has the same ids and questions, and other answers.
+    if len(pairs) > len(left):
+        left = list(by_id(left, _same_answer))
     # A file whose columns were dropped has only its texts to go by.
     return pairs, list(by_key(left, lambda record: _content(record)[:2]))
 
@@ -138,11 +143,15 @@ def _content(record: Record) -> tuple[str, ...]:
 def _edited(ours: Record, theirs: Record) -> bool:
     """The same record, after someone replaced names in one copy or deleted its columns."""
     mine, other = _content(ours), _content(theirs)
-    if any(mine[2:]) and mine[1:] == other[1:] and mine[1] and not as_text(ours.fields.get("id")):
-        return True
     same_id = all(a == b or not (a and b) for a, b in zip(mine[2:], other[2:], strict=True))
     similar = fuzz.ratio(mine[0], other[0]) >= _SAME_TEXT
     return similar and (same_id or (mine[0] != other[0] and mine[1] == other[1]))
+
+
+def _same_answer(ours: Record, theirs: Record) -> bool:
+    """Whatever it says: a short answer may have been nothing but a name."""
+    mine = _content(ours)
+    return any(mine[2:]) and mine[1:] == _content(theirs)[1:]
 
 
 def _merge_text(action: Action, number: int, incoming: Incoming, sender: str) -> tuple[int, bool]:
@@ -158,6 +167,8 @@ def _merge_text(action: Action, number: int, incoming: Incoming, sender: str) ->
         return taken, kept
 
     past = {_check(span) for span in past_spans(study, number, SPANS) if is_checked(span)}
+    if incoming.retyped:
+        theirs = _without_stale_names(theirs, ours, past)
     merged: Spans = []
     second_opinion = False
     for start, end in stretches(ours, theirs):
@@ -202,6 +213,21 @@ def _keep(action: Action, number: int, layer: str, spans: Spans) -> bool:
 
 def _check(span: LabelledSpan) -> tuple[object, ...]:
     return span["start"], span["end"], is_checked(span) and span["label"], span.get("coder")
+
+
+def _without_stale_names(theirs: Spans, ours: Spans, past: set[tuple[object, ...]]) -> Spans:
+    """A label that was changed in a spreadsheet still has the first coder's name beside it."""
+    known = past | set(map(_check, ours))
+    return [
+        annotated(span, coder="")
+        if _check(span) not in known
+        and any(
+            each.get("coder") == span.get("coder")
+            for each in overlapping(ours, span["start"], span["end"])
+        )
+        else span
+        for span in theirs
+    ]
 
 
 def _cut_by_hand(spans: Spans) -> bool:

@@ -18,7 +18,10 @@ UNNAMED = "?"  # the coder of checks that came from a file with no names
 
 
 def working_layer(study: Study, coder: str) -> str:
-    return BLIND + coder if study.get(STUDY, BLINDED + coder) else SPANS
+    """She is blind until she ends it, or until all of her sample is undone."""
+    sample = "SELECT 1 FROM layers WHERE name = ? LIMIT 1"
+    blind = study.get(STUDY, BLINDED + coder) and study.rows(sample, BLIND + coder)
+    return BLIND + coder if blind else SPANS
 
 
 def draw_blind_sample(study: Study, coder: str, second: str, size: int, keep_cuts: bool) -> int:
@@ -39,7 +42,7 @@ def draw_blind_sample(study: Study, coder: str, second: str, size: int, keep_cut
                 drawn += 1
         if not drawn:
             raise InputError(f"No text is left for {second}.", code="blind_none", coder=second)
-        action.put(STUDY, BLINDED + second, True)
+        study.put(STUDY, BLINDED + second, True)
     return drawn
 
 

@@ -1,0 +1,64 @@
+"""A small study with suggestions, and a coder to work on it."""
+
+from dialogic.records import Record, complete_span, is_checked
+from dialogic.review.layout import ReviewInfo
+from dialogic.study.coding import Decision, decide
+from dialogic.study.decisions import uncoded
+from dialogic.study.files import each_record, write_study
+from dialogic.study.snapshots import snapshot
+from dialogic.study.teams import working_layer
+
+OTHERS = ["comment", "proposal", "prediction", "possibility"]
+ANSWERS = [
+    [("La piazza è chiusa.", "description"), ("Secondo me Rossi sbaglia tutto.", "opinion")],
+    [("È un disastro 😷 davvero,", "judgment"), ("nessuno fa mai niente.", "generalization")],
+    [("Non so.", "non_answer")],
+    [("Il Comune deve agire subito.", "prescription")],
+    [("Non so.", "non_answer")],
+    [("Perché la città è così?", "judgment"), ("Lo dice Rossi.", "description")],
+]
+
+
+def suggested(parts, **fields):
+    text, spans = "", []
+    for at, (piece, label) in enumerate(parts):
+        alternatives = [{"label": other, "score": 0.05} for other in OTHERS]
+        span = {"start": len(text), "end": len(text + piece), "label": label}
+        text += piece + " "
+        span |= {"score": 0.3 if at else 0.7, "alternatives": alternatives}
+        spans.append(complete_span(text, span))
+    return Record(text.rstrip(), fields, "question" if "question" in fields else None, spans)
+
+
+def survey(answers=ANSWERS):
+    return [
+        suggested(
+            parts,
+            respondent=f"P{at + 1}",
+            zona=("centro", "periferia")[at % 2],
+            question="Com'è il quartiere?" if at < 5 else "Che altro?",
+        )
+        for at, parts in enumerate(answers)
+    ]
+
+
+def make_study(path, records=None):
+    write_study(path, survey() if records is None else records, ReviewInfo())
+    return path
+
+
+def contents(study):
+    return list(each_record(study))
+
+
+def checks(spans):
+    return [(span["label"], span.get("coder")) for span in spans if is_checked(span)]
+
+
+def seen(study, number, coder=""):
+    spans = study.spans(number, working_layer(study, coder)) or uncoded(study.text(number))
+    return snapshot(study, spans)
+
+
+def code(study, number, kind="label", coder="Anna", **details):
+    return decide(study, coder, number, seen(study, number, coder), Decision(kind, **details))

@@ -1,0 +1,39 @@
+from contextlib import ExitStack, closing, contextmanager
+
+import pytest
+from studies import make_study
+
+from dialogic.inference.errors import InputError
+from dialogic.rendering.messages import catalogue, page_message
+from dialogic.study.store import Study
+
+
+@pytest.fixture
+def open_study():
+    with ExitStack() as stack:
+
+        def opened(path):
+            study = stack.enter_context(closing(Study.open(path)))
+            study.rows("PRAGMA synchronous = OFF")  # the tests that kill a server keep it on
+            return study
+
+        yield opened
+
+
+@pytest.fixture
+def study(open_study, tmp_path):
+    return open_study(make_study(tmp_path / "studio.dialogic"))
+
+
+@pytest.fixture
+def refused():
+    """Expects this error, which a page must be able to word in both languages."""
+
+    @contextmanager
+    def expect(code):
+        with pytest.raises(InputError) as caught:
+            yield
+        assert caught.value.code == code in catalogue()
+        assert page_message(caught.value, "it") != page_message(caught.value, "en")
+
+    return expect
