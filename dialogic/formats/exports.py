@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..inference.repertoires import fold
 from .cells import Row, as_text, filled_cells, is_blank
 from .headers import compare_kinds
+from .tables import TEXT_NAMES
 
 
 def _folded(names: str) -> tuple[str, ...]:
@@ -34,6 +35,7 @@ _PERSONAL_NAMES = _folded(
     "indirizzo email, posta elettronica, username, nome utente, Status, DistributionChannel, "
     "ExternalReference, user agent, browser, refurl, Referrer URL, token, custom data 1, custom 1"
 )
+_TRAITS = _folded("sesso, genere, età, ruolo, gruppo, classe, sex, gender, age, role, group")
 NEVER_OPEN = frozenset((*RESPONDENT_NAMES, *ROW_ID_NAMES, *_TOOL_NAMES, *_PERSONAL_NAMES))
 _QUIZ_MARKS = re.compile(r"^(Points|Punti|Feedback|Commenti) - |\[(Score|Punteggio|Feedback)\]$")
 _OPEN = _folded("Open-Ended Response, Risposta aperta, Risposta a testo libero, Risposta libera")
@@ -64,7 +66,26 @@ def read_wording(header: Row, below: Sequence[Row]) -> Wording | None:
     """From Qualtrics's second and third header rows, or SurveyMonkey's second."""
     if not below or not header.cells:
         return None
+    # The first row of a long table may look like a second header, and is none.
+    pairs = zip(header.cells, _texts(below[0], len(header.cells)), strict=False)
+    is_long = any(
+        fold(as_text(name)) in TEXT_NAMES and fold(under) not in (*_OPEN, *_CLOSED)
+        for name, under in pairs
+    )
+    if is_long and not any(map(_has_import_ids, below[:2])) and not _echoes(header, below[0]):
+        return None
     return _qualtrics(header, below) or _survey_monkey(header, below[0])
+
+
+def names_a_trait(header: Row) -> bool:
+    """Whether it has a name that only a header would, such as "Sesso"."""
+    return any(fold(cell) in NEVER_OPEN or fold(cell) in _TRAITS for cell in filled_cells(header))
+
+
+def _echoes(header: Row, second: Row) -> bool:
+    """As "Start Date" does under "StartDate"."""
+    pairs = zip(header.cells, second.cells, strict=False)
+    return any(fold(as_text(one)) == fold(as_text(two)) in _TOOL_NAMES for one, two in pairs)
 
 
 def _texts(row: Row, width: int) -> list[str]:
@@ -99,10 +120,12 @@ def _words_the_codes(header: Row, below: Sequence[Row]) -> bool:
     alike, unlike = compare_kinds(below[0], below[1:])
     if alike or not all(coded):
         return False
-    echoed = any(fold(code) == fold(words) in _TOOL_NAMES for code, words in pairs)
     asking = sum(words.endswith(("?", ":")) for words in coded)
-    if echoed or (unlike and is_export(header) and (unlike > 1 or bool(coded))):
+    if _echoes(header, below[0]) or (unlike and is_export(header) and (unlike > 1 or bool(coded))):
         return True
+    worded = [words for _, words in pairs if words.endswith("?")]
+    if unlike and worded and unlike + len(worded) > 2 and not any("?" in x for x, _ in pairs):
+        return True  # under names of the researcher's own, such as "eta" and "proposte"
     return bool(coded) and (unlike + asking > 1 or asking == len(coded) > 1)
 
 

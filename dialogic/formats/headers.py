@@ -110,11 +110,19 @@ def likely_header(rows: Sequence[Row]) -> Row | None:
         apart = widths[at] > widths[first] or rows[at].number > rows[at - 1].number + 1
         if apart and widths[at] >= max(widths[first:at]) and unlike and not alike:
             return rows[at]
+        if widths[at] > max(widths[first:at]) and not alike and _asks_first(rows[: at + 1]):
+            return rows[at]  # under lines such as "Esportato il | 12/03/2026"
         if alike > 2 * unlike:
             break
     # Under a header of one cell, a stray note makes a row wider.
     lone = widths[0] == 1 and widths.count(1) > 0.8 * len(widths)
     return rows[0 if lone else first]
+
+
+def _asks_first(rows: Sequence[Row]) -> bool:
+    """Whether the last row has a question, and none above it does."""
+    *above, last = (any(cell.endswith("?") for cell in filled_cells(row)) for row in rows)
+    return last and not any(above)
 
 
 def is_repeat(row: Row, header: Row) -> bool:

@@ -21,6 +21,7 @@ from .exports import (
     Wording,
     is_export,
     is_tools_column,
+    names_a_trait,
     read_wording,
 )
 from .headers import compare_kinds, is_data, is_repeat, likely_header, named_header
@@ -122,12 +123,10 @@ def read_layouts(path: Path, options: ReadOptions) -> Layouts:
 def _one_study(layouts: Sequence[Layout]) -> list[Layout]:
     """Beside the answers, a workbook may hold notes or a code book, whose prose is no answer."""
     usable = [each for each in layouts if each.problem is None]
-    sure = [
+    sure = [each for each in usable if each.by_name] or [
         each
         for each in usable
-        if each.by_name
-        or each.wording
-        or any(is_question(each.question(at)) for at in each.text_at)
+        if each.wording or any(is_question(each.question(at)) for at in each.text_at)
     ]
     if usable and not sure:
         sure = [max(usable, key=lambda each: len(each.sample))]
@@ -185,6 +184,7 @@ def _layout(path: Path, sheet: Sheet | None, rows: Iterable[Row], options: ReadO
     try:
         _choose_columns(layout, options)
         unproven = guessed and not layout.by_name and not compare_kinds(table.header, sample)[1]
+        unproven &= not names_a_trait(table.header)
         if unproven and not all(could_be_header(layout.question(at)) for at in layout.text_at):
             raise _no_header(path, sheet, table.header)
     except InputError as problem:
@@ -257,6 +257,10 @@ def _named(layout: Layout, chosen: str, flag: str) -> int:
 
 def _toss_up(layout: Layout) -> InputError:
     table = layout.table
+    if not layout.sample:
+        return InputError(
+            f"{table.source} has a header and no rows under it.", code="no_records", **table.facts
+        )
     if not layout.passed_over:
         error = missing_column(table.source, table.columns, TEXT_NAMES, TEXT_FLAG)
         return InputError(

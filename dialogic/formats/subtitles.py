@@ -2,12 +2,13 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from ..inference.errors import InputError
+from .tags import is_role
 from .turns import Line
 
 SUBTITLE_SUFFIXES = (".vtt", ".srt")
@@ -19,6 +20,7 @@ _VOICE = re.compile(r"<v(?:\.[\w.-]+)?(?:\s+([^<>]*))?>")
 _MARKUP = re.compile(
     r"</?(?:[biuvc]|ruby|rt|lang|font)(?:[.\s][^<>]*)?>|<\d[\d:.]+>|\{\\[^{}]*\}", re.IGNORECASE
 )
+_TAG = re.compile(r"([^\W\d_][^:]{0,40}): ")
 _WORD_TIME = re.compile(r"<\d\d:[\d:.]+><c>")
 _ENTITY = re.compile(r"&#?\w{1,10};")
 
@@ -46,10 +48,12 @@ def cue_lines(path: Path, lines: Iterable[str]) -> list[Line]:
     )
     scrolls = repeats > max(1, len(cues) / 4) or any(map(_WORD_TIME.search, raw))
     found, last = [], None
+    openers = {tag[1] for cue in cues if (tag := _TAG.match(_plain(cue.lines[0])))}
     for cue in cues:
         new = cue.lines[1:] if scrolls and _plain(cue.lines[0]) == last else cue.lines
         last = _plain(cue.lines[-1])
-        found += _spoken(cue._replace(lines=new))
+        for part in _by_speaker(new, openers):
+            found += _spoken(cue._replace(lines=part))
     return found
 
 
@@ -89,6 +93,17 @@ def _clock(parts: Iterable[str | None]) -> str:
 
 def _plain(text: str) -> str:
     return _ENTITY.sub(lambda name: html.unescape(name[0]), _MARKUP.sub("", text)).strip()
+
+
+def _by_speaker(lines: Sequence[str], openers: Collection[str]) -> list[list[str]]:
+    """A cue's later line may start with a tag: a role, or one that opens other cues."""
+    parts: list[list[str]] = []
+    for line in lines:
+        tag = _TAG.match(_plain(line))
+        if not parts or (tag and (tag[1] in openers or is_role(tag[1]))):
+            parts.append([])
+        parts[-1].append(line)
+    return parts
 
 
 def _spoken(cue: _Cue) -> Iterator[Line]:

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ..inference.repertoires import fold
-from .speakers import is_front_matter, is_personal_name, is_role
 from .tables import QUESTION_NAMES, TEXT_NAMES
+from .tags import is_front_matter, is_personal_name, is_role
 from .turns import TIME, Line
 from .word import WordTable
 
@@ -13,17 +13,8 @@ _SPEAKER_NAMES = {"speaker", "parlante", "chi", "chiparla", "nome", "name", "int
 _SPEAKER_NAMES |= {"partecipante", "participant", "oratore", "relatore", "locutore", "soggetto"}
 _SPEECH_NAMES = {"trascrizione", "transcript", "intervento", "contenuto", "content", "parlato"}
 _SPEECH_NAMES |= {"dialogo", "battuta", "speech", "utterance", *map(fold, TEXT_NAMES)}
-_TIME_NAMES = {
-    "tempo",
-    "time",
-    "minuto",
-    "minuti",
-    "min",
-    "minutaggio",
-    "timestamp",
-    "ora",
-    "inizio",
-}
+_TIME_NAMES = {"tempo", "time", "minuto", "minuti", "min", "minutaggio", "timestamp", "ora"}
+_TIME_NAMES |= {"orario", "inizio", "start"}
 
 
 def table_lines(table: WordTable) -> Iterator[Line]:
@@ -33,7 +24,11 @@ def table_lines(table: WordTable) -> Iterator[Line]:
     full = [row for row in rows if len(row) == width]
     names = [fold(cell) for cell in full[0]] if full else []
     known = sum(name in _SPEAKER_NAMES | _SPEECH_NAMES | _TIME_NAMES for name in names)
-    header = full.pop(0) if known > 1 or _SPEECH_NAMES.intersection(names) else None
+    if width == 2 and len(full) > 1 and all(len(x) > 4 and is_role(x) for x in full[0]):
+        yield from _side_by_side(rows[rows.index(full[0]) :])
+        return
+    is_header = known > 1 or bool(_SPEECH_NAMES.intersection(names))
+    header = full.pop(0) if is_header or _TIME_NAMES.intersection(names[:2]) else None
     if width < 2 or not full:
         yield from (Line(line) for row in rows for cell in row for line in cell.splitlines())
         return
@@ -67,6 +62,13 @@ def table_lines(table: WordTable) -> Iterator[Line]:
             speaker = speaker or header[speech_at]
         for index, line in enumerate(row[speech_at].splitlines()):
             yield Line(line, speaker, *(stamps[:2] if index == 0 else ()))
+
+
+def _side_by_side(rows: Sequence[Sequence[str]]) -> Iterator[Line]:
+    """Each column is a speaker's, such as "Intervistatore" and "Intervistato"."""
+    for row in rows[1:]:
+        for speaker, cell in zip(rows[0], row, strict=False):
+            yield from (Line(line, speaker) for line in cell.splitlines() if row != rows[0])
 
 
 def _name(cell: str) -> str:

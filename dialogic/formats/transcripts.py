@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,11 +15,13 @@ from .speakers import match_speaker, usual_interviewers
 from .subtitles import SUBTITLE_SUFFIXES, cue_lines
 from .surveys import QUESTION_FIELD
 from .tables import ReadOptions, quoted
+from .tags import is_role
 from .transcript_tables import table_lines
 from .turns import Line, Turn, find_turns
 from .word import Block, Paragraph, read_blocks
 
 SPEAKER_FIELD, TIME_FIELD, END_TIME_FIELD = "speaker", "time", "end_time"
+_ASKING, _ANSWERING = "Domanda", "Risposta"  # for speakers whom a file does not name
 
 
 class Interview(NamedTuple):
@@ -45,7 +48,8 @@ def read_transcript_lines(path: Path, options: ReadOptions) -> list[Line]:
 def block_lines(blocks: Iterable[Block]) -> Iterator[Line]:
     for block in blocks:
         if isinstance(block, Paragraph):
-            yield from (Line(line, is_heading=block.is_heading) for line in block.text.split("\n"))
+            for text in block.text.split("\n"):
+                yield Line(text, is_heading=block.is_heading, is_emphasised=block.is_emphasised)
         else:
             yield from table_lines(block)
 
@@ -63,12 +67,14 @@ def looks_like_transcript(lines: Sequence[Line]) -> bool:
 def read_interview(path: Path, lines: Sequence[Line], options: ReadOptions) -> Interview:
     are_cues = path.suffix.lower() in SUBTITLE_SUFFIXES
     turns, left_out = find_turns(lines, options.interviewers, are_cues)
+    if not are_cues and not _has_speakers(turns, left_out):
+        turns, left_out = find_turns(_by_emphasis(lines), ()) if _asks_in_bold(lines) else ([], [])
     speakers = list(dict.fromkeys(turn.speaker for turn in turns if turn.speaker))
     facts = {"file": path.name, "speakers": quoted(speakers) or "–"}
     named = [each for name in options.interviewers for each in match_speaker(name, speakers)]
     usual, swapped = usual_interviewers([(turn.speaker, " ".join(turn.parts)) for turn in turns])
     problem = None
-    if lines and not turns and not are_cues and left_out:
+    if not turns and not are_cues and any(line.text.strip() for line in lines):
         problem = InputError(
             f'{path} has no turns that start with a speaker, such as "I:" or "Maria:". '
             "Read it with --split line or --split paragraph.",
@@ -92,7 +98,49 @@ def read_interview(path: Path, lines: Sequence[Line], options: ReadOptions) -> I
         )
     # One who is named may share the work with a "Moderatore", but not with a mere initial.
     also = [each for each in usual if not named or len(each) > 4]
-    return Interview(turns, left_out, [] if problem else [*dict.fromkeys(named + also)], problem)
+    interviewers = [] if problem else [*dict.fromkeys(named + also)]
+    if interviewers and len(interviewers) == len(speakers) and not are_cues:
+        turns = [each for turn in turns for each in _with_untagged_answer(turn)]
+    if interviewers and all(turn.speaker in interviewers for turn in turns):
+        problem = InputError(
+            f"{path}: only the interviewer, {quoted(interviewers)}, has turns. Start each answer "
+            'on a new line, with a tag such as "R:".',
+            code="no_answers",
+            **facts,
+        )
+    return Interview(turns, left_out, interviewers, problem)
+
+
+def _has_speakers(turns: Sequence[Turn], left_out: Sequence[str]) -> bool:
+    """False also of prose in which one line happens to start with a word and a colon."""
+    return len(turns) > 1 or any(is_role(turn.speaker) or len(left_out) < 2 for turn in turns)
+
+
+def _is_stressed(line: Line) -> bool:
+    return bool(line.text.strip()) and (line.is_emphasised or line.is_heading)
+
+
+def _asks_in_bold(lines: Sequence[Line]) -> bool:
+    asked = ["?" in line.text for line in lines if _is_stressed(line)]
+    return sum(asked) >= max(2, len(asked) / 2)
+
+
+def _by_emphasis(lines: Iterable[Line]) -> Iterator[Line]:
+    """For an interview with no tags, whose questions are in bold, in italics or headings."""
+    has_begun = False
+    for line in lines:
+        has_begun |= _is_stressed(line) and "?" in line.text
+        speaker = _ASKING if _is_stressed(line) else _ANSWERING
+        yield Line(line.text, speaker) if has_begun else line._replace(is_heading=True)
+
+
+def _with_untagged_answer(turn: Turn) -> Iterator[Turn]:
+    """Where only the questions have a tag, the lines under each are its answer."""
+    for is_tagged, run in groupby(enumerate(turn.parts), lambda each: each[0] in turn.tagged):
+        parts = [part for _, part in run]
+        yield (
+            Turn(turn.speaker, turn.time, "", parts) if is_tagged else Turn(_ANSWERING, parts=parts)
+        )
 
 
 def turn_records(path: Path, interview: Interview) -> Iterator[Record]:

@@ -4,20 +4,25 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
-from .speakers import (
+from .speakers import find_speakers
+from .tags import (
     Tag,
     aside_of,
-    find_speakers,
     is_front_matter,
     is_name,
     is_personal_name,
     is_role,
+    may_ask,
     speaker_key,
 )
 
-_CLOCK, _FRACTION = r"(?<!\d)(?>\d{1,3}:\d{1,2}(?::\d{1,2})?)", r"(?:[.,-]\d{1,3}(?![\d:]))?"
+_CLOCK = (  # 1:10, 00:01:10, 00.01.10 or 1'10"
+    r"(?<!\d)(?>\d{1,3}:\d{1,2}(?::\d{1,2})?|0\d?\.\d\d\.\d\d(?!\d)|\d{1,3}['’]\d\d(?:[\"”]|['’]{2}))"
+)
+_FRACTION = r"(?:[.,-]\d{1,3}(?![\d:]))?"
 _UNTIL = rf"(?:\s?(?:-->|[-–])\s?{_CLOCK}{_FRACTION})?"
 _TIME = rf"[\[(#]?(?P<time>{_CLOCK}){_FRACTION}{_UNTIL}[\])#]?"
 _NAME = r"(?P<name>[^\W\d_][^:\t\n?!;\[\]]{0,60}?)"
@@ -30,6 +35,7 @@ _FORMS = [
         (rf"{_TIME}\s?[-–]?\s*{_NAME}\s?[:\t](?!\d|//){_SPEECH}", False),  # 00:01:10 P1: ...
         (rf"{_NAME}\s*[-–,]?\s*(?=[\[(#]){_TIME}\s?:{_SPEECH}", True),  # P1 [00:01:10]: ...
         (rf"{_NAME}\s*(?=[\[(]){_TIME}\s{_SPEECH}", False),
+        (rf"{_NAME}\s*(?P<aside>\[[^\W\d][^\]]{{0,40}}\])\s?:{_SPEECH}", False),  # R [ride]: ...
         (rf"\[{_NAME}\]:{_SPEECH}", False),  # Whisper
         (rf"\[{_NAME}\]\s+{_TIME}(?P<speech>)", True),  # Zoom
         (rf"{_NAME}(?:\s\s+|\t){_TIME}(?P<speech>)", True),  # Teams, Otter
@@ -45,11 +51,12 @@ _LOOSE_FORMS = [
     re.compile(form, re.DOTALL)
     for form in (
         rf"(?:{_TIME}\s*)?{_NAME}\s[-–—]\s{_SPEECH}",
-        rf"(?:{_TIME}\s*)?(?P<name>[^\W\d_]+\s?\d*)[.)>]\s{_SPEECH}",
+        rf"(?:{_TIME}\s*)?(?P<name>[^\W\d_]+\s?\d*)[.;)>]\s{_SPEECH}",
         rf"(?:{_TIME}\s*)?\[{_NAME}\]:?{_SPEECH}",
         rf"(?:{_TIME}\s*)?{_NAME}(?P<speech>)",
     )
 ]
+_DOTTED = 1  # the form that a sentence of one word has too
 _LEADING_STAMP = re.compile(rf"(?=[\[(#]|\d+:\d\d:\d\d){_TIME}\s*[-–]?\s*")
 _CLOSING_STAMP = re.compile(r"#(\d\d:\d\d:\d\d)-\d#$")  # f4 ends each turn with one
 _STATUS = re.compile(
@@ -57,7 +64,15 @@ _STATUS = re.compile(
     r"trascrizione|trascrizione (avviata|arrestata|interrotta).{0,60}",
     re.IGNORECASE,
 )
-_FRONT_LINES = 15
+_TITLE = re.compile(
+    r"(intervista|interview|focus group)\s*(n\W{0,2}|numero|#)?\s*\d+(\s*[-–:,(].{0,60}[^.!?])?"
+    r"|\W*(fine (dell['’a] ?)?(intervista|registrazione|trascrizione)|end of \w+( \w+)?)\W*",
+    re.IGNORECASE,
+)
+_PARTICULARS = re.compile(r"([A-Z]\. ?){2,}(,.{0,60})?|.{2,40}[,(] ?\d\d anni.{0,40}")
+_LINE_NUMBER = re.compile(r"(\d{1,5})[.)]?\s+")
+_UNSEEN = "\u200b\u200e\u200f\ufeff"  # pasted in with a tag
+_FRONT_LINES, _UNNAMED_CUES = 15, 30
 
 
 class Line(NamedTuple):
@@ -66,6 +81,7 @@ class Line(NamedTuple):
     time: str = ""
     end_time: str = ""
     is_heading: bool = False
+    is_emphasised: bool = False  # all in bold or italics
 
 
 @dataclass
@@ -74,6 +90,7 @@ class Turn:
     time: str = ""
     end_time: str = ""
     parts: list[str] = field(default_factory=list)
+    tagged: set[int] = field(default_factory=set)  # the parts that come right after a tag
 
 
 class Transcript(NamedTuple):
@@ -84,16 +101,18 @@ class Transcript(NamedTuple):
 class _Start(NamedTuple):
     tag: Tag
     time: str
+    form: int = 0  # which of the loose forms
 
 
 def find_turns(lines: Iterable[Line], named: Sequence[str], are_cues: bool = False) -> Transcript:
     """`named` are known to be speakers. Cues need no speaker, and have no front matter."""
-    kept = [line._replace(text=line.text.strip()) for line in lines]
+    kept = [line._replace(text=line.text.lstrip(_UNSEEN).strip()) for line in lines]
     kept = [line for line in kept if line.text and not _STATUS.fullmatch(line.text)]
+    kept = kept if are_cues else _without_line_numbers(kept)
     starts = _starts(kept, are_cues)
     first = 0 if are_cues else _end_of_front_matter(kept, starts)
     tags = [start.tag for start in starts[first:] if start]
-    speakers = find_speakers(tags, named)
+    speakers = find_speakers(tags, named, all_tagged=are_cues and len(tags) >= 0.8 * len(kept))
     if are_cues and 3 * sum(_key(start) in speakers for start in starts) < len(kept):
         speakers &= _unmistakable(tags, named)  # a cue may start anywhere in a sentence
     bare = {speaker_key(tag.name) for tag in tags if not aside_of(tag.name)}
@@ -102,7 +121,18 @@ def find_turns(lines: Iterable[Line], named: Sequence[str], are_cues: bool = Fal
         for line, start in zip(kept[first:], starts[first:], strict=True)
     )
     left_out = [line.text for line in kept[:first]]
-    return Transcript(_joined(spoken if are_cues else _timed(spoken, left_out)), left_out)
+    return Transcript(_joined(list(spoken if are_cues else _timed(spoken, left_out))), left_out)
+
+
+def _without_line_numbers(lines: list[Line]) -> list[Line]:
+    numbers = [_LINE_NUMBER.match(line.text) for line in lines]
+    found = [int(number[1]) for number in numbers if number]
+    if sum(1 for one, two in pairwise(found) if two == one + 1) < max(3, 0.7 * len(lines)):
+        return lines
+    return [
+        line._replace(text=line.text[number.end() :]) if number else line
+        for line, number in zip(lines, numbers, strict=True)
+    ]
 
 
 def _tagged(line: Line, start: _Start, bare: Collection[str]) -> Line:
@@ -114,11 +144,18 @@ def _tagged(line: Line, start: _Start, bare: Collection[str]) -> Line:
 
 def _timed(lines: Iterable[Line], left_out: list[str]) -> Iterator[Line]:
     """Typed lines without their time stamps. Titles and headings go to `left_out`."""
-    time, has_begun = "", False
+    time, has_begun, is_titled = "", False, False
     for line in lines:
+        key, colon, _ = line.text.partition(":")
+        # A file may hold several interviews, each with its title and front matter.
+        is_titled = line.speaker is None and bool(
+            line.is_heading
+            or _TITLE.fullmatch(line.text)
+            or (is_titled and colon and is_front_matter(key))
+        )
         if line.speaker is None and (stamp := TIME.fullmatch(line.text)):
             time = stamp["time"]
-        elif line.speaker is None and (line.is_heading or not has_begun):
+        elif is_titled or (line.speaker is None and not has_begun):
             left_out.append(line.text)
         else:
             text, time, end_time = line.text, line.time or time, line.end_time
@@ -130,19 +167,45 @@ def _timed(lines: Iterable[Line], left_out: list[str]) -> Iterator[Line]:
             time, has_begun = "", True
 
 
-def _joined(lines: Iterable[Line]) -> list[Turn]:
+def _spellings(names: Iterable[str]) -> dict[str, str]:
+    """The first for each speaker. "P1" is "P1 (F, 34)", unless two were introduced so."""
+    first: dict[str, str] = {}
+    introduced: dict[str, list[str]] = {}
+    for name in names:
+        if (key := speaker_key(name)) not in first:
+            first[key] = name
+            if key != (short := speaker_key(name.partition("(")[0])):
+                introduced.setdefault(short, []).append(name)
+    return first | {key: full[0] for key, full in introduced.items() if len(full) == 1}
+
+
+def _joined(lines: Sequence[Line]) -> list[Turn]:
     turns: list[Turn] = []
-    spellings: dict[str, str] = {}
+    spellings = _spellings(line.speaker for line in lines if line.speaker)
     for line in lines:
-        speaker = line.speaker and spellings.setdefault(speaker_key(line.speaker), line.speaker)
-        if not turns or speaker == "" or speaker not in (None, turns[-1].speaker):
+        speaker = line.speaker and spellings[speaker_key(line.speaker)]
+        if (
+            not turns
+            or speaker == ""
+            or speaker not in (None, turns[-1].speaker)
+            or _is_full(turns[-1])
+        ):
             turns.append(Turn(speaker or "", turns[-1].end_time if turns else ""))
         turn = turns[-1]
         if not turn.parts:
             turn.time = line.time or turn.time
+        if speaker:
+            turn.tagged.add(len(turn.parts))
         turn.parts += [line.text] if line.text else []
         turn.end_time = line.end_time or turn.end_time
     return [turn for turn in turns if turn.parts]
+
+
+def _is_full(turn: Turn) -> bool:
+    """Subtitles that name nobody would be one text, hours long."""
+    if turn.speaker or len(turn.parts) < _UNNAMED_CUES:
+        return False
+    return turn.parts[-1].endswith((".", "?", "!", "…")) or len(turn.parts) >= 2 * _UNNAMED_CUES
 
 
 def _starts(lines: Sequence[Line], are_cues: bool) -> list[_Start | None]:
@@ -152,7 +215,13 @@ def _starts(lines: Sequence[Line], are_cues: bool) -> list[_Start | None]:
     firm = [None if line.speaker else _firm_start(line.text) for line in lines]
     loose = [None if line.speaker else _loose_start(line.text) for line in lines]
     firm_keys, loose_keys = _recurring(firm), _recurring(loose)
-    is_style = len(loose_keys) > 1 and loose_keys.total() > 2 * firm_keys.total()
+    spoken = [each for each in loose if each and each.tag.speech]
+    asking = {_key(each) for each in spoken if may_ask(each.tag.name) and "?" in each.tag.speech}
+    times = Counter(map(_key, spoken))
+    asking = {key for key in asking if times[key] > 1 or key in firm_keys or len(key) > 2}
+    is_style = len(loose_keys) > 1 or bool(asking)
+    is_style &= loose_keys.total() > 2 * firm_keys.total()
+    forms = {each.form for each in spoken if is_style and _key(each) in loose_keys} - {_DOTTED}
     starts = []
     for at, (one, other) in enumerate(zip(firm, loose, strict=True)):
         if other is None:
@@ -161,6 +230,8 @@ def _starts(lines: Sequence[Line], are_cues: bool) -> list[_Start | None]:
             starts.append(other._replace(tag=other.tag._replace(is_set_apart=True)))
         elif is_style and _key(other) in loose_keys:
             starts.append(other)
+        elif other.tag.speech and (other.form in forms or _key(other) in asking):
+            starts.append(one if one and _key(one) in firm_keys else other)
         else:  # a colon was forgotten
             slip = _key(other) in firm_keys and is_role(other.tag.name) and len(other.tag.name) > 1
             starts.append(one or (other if slip else None))
@@ -174,16 +245,17 @@ def _firm_start(text: str) -> _Start | None:
             alone = not match["speech"] and bool(time) and not is_set_apart
             # "Sono arrivato alle 10:30" is speech, and so is "Lunedì 10:30".
             if len(name.split()) <= 6 and (not alone or is_name(name)):
-                return _Start(Tag(name, match["speech"], is_set_apart or alone), time)
+                speech = f"{match.groupdict().get('aside', '')} {match['speech']}".strip()
+                return _Start(Tag(name, speech, is_set_apart or alone), time)
     return None
 
 
 def _loose_start(text: str) -> _Start | None:
-    for form in _LOOSE_FORMS:
+    for index, form in enumerate(_LOOSE_FORMS):
         if match := form.fullmatch(text):
             name = match["name"].strip()
             if is_role(name) or (is_name(name) and not name.endswith(".")):
-                return _Start(Tag(name, match["speech"]), match["time"] or "")
+                return _Start(Tag(name, match["speech"]), match["time"] or "", index)
     return None
 
 
@@ -216,6 +288,7 @@ def _end_of_front_matter(lines: Sequence[Line], starts: Sequence[_Start | None])
         once, person = counts[_key(start)] == 1, speech.partition(",")[0]
         is_named = len(name) > 4 and is_personal_name(person) and not speech.endswith((".", "!"))
         is_legend = len(speech) > 4 and is_role(speech)
+        is_legend |= 0 < at == end and len(name) > 4 and bool(_PARTICULARS.fullmatch(speech))
         if is_front_matter(name) or (
             is_role(name) and (is_legend or (is_named and (once or " " in person)))
         ):

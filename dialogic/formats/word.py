@@ -28,6 +28,7 @@ _WINGDINGS = {0x4A: "🙂", 0x4B: "😐", 0x4C: "🙁", 0xDF: "←", 0xE0: "→"
 class Paragraph(NamedTuple):
     text: str
     is_heading: bool = False
+    is_emphasised: bool = False  # all in bold or italics
 
 
 class WordTable(NamedTuple):
@@ -103,7 +104,8 @@ class _Reader:
             carried += "".join(self._pieces(element, style, boxes))
             mark = element.find("{*}pPr/{*}rPr")
             if not any(_switch(mark, name) for name in ("del", "moveFrom", "vanish")):
-                blocks.append(Paragraph(_without_page_breaks(carried), self._is_heading(style)))
+                text = _without_page_breaks(carried)
+                blocks.append(Paragraph(text, self._is_heading(style), _is_emphasised(element)))
                 carried = ""
             blocks += boxes
         return [*blocks, *([Paragraph(_without_page_breaks(carried))] if carried else [])]
@@ -163,6 +165,13 @@ class _Reader:
     def _is_heading(self, style: str | None) -> bool:
         names = (_value(each, "{*}name") or "" for each in self._lineage(style))
         return any(name.lower().startswith(("heading", "title", "subtitle")) for name in names)
+
+
+def _is_emphasised(paragraph: Element) -> bool:
+    runs = (
+        run for run in paragraph.iter("{*}r") if any(map(str.isalpha, run.findtext("{*}t", "")))
+    )
+    return all(any(_switch(run.find("{*}rPr"), name) for name in "bi") for run in runs)
 
 
 def _is_seen(element: Element) -> bool:

@@ -218,9 +218,9 @@ def test_two_questions_with_one_wording_stay_apart(tmp_path, read):
 
 
 def test_a_toss_up_asks_and_can_be_previewed(tmp_path, refusal):
-    rows = [["id", "Occupazione"], [1, "addetto alle vendite"], [2, "in cerca di lavoro"]]
+    rows = [["id", "Situazione"], [1, "addetto alle vendite"], [2, "in cerca di lavoro"]]
     path = save(tmp_path / "a.xlsx", rows)
-    assert '"Occupazione"' in str(error := refusal(path)) and "--text-column" in str(error)
+    assert '"Situazione"' in str(error := refusal(path)) and "--text-column" in str(error)
     found = preview(path)
     assert (found.problem.code, found.sheets, found.text_columns) == (
         "choose_columns",
@@ -229,9 +229,9 @@ def test_a_toss_up_asks_and_can_be_previewed(tmp_path, refusal):
     )
     assert [(each.name, each.kind) for each in found.columns] == [
         ("id", "field"),
-        ("Occupazione", "doubtful"),
+        ("Situazione", "doubtful"),
     ]
-    found = preview(path, ReadOptions(text_column=["Occupazione"]), first=1)
+    found = preview(path, ReadOptions(text_column=["Situazione"]), first=1)
     assert (found.problem, found.total, found.records[0].text) == (None, 2, "addetto alle vendite")
 
 
@@ -261,6 +261,7 @@ def test_an_answer_is_never_the_header(tmp_path, read, name, word, place, ids):
         [["Anna", ONE], ["Bruno", TWO]],
         [[ONE], [TWO], [ONE + TWO]],
         [["Non saprei"], [TWO], [ONE]],
+        [["Perché la sera non si può uscire."], [TWO], [ONE]],
     ],
 )
 def test_a_table_with_no_header(tmp_path, read, refusal, rows):
@@ -286,3 +287,64 @@ def test_a_survey_as_json_lines(tmp_path, read):
     (path := tmp_path / "a.jsonl").write_text(json.dumps({"chi": 7, "a": ONE, "b": "", "c": TWO}))
     records = read(path, text_column=["a", "b", "c"], id_column="chi")
     assert triples(records) == [("7", "a", ONE), ("7", "c", TWO)]
+
+
+FIELDS = {
+    "Quale frase la descrive meglio?": [
+        "Non mi sento mai al sicuro quando esco.",
+        "Mi sento quasi sempre al sicuro quando esco.",
+        "Mi sento sempre al sicuro quando esco.",
+    ],
+    "Umore": ["0. Non sono triste.", "1. Piango per la maggior parte del tempo."],
+    "Privacy": ["Sì, acconsento al trattamento dei dati. Ho letto tutto."],
+    "Indirizzo di residenza": [f"via Giuseppe {x} 12, scala b, Padova" for x in "ABCDEF"],
+    "Qual è la sua professione?": [f"addetto alle {x}" for x in ("vendite", "pulizie", "paghe")],
+    "Quando?": [f"lunedì {day} marzo 2026 alle ore 9:{day}" for day in range(10, 16)],
+    "Sent": [
+        f"Mon Mar {day} 2026 10:00:00 GMT+0100 (Central European Time)" for day in range(1, 7)
+    ],
+    "Scriveteci": [f"anna.de.luca{at}@example.org; ufficio.tre@example.org" for at in range(6)],
+    "Carichi una foto": [f"https://example.org/a/b/{at}, https://example.org/c" for at in range(6)],
+}
+
+
+@pytest.mark.parametrize("header", FIELDS)
+@pytest.mark.parametrize("count", [6, 40])
+def test_long_wording_makes_no_open_question(tmp_path, read, header, count):
+    values = FIELDS[header]
+    rows = [[values[at % len(values)], said[0]] for at, *_, said in people(count, 0)]
+    records = read(save(tmp_path / "a.csv", [[header, "Perché?"], *rows]))
+    assert [[each.fields[header], each.text] for each in records] == rows
+    assert "columns_passed_over" not in read.notices
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        [["id", "eta", "quartiere"], ["Codice", "Quanti anni ha?", "Come va?"]],
+        [["Sondaggio"], ["Esportato il", "12/03/2026"], [], ["Chi", "Zona", "Come va?"]],
+        [["Chi", "Sesso", "Il mio quartiere tra dieci anni sarà..."]],
+        [["Chi", "Zona", "Pensi all'ultimo anno. Racconti un episodio."]],
+    ],
+)
+def test_headers_typed_by_hand(tmp_path, read, top):
+    others = [[1, 34], [2, 58]] if top[0][0] == "id" else [["Anna", "Est"], ["Bruno", "Sud"]]
+    records = read(save(tmp_path / "a.xlsx", [*top, [*others[0], ONE], [*others[1], TWO]]))
+    assert triples(records) == [("1", top[-1][-1], ONE), ("2", top[-1][-1], TWO)]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["tipo", "testo"], ["Risposta aperta", ONE], ["Intervista", TWO]],
+        [["", "timestamp", "testo"], [0, "", ONE], [1, "2026-03-01", TWO]],
+        [["Q1", "Q2", "testo"], ["n/d", "n/d", ONE], [3, 4, TWO]],
+    ],
+)
+def test_a_long_tables_first_row_is_no_second_header(tmp_path, read, rows):
+    notes = [["Che cosa contiene il file?"], ["Le risposte che abbiamo raccolto a marzo."]]
+    records = read(save(tmp_path / "a.xlsx", rows, Note=notes))
+    assert [(each.text, len(each.fields)) for each in records] == [
+        (text, len(rows[0]) - 1) for text in (ONE, TWO)
+    ]
+    assert "Note" in read.notices["skipped_sheet"]

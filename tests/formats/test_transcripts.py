@@ -107,6 +107,8 @@ def test_domanda_and_risposta(tmp_path, read, form):
         "Domanda: chi paga? Nessuno.",
         "Risposta: nessuno.",
         "Via Roma: lì c'era il cinema.",
+        "Milano: È cara.",
+        "- Salute: Bene",
     ],
 )
 def test_a_colon_or_a_time_in_speech_starts_no_turn(tmp_path, read, line):
@@ -313,3 +315,77 @@ def test_no_word_of_a_turn_is_lost(tmp_path, read):
         )
         records = read(write(tmp_path / "a.txt", "\n".join(lines)), split="turn")
         assert [part for each in records for part in (each.question, each.text)] == said
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "INT. {0}\nMaria: {1}\nINT. {2}\nMaria: {3}",
+        "I. {0}\nMaria: {1}\nI; {2}\nMaria: {3}",
+        "I1: {0}\nR: {1}\nI2: {2}\nR: {3}",
+        "D1: {0}\nR1: {1}\nD2: {2}\nR2: {3}",
+        "D: {0}\n{1}\nD: {2}\n{3}",
+        "M: {0}\nP1: {1}\nM: {2}\nP2: {3}",
+        "Psicologa: {0}\nUtente: {1}\nPsicologa: {2}\nUtente: {3}",
+        "Intervistatore/trice: {0}\nIntervistato/a: {1}\nINT.RE: {2}\nIntervistato/a: {3}",
+        "Anna Neri (Moderatrice): {0}\nLuca: {1}\nAnna Neri: {2}\nSara: {3}",
+        "[Moderatore] {0}\n[Luca] {1}\n[Moderatore] {2}\n[Sara] {3}",
+        "1\tI:\t{0}\n2\tR:\t{1}\n3\tI:\t{2}\n4\tR:\t{3}",
+        "[00.01.10] I: {0}\n[00.01.20] R: {1}\n[1'30\"] I: {2}\n\u200bR: {3}",
+        "Intervista 1\nI: {0}\nR: {1}\nIntervista 2\nData: 3 marzo\nI: {2}\nR: {3}",
+        "I: {0}\nR: {1}\nI: {2}\nR: {3}\n[Fine dell'intervista]",
+        "Data: oggi\nIntervistata: M.R., 45 anni\nI: {0}\nIntervistata: {1}\nI: {2}\nR: {3}",
+    ],
+)
+def test_other_habits_of_typing(tmp_path, read, form):
+    text = form.format(ASKED[0], SAID[0], ASKED[1], SAID[1])
+    records = read(write(tmp_path / "a.txt", text), split="turn")
+    assert [(each.question, each.text) for each in records] == list(zip(ASKED, SAID, strict=True))
+
+
+def test_one_speaker_however_introduced(tmp_path, read):
+    text = "I: Come va?\nP1 (F, 34): Bene.\nP1 [ride]: Anzi no.\nMARITO: Già."
+    assert turns(read(write(tmp_path / "a.txt", text), split="turn")) == [
+        ("P1 (F, 34)", "Come va?", "Bene.\n[ride] Anzi no."),
+        ("MARITO", "Come va?", "Già."),
+    ]
+
+
+def test_questions_in_bold_or_in_a_column(tmp_path, read):
+    bold, tabled = docx.Document(), docx.Document()
+    bold.add_heading("Colloquio")
+    table = tabled.add_table(0, 2)
+    for asked, said in zip(ASKED, SAID, strict=True):
+        bold.add_paragraph().add_run(asked).bold = True
+        bold.add_paragraph(said)
+    for row in [("Intervistatore", "Intervistato"), *zip(ASKED, SAID, strict=True)]:
+        for cell, text in zip(table.add_row().cells, row, strict=True):
+            cell.text = text
+    for document, speaker in [(bold, "Risposta"), (tabled, "Intervistato")]:
+        document.save(path := tmp_path / "a.docx")
+        expected = [(speaker, *pair) for pair in zip(ASKED, SAID, strict=True)]
+        assert turns(read(path, split="turn")) == expected
+
+
+def test_an_interviewer_alone_is_refused(tmp_path, refusal):
+    path = write(tmp_path / "a.txt", "I: Come va? R: Bene. I: E poi? R: Basta.")
+    assert refusal(path, split="turn").code == "no_answers"
+
+
+def srt(cues):
+    return "".join(f"{n}\n00:00:01,000 --> 00:00:02,000\n{x}\n\n" for n, x in enumerate(cues, 1))
+
+
+def test_tags_inside_cues(tmp_path, read):
+    cues = ["Anna Neri: Come va?", "iPhone di Luca: Bene.\nAnna Neri: E poi?", "Sara: Male."]
+    assert turns(read(write(tmp_path / "a.srt", srt(cues)), interviewer="Neri")) == [
+        ("iPhone di Luca", "Come va?", "Bene."),
+        ("Sara", "E poi?", "Male."),
+    ]
+
+
+def test_hours_of_unnamed_cues_are_not_one_text(tmp_path, read):
+    cues = ["Piove, ma", "usciamo", "lo stesso."] * 100
+    texts = [each.text for each in read(write(tmp_path / "a.srt", srt(cues)))]
+    assert " ".join(texts) == " ".join(cues)
+    assert all(len(text) < 500 and text.endswith(".") for text in texts)

@@ -187,6 +187,12 @@ MESSAGES = {
         'No turn in {file} starts with a speaker, such as "I:" or "Maria:". Split it by lines or '
         "by paragraphs.",
     ),
+    "no_answers": (
+        "In {file} parla solo chi intervista. Comincia ogni risposta su una nuova riga, con una "
+        "sigla come «R:».",
+        "Only the interviewer speaks in {file}. Start each answer on a new line, with a tag such "
+        'as "R:".',
+    ),
     "no_such_speaker": (
         "In {file} non parla {wanted}. Scegli l'intervistatore tra: {speakers}.",
         "{wanted} does not speak in {file}. Choose the interviewer from: {speakers}.",
