@@ -7,7 +7,6 @@ takes the spans for independent, stands beside the report's.
 """
 
 import argparse
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,12 +22,13 @@ from dialogic.reports.grouping import Grouping
 from dialogic.reports.measures import FAMILY, REPERTOIRE, Measures
 from dialogic.reports.span_table import Floats, SpanTable, cross_totals
 
-PERMUTATIONS = 999
+PERMUTATIONS = 1000
 HABITS = 2.0  # a Dirichlet's concentration: two spans of one person correlate by 1 / (1 + this)
 MEASURES = Measures(LABELS)
 GENERATIVE = np.array([family_of(label) == "generative" for label in LABELS])
 SHARES = 1 / np.random.default_rng(0).permutation(np.arange(1.0, len(LABELS) + 1))
 SHARES /= SHARES.sum()  # from 26% down to 1%
+GENERATIVE_SHARES = SHARES * GENERATIVE / SHARES[GENERATIVE].sum()
 
 
 class Design(NamedTuple):
@@ -41,8 +41,10 @@ class Design(NamedTuple):
 DESIGNS = {
     "two groups of 30": Design([(30, {0: 10}), (30, {1: 10})]),
     "12 talkative against 100 brief": Design([(12, {0: 30}), (100, {1: 2})]),
+    "30 talkative against 30 brief": Design([(30, {0: 15}), (30, {1: 3})]),
     "four groups of 15 to 60": Design([(15 * (at + 1), {at: 6}) for at in range(4)]),
     "three questions, 40 respondents": Design([(40, {0: 10, 1: 4, 2: 2})]),
+    "a long and a short answer, 40 respondents": Design([(40, {0: 12, 1: 2})]),
     "before and after, 30 respondents": Design([(30, {0: 8, 1: 8})]),
     "two groups crossed with two questions": Design([(25, {0: 8, 1: 3}), (25, {2: 8, 3: 3})]),
     "two groups of 30, a real difference": Design([(30, {0: 10}), (30, {1: 10})], 0.25),
@@ -51,21 +53,20 @@ DESIGNS = {
 
 
 def shifted(shares: Floats, effect: float) -> Floats:
-    generative = SHARES * GENERATIVE / SHARES[GENERATIVE].sum()
-    return (1 - effect) * shares + effect * generative
+    return (1 - effect) * shares + effect * GENERATIVE_SHARES
 
 
 def simulate(design: Design, generator: np.random.Generator) -> tuple[SpanTable, Grouping]:
-    def rows() -> Iterator[tuple[int, int, int]]:
-        people = (groups for count, groups in design.kinds for _ in range(count))
-        for person, groups in enumerate(people):
-            habits = generator.dirichlet(HABITS * SHARES)
-            for group, mean in groups.items():
-                spans = generator.geometric(1 / mean)  # skewed, as the lengths of answers are
-                counts = generator.multinomial(spans, shifted(habits, design.effect * (group == 1)))
-                yield from ((person, group, at) for at in np.repeat(range(len(LABELS)), counts))
-
-    people, groups, labels = np.array(list(rows())).T
+    cells = []
+    for person, means in enumerate(means for count, means in design.kinds for _ in range(count)):
+        habits = generator.dirichlet(HABITS * SHARES)
+        for group, mean in means.items():
+            spans = generator.geometric(1 / mean)  # skewed, as the lengths of answers are
+            shares = shifted(habits, design.effect * (group == 1))
+            cells.append([person, group, *generator.multinomial(spans, shares)])
+    counts = np.array(cells)[:, 2:]
+    rows, labels = np.divmod(np.repeat(np.arange(counts.size), counts.ravel()), len(LABELS))
+    people, groups = np.array(cells)[rows, :2].T
     ones = np.ones(len(people), np.int64)
     table = SpanTable([], LABELS, people, 0 * ones, people, labels, labels, ones, ones > 0)
     names = [str(group) for group in range(groups.max() + 1)]

@@ -3,24 +3,22 @@
 What is permuted is a cell: all that one respondent said in one group.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.special import chdtrc
 
 from .estimates import ROUNDING
+from .leaning import Between, Within
 from .measures import FAMILY, REPERTOIRE, Measures, Tally
 from .span_table import Floats, Integers
 
 SEED = 0
 BETWEEN, WITHIN, MIXED = "between", "within", "mixed"
-_FEW_CELLS, _PERMUTATIONS_OF_FEW, _PERMUTATIONS = 2_000, 4_999, 1_999
-_BATCH = 500_000  # numbers held at once
-
-# From the groups' sums (permutation, group, feature), how far each group leans on each measure,
-# in standard errors.
-Leaning = Callable[[Floats], Floats]
+_FEW_CELLS, _PERMUTATIONS_OF_FEW, _PERMUTATIONS = 2_000, 5_000, 2_000
+_AT_ONCE = 50  # permutations
+_FEW_GROUPS = 8  # up to which a dense product is the quicker
 
 
 class Test(NamedTuple):
@@ -40,39 +38,33 @@ def permutation_test(
         return None
     respondents, totals, squares = (np.concatenate(part) for part in zip(*tallies, strict=True))
     people = np.unique(respondents, return_inverse=True)[1]
-    design = _design(people, np.repeat(np.arange(len(counts)), counts))
-    if design == WITHIN:
-        features, lean = _within(totals, people, measures)
-    else:
-        features, lean = _between(totals, squares, measures)
+    groups = np.repeat(np.arange(len(counts)), counts)
+    design = _design(people, groups)
+    cells = (Within if design == WITHIN else Between)(Tally(people, totals, squares), measures)
     if permutations is None:
         permutations = _PERMUTATIONS_OF_FEW if len(people) <= _FEW_CELLS else _PERMUTATIONS
 
-    def leanings(orders: Integers) -> Floats:
-        edges = np.concatenate([[0], np.tile(counts, len(orders)).cumsum()])
-        shape = len(edges) - 1, len(people)
-        chosen = csr_array((np.ones(orders.size), orders.ravel(), edges), shape)
-        return lean((chosen @ features).reshape(len(orders), len(counts), -1))
-
-    observed = leanings(np.arange(len(people))[None])
-    varies = np.abs(features[:, : len(measures.names)]).max(0) > np.sqrt(ROUNDING)
+    varies = np.abs(cells.residuals).max(0) > np.sqrt(ROUNDING)
     # Each level's sum is scaled to a like spread, or 24 repertoires would drown 3 families.
     overall = np.zeros(len(varies))
     for level in (FAMILY, REPERTOIRE):
         overall[measures.at(level)] = max(varies[measures.at(level)].sum(), 1) ** -0.5
 
     def statistics(leaning: Floats) -> Floats:
-        each = (leaning**2).sum(1) * varies
-        return np.column_stack([each @ overall, each])
+        each = (leaning**2).sum(2) * varies
+        return np.dstack([each @ overall, each])
 
+    observed = cells.lean(np.add.reduceat(cells.features, counts.cumsum() - counts)[None])
     threshold = statistics(observed) * (1 - 1e-9) - 1e-12  # so that a tie counts as one
-    batch = max(1, _BATCH // max(len(people), len(counts) * features.shape[1]))
-    as_large = sum(
-        (statistics(leanings(orders)) >= threshold).sum(0)
-        for orders in _orders(people, design, permutations, batch)
-    )
-    p = (1 + np.asarray(as_large)) / (1 + permutations)
-    return Test(design, permutations, float(p[0]), np.where(varies, p[1:], np.nan), observed[0])
+    batches = _permuted_sums(cells.features, people, groups, design, permutations)
+    as_large = np.hstack([statistics(cells.lean(sums)) >= threshold for sums in batches])
+    made = as_large.shape[1]
+    p = (1 + as_large.sum(1).max(0)) / (1 + made)
+    # Permuting evens out how much the groups say. Where one says far less, a repertoire that
+    # two or three people use then seems to differ, by the groups' sizes alone.
+    floor = chdtrc(len(counts) - 1, cells.chi_square(groups))
+    each = np.where(varies, np.maximum(p[1:], floor), np.nan)
+    return Test(design, made, float(p[0]), each, observed[0, 0])
 
 
 def _design(people: Integers, groups: Integers) -> str:
@@ -88,63 +80,49 @@ def _design(people: Integers, groups: Integers) -> str:
         linked = reached
 
 
-def _orders(people: Integers, design: str, permutations: int, batch: int) -> Iterator[Integers]:
+def _permuted_sums(
+    features: Floats, people: Integers, groups: Integers, design: str, permutations: int
+) -> Iterator[Floats]:
+    """The groups' sums (permutation, group, feature), a batch at a time.
+
+    Each of some shuffles of the groups meets each of some shuffles of the cells. Any two such
+    permutations are independent, so p is as precise as if each were drawn anew, at a small part
+    of the cost.
+    """
+    generator, count = np.random.default_rng(SEED), int(groups[-1]) + 1
+    total = features.sum(0)
+    if len(groups) > _FEW_CELLS:  # twice as quick, and too many for exact ties to matter
+        features = features.astype(np.float32)
+    shuffled = groups[_orders(people, design, _AT_ONCE, generator)]
+    if count <= _FEW_GROUPS:
+        members = (shuffled[:, None] == np.arange(count - 1)[:, None]).astype(features.dtype)
+        members = members.reshape(-1, len(groups))
+    else:
+        from scipy.sparse import csc_array  # which is slow to import
+
+        batch, cells = np.nonzero(shuffled < count - 1)
+        places = batch * (count - 1) + shuffled[batch, cells], cells
+        shape = _AT_ONCE * (count - 1), len(groups)
+        members = csc_array((np.ones(len(cells), features.dtype), places), shape)
+    for order in _orders(people, design, -(-permutations // _AT_ONCE), generator):
+        sums = (members @ features.take(order, 0)).reshape(_AT_ONCE, count - 1, -1)
+        yield np.concatenate([sums, total - sums.sum(1, keepdims=True)], axis=1)
+
+
+def _orders(people: Integers, design: str, count: int, generator: np.random.Generator) -> Integers:
     """For each permutation, the cell that lands in each cell's place.
 
     A respondent's cells change places among themselves. Unless the design is within
     respondents, those with as many cells also change places with each other, whole.
     """
-    generator = np.random.default_rng(SEED)
     by_person = np.argsort(people, kind="stable")
     cells = np.bincount(people)[people[by_person]]
-    strata = [by_person[cells == count].reshape(-1, count) for count in np.unique(cells)]
-    for done in range(0, permutations, batch):
-        size = min(batch, permutations - done)
-        orders = np.empty((size, len(people)), np.int64)
-        for places in strata:
-            who = np.tile(np.arange(len(places)), (size, 1))
-            moved = places[who if design == WITHIN else generator.permuted(who, axis=1, out=who)]
-            if places.shape[1] > 1:
-                generator.permuted(moved, axis=2, out=moved)
-            orders[:, places.ravel()] = moved.reshape(size, -1)
-        yield orders
-
-
-def _between(totals: Floats, squares: Floats, measures: Measures) -> tuple[Floats, Leaning]:
-    """Each group's share against the others', over its standard error.
-
-    That error follows from the sizes of the group's cells and from how alike one cell's spans
-    are. Without it, a few talkative people would seem to differ from many who say little.
-    """
-    sizes = totals.sum(1)
-    mix = totals.sum(0) / sizes.sum()
-    mean = mix @ measures.scores
-    spread = (mix @ measures.scores**2 - mean**2).clip(min=ROUNDING)
-    residuals = totals @ measures.scores - sizes[:, None] * mean
-    pairs = max((sizes**2 - squares).sum(), 1)
-    alike = (((residuals**2).sum(0) / spread - squares.sum()) / pairs).clip(0, 1)
-
-    def lean(sums: Floats) -> Floats:
-        size, apart, together = (sums[..., at, None] for at in (-3, -2, -1))
-        shares = sums[..., :-3] / size
-        precision = size**2 / (spread * ((1 - alike) * apart + alike * together))
-        centre = (shares * precision).sum(1, keepdims=True) / precision.sum(1, keepdims=True)
-        return (shares - centre) * np.sqrt(precision)
-
-    return np.column_stack([residuals, sizes, squares, sizes**2]), lean
-
-
-def _within(totals: Floats, people: Integers, measures: Measures) -> tuple[Floats, Leaning]:
-    """Each cell against its respondent's own share, as in Mantel and Haenszel's test."""
-    sums, sizes = totals @ measures.scores, totals.sum(1)
-    personal = np.zeros((people.max() + 1, sums.shape[1]))
-    np.add.at(personal, people, sums)
-    part = sizes / np.bincount(people, sizes)[people]
-    residuals = sums - part[:, None] * personal[people]
-    room = sizes * (1 - part)  # in proportion to a residual's variance
-    spread = ((residuals**2).sum(0) / room.sum()).clip(min=ROUNDING)
-
-    def lean(sums: Floats) -> Floats:
-        return sums[..., :-1] / np.sqrt(spread * sums[..., -1:])
-
-    return np.column_stack([residuals, room]), lean
+    orders = np.empty((count, len(people)), np.int64)
+    for size in np.unique(cells):
+        places = by_person[cells == size].reshape(-1, size)
+        who = np.tile(np.arange(len(places)), (count, 1))
+        moved = places[who if design == WITHIN else generator.permuted(who, axis=1, out=who)]
+        if size > 1:
+            generator.permuted(moved, axis=2, out=moved)
+        orders[:, places.ravel()] = moved.reshape(count, -1)
+    return orders
