@@ -17,6 +17,7 @@ from ..inference.checkpoint import Checkpoint, digest_files
 from ..inference.errors import InputError
 from ..inference.loading import Analyzer, find_checkpoints, load_analyzer
 from ..inference.onnx_backend import usable_cores
+from ..inference.repeats import LabelOnce
 from ..labelling.journal import Journal, Label, OfRecords, Process, label_records
 from ..rendering.terminal import print_records
 from ..review.layout import ReviewInfo
@@ -108,7 +109,7 @@ def _plain(
             gpu=process.rank,
         )
 
-    return lambda texts: analyzer().label(texts, **cut)
+    return LabelOnce(lambda texts: analyzer().label(texts, **cut))  # across chunks too
 
 
 def _learnt(

@@ -13,8 +13,10 @@ from ..formats.surveys import RESPONDENT_FIELD, RowCount, with_fields
 from ..formats.tables import TABLE_SUFFIXES, TEXT_NAMES, ReadOptions, find_column
 from ..inference.errors import InputError
 from ..inference.repertoires import fold
+from ..inference.spans import LabelledSpan
 from ..notices import collect_notices, warn
 from ..records import Record
+from ..review.layout import persons_work
 from .attributes import FILE_FIELD, Attributes
 from .coded import CODED_SUFFIXES, CodedFile, is_coded, is_review_file, read_coded
 from .folders import Source, list_sources
@@ -131,23 +133,40 @@ def _unreviewed(source: Source, options: ReadOptions) -> Pass:
     if is_coded(path, options):
         refuse_review(path, options)
         if path.suffix.lower() == ".jsonl":
-            return lambda: _named(
-                map(_without_old_spans, read_records(path, options)), source, True
-            )
+            return lambda: _named(_without_old_spans(path, options), source, True)
         whole_texts = all(fold(name) in TEXT_NAMES for name in options.text_columns)
         if whole_texts and (coded := _coding(path, (), options)):
+            _warn_of_work(path, sum(_count_work(record.spans) for record in coded.records))
             records = [replace(record, spans=[], audit=None) for record in coded.records]
             _name_respondents(records, options.id_column, path)
             return partial(_named, records, source, True)
     return lambda: _named(read_records(path, options), source)
 
 
-def _without_old_spans(record: Record) -> Record:
-    if isinstance(record.fields.get("spans"), list):
-        del record.fields["spans"]
-        if isinstance(record.fields.get("audit"), dict):
-            del record.fields["audit"]
-    return record
+def _without_old_spans(path: Path, options: ReadOptions) -> Iterator[Record]:
+    count = 0
+    for record in read_records(path, options):
+        if isinstance(record.fields.get("spans"), list):
+            count += _count_work(record.fields.pop("spans"))
+            if isinstance(record.fields.get("audit"), dict):
+                del record.fields["audit"]
+        yield record
+    _warn_of_work(path, count)
+
+
+def _count_work(spans: Iterable[LabelledSpan]) -> int:
+    return sum(isinstance(span, dict) and bool(persons_work(span)) for span in spans)
+
+
+def _warn_of_work(path: Path, count: int) -> None:
+    if count:
+        warn(
+            f"{path}: labelling does not keep its spans' themes, notes and cuts by hand ({count:,} "
+            "spans). `dialogic suggest` keeps them.",
+            code="work_not_kept",
+            file=path.name,
+            count=count,
+        )
 
 
 def _named(records: Iterable[Record], source: Source, keep: bool = False) -> Iterator[Record]:

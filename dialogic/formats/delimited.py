@@ -4,7 +4,7 @@ import csv
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 
 from ..inference.errors import InputError
@@ -118,7 +118,9 @@ def _choose_delimiter(
         widths = sorted(len(row.cells) for row in rows)
         even[delimiter] = widths[0] if widths and widths[0] == widths[-1] > 1 else 0
         is_prose = not even[delimiter] and _is_punctuation(rows)
-        unnamed[delimiter] = widths[len(widths) // 4] if widths and not is_prose else 0
+        table = sorted(len(row.cells) for row in dropwhile(lambda row: len(row.cells) < 2, rows))
+        table = table if len(table) > 1 and table[0] == table[-1] else widths  # under a title
+        unnamed[delimiter] = table[len(table) // 4] if table and not is_prose else 0
         if header := find_header(rows):
             # Lower down, it may be a word in an answer that is cut at its commas.
             (named if header is rows[0] else doubted)[delimiter] = len(header.cells)

@@ -13,6 +13,7 @@ from charset_normalizer import from_bytes
 from ..inference.errors import InputError
 from .limits import MAX_LINE_CHARACTERS
 
+_DECODER = json.JSONDecoder(strict=False)
 _SAMPLE_BYTES = 1 << 20
 _NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-")
 # What must not be in a file that is read as Windows-1252, which would take any bytes.
@@ -109,7 +110,7 @@ def read_json_lines(
             continue
         where = f"{path}, line {number}"
         try:
-            value = json.loads(line, strict=False)
+            value = _DECODER.decode(line)
         except (ValueError, RecursionError) as error:
             reason = getattr(error, "msg", "too large")
             raise InputError(

@@ -1,6 +1,7 @@
 """Any input file as records: a text, and whatever else its row, line or turn held."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any
@@ -89,24 +90,38 @@ def json_records(where: str, fields: dict[str, Any], options: ReadOptions) -> It
 
 
 def json_record(where: str, fields: dict[str, Any], options: ReadOptions) -> Record:
-    names = list(fields)
     chosen = next(iter(options.text_columns), "text" if "text" in fields else None)
-    if (text_at := find_column(names, TEXT_NAMES, chosen, where, TEXT_FLAG)) is None:
-        raise missing_column(where, names, ("text", "testo"), TEXT_FLAG)
-    text = fields.pop(names.pop(text_at))
+    try:
+        text_key, question = _usual_keys(tuple(fields), chosen, options.question_column)
+    except InputError:  # again, to say where
+        text_key, question = _find_keys(tuple(fields), chosen, options.question_column, where)
+    text = fields.pop(text_key)
     if isinstance(text, dict | list):
         raise InputError(
             f"{where}: the text must be a string, and is a {type(text).__name__}.",
             code="text_not_a_string",
             file=file_name(where),
         )
-    question = find_question(names, options.question_column, where)
     if options.id_column:
+        names = list(fields)
         respondent = fields[names[find_column(names, (), options.id_column, where, ID_FLAG) or 0]]
         fields = with_fields({RESPONDENT_FIELD: as_text(respondent).strip()}, fields)
-    return Record(
-        check_text(as_text(text), where), fields, None if question is None else names[question]
-    )
+    return Record(check_text(as_text(text), where), fields, question)
+
+
+def _find_keys(
+    keys: tuple[str, ...], text: str | None, question: str | None, where: str = ""
+) -> tuple[str, str | None]:
+    """Those of the text and the question."""
+    names = list(keys)
+    if (text_at := find_column(names, TEXT_NAMES, text, where, TEXT_FLAG)) is None:
+        raise missing_column(where, names, ("text", "testo"), TEXT_FLAG)
+    text = names.pop(text_at)
+    question_at = find_question(names, question, where)
+    return text, None if question_at is None else names[question_at]
+
+
+_usual_keys = lru_cache(maxsize=64)(_find_keys)  # most lines of a file have the same
 
 
 def _text_lines(path: Path, options: ReadOptions) -> Iterable[str]:

@@ -85,7 +85,8 @@ def warn_of_cells(path: Path, sheet: Sheet, quiet_rows: bool = False) -> None:
         count, rows = len(sheet.hidden_rows), _first(sheet.hidden_rows)
         hidden = "1 row is hidden" if count == 1 else f"{count:,} rows are hidden"
         warn(
-            f"{source}: {hidden} ({rows}), and read with the rest. To leave a row out, delete it.",
+            f"{source}: {hidden} (no. {rows}), and read with the rest. To leave a row out, "
+            "delete it.",
             code="hidden_rows",
             count=count,
             rows=rows,

@@ -11,6 +11,7 @@ from support import (
     ANSWERS,
     assert_contract,
     awkward_texts,
+    coded,
     random_texts,
     read_jsonl,
     two_processes,
@@ -102,7 +103,7 @@ def test_help_imports_nothing_heavy(python):
 
 def test_an_interrupted_run_resumes(dialogic, joint, label, tmp_path, monkeypatch):
     monkeypatch.setattr(analysis, "CHUNK_CHARACTERS", 500)
-    texts = random_texts(40)
+    texts = list(dict.fromkeys(random_texts(40)))
     source = write_jsonl(tmp_path / "in.jsonl", [{"text": text} for text in texts])
     expected, done, real = label(source), [], loading.Analyzer.label
     stop_at = [15]
@@ -124,8 +125,35 @@ def test_an_interrupted_run_resumes(dialogic, joint, label, tmp_path, monkeypatc
     assert not list(tmp_path.glob(".*"))
 
 
+def test_a_repeated_text_is_labelled_once(label, tmp_path, monkeypatch):
+    monkeypatch.setattr(analysis, "CHUNK_CHARACTERS", 50)
+    texts, done, real = ["Non so.", "La casa, ma non per di qua."] * 20, [], loading.analyze
+
+    def counting(documents, *stages):
+        done.extend(each.text for each in documents)
+        return real(documents, *stages)
+
+    monkeypatch.setattr(loading, "analyze", counting)
+    lines = label(write_jsonl(tmp_path / "in.jsonl", [{"text": text} for text in texts]))
+    assert done == texts[:2]
+    assert lines == lines[:2] * 20 and all(line["spans"] for line in lines)
+
+
+def test_learning_from_an_earlier_study(dialogic, joint, label, tmp_path):
+    earlier = [coded((f"la casa {at}", "ironia"), question="Dove?") for at in range(12)]
+    (tmp_path / "waves").mkdir()
+    write_jsonl(tmp_path / "waves" / "first.jsonl", earlier)
+    source = write_jsonl(tmp_path / "in.jsonl", [{"text": "la casa 77", "question": "Dove?"}])
+    flags = "--keep-spans", "--extra-labels", "ironia"
+    (line,) = label(source, *flags, "--learn-from", tmp_path / "waves")
+    (span,) = line["spans"]
+    assert span["label"] == "ironia" and "score" in span and not span.get("checked")
+    assert "--learn-from" in dialogic("label", source, "--model", joint, *flags, status=2).err
+
+
 def test_two_processes_give_one_ordered_output(python, joint, label, tmp_path):
-    source = write_jsonl(tmp_path / "in.jsonl", [{"text": text} for text in random_texts(2200)])
+    texts = dict.fromkeys(random_texts(2200))
+    source = write_jsonl(tmp_path / "in.jsonl", [{"text": text} for text in texts])
     expected = label(source)
     (tmp_path / "counting.py").write_text(
         "import os, sys; from dialogic import cli; from dialogic.inference import loading\n"

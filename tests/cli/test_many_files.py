@@ -131,6 +131,14 @@ def test_label_refuses_a_review_and_labels_suggestions_again(dialogic, tmp_path,
     assert line.pop("spans") and line == {"id": "a", "text": "-5 gradi, che freddo."}
 
 
+@pytest.mark.parametrize("suffix", [".jsonl", ".xlsx"])
+def test_label_says_that_it_keeps_no_theme(dialogic, tmp_path, suffix):
+    record = coded(("Che freddo.", "comment", {"score": 0.4, "themes": ["clima"]}))
+    source = write_jsonl(tmp_path / "source.jsonl", [record])
+    dialogic("convert", source, "-o", path := tmp_path / f"themes{suffix}")
+    assert dialogic("label", path).err.count("`dialogic suggest` keeps them") == 1
+
+
 def test_a_form_for_coding_by_hand_is_labelled_until_it_is_filled(dialogic, tmp_path):
     header = "TESTO,STRALCIO,DENOMINAZIONE\n"
     files(

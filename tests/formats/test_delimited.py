@@ -61,3 +61,11 @@ def test_well_quoted_text_reads_back(tmp_path, read, delimiter):
         with path.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file, delimiter=delimiter).writerows([["id", "testo"], *enumerate(written)])
         assert [each.text for each in read(path)] == written
+
+
+def test_lines_above_a_header_of_no_usual_name(tmp_path, read):
+    texts = ["Qui la sera non si esce più.", "Servono più autobus per il centro."]
+    lines = ["# Fonte: Comune", "# Esportato: 2026-03-24", "id;Commento"]
+    lines += [f"{at};{text}" for at, text in enumerate(texts)]
+    (path := tmp_path / "a.csv").write_text("\n".join(lines), encoding="utf-8")
+    assert [each.text for each in read(path)] == texts

@@ -6,6 +6,11 @@ MESSAGES = {
     "no_such_file": ("Il file {file} non esiste.", "There is no file {file}."),
     "empty_file": ("{file} è vuoto.", "{file} is empty."),
     "no_records": ("In {file} non ci sono testi.", "{file} has no texts."),
+    "work_not_kept": (
+        "{file} viene diviso di nuovo, senza i temi, le note e i tagli a mano dei suoi stralci "
+        "({count}).",
+        "{file} is cut anew, without its spans' themes, notes and cuts by hand ({count}).",
+    ),
     "unknown_suffix": (
         "Non posso leggere {file}. Salvalo in uno di questi formati: {suffixes}.",
         "Cannot read {file}. Save it in one of these formats: {suffixes}.",
@@ -155,10 +160,10 @@ MESSAGES = {
         "twice. If it is a copy, delete it.",
     ),
     "hidden_rows": (
-        "{file}, foglio «{sheet}»: sono state lette anche le righe nascoste ({rows}). Per "
+        "{file}, foglio «{sheet}»: sono state lette anche le righe nascoste (n. {rows}). Per "
         "escludere una riga, eliminala.",
-        '{file}, sheet "{sheet}": hidden rows were read too ({rows}). To leave a row out, delete '
-        "it.",
+        '{file}, sheet "{sheet}": hidden rows were read too (no. {rows}). To leave a row out, '
+        "delete it.",
     ),
     "error_cells": (
         "{file}, foglio «{sheet}»: un errore non è una risposta, e non viene codificato ({cells}).",
