@@ -89,7 +89,7 @@ def connect(path: Path, mode: str = "rw") -> sqlite3.Connection:
     try:
         connection.executescript(
             "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA trusted_schema = OFF;"
-            "PRAGMA temp_store = MEMORY; PRAGMA cache_size = -65536;"  # kB
+            "PRAGMA temp_store = MEMORY; PRAGMA cache_size = -16384;"  # kB
         )
     except sqlite3.Error:
         connection.close()

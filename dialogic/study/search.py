@@ -101,7 +101,7 @@ def themes(study: Study) -> list[str]:
 def _conditions(study: Study, wanted: Filter) -> tuple[str, list[object]]:
     conditions: list[tuple[str, *tuple[object, ...]]] = [("1",)]
     if wanted.question is not None:
-        conditions.append(("question = ?", wanted.question))
+        conditions.append(("question = CAST(? AS INTEGER)", str(wanted.question)))
     if wanted.label:
         conditions.append(("label = ?", storable(wanted.label)))
     if wanted.family:

@@ -2,7 +2,7 @@
 
 from ..inference.errors import InputError
 from ..records import complete_span
-from .decisions import Spans, decided
+from .decisions import Spans, annotated, decided
 from .store import SPANS, Study, bare, decode, encode, no_such_record
 
 
@@ -22,7 +22,10 @@ def shown_spans(study: Study, number: int, layer: str, seen: str) -> Spans:
     except (ValueError, TypeError, KeyError):
         raise changed_elsewhere() from None
     covered = "".join("".join(span["text"] for span in spans).split()) == "".join(text.split())
-    if not covered or edition != study.edition or decided(stored or ()) != decided(spans):
+    # When the learner first labels spans that came cut in a file, it marks the cuts as a person's.
+    marked = [span if span["label"] else annotated(span, cut="person") for span in spans]
+    unchanged = decided(stored or ()) in (decided(spans), decided(marked))
+    if not covered or edition != study.edition or not unchanged:
         raise changed_elsewhere()
     return spans
 

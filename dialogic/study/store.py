@@ -6,7 +6,7 @@ Everything that can change is a layer, so one history can undo all of it.
 import json
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -194,12 +194,14 @@ class Study:
         index_record(self.database, number, stored)
         return number
 
-    def store_suggestions(self, suggested: Iterable[tuple[int, Record]], fit: str) -> None:
-        """The model's spans, for each text where they hold just what people have decided by now."""
+    def store_suggestions(
+        self, read: Mapping[int, Record], suggested: Iterable[Record], fit: str
+    ) -> None:
+        """The model's spans, for each text that no person has changed since it was `read`."""
         with self.transaction():
-            for number, record in suggested:
+            for (number, before), record in zip(read.items(), suggested, strict=True):
                 current = self.record(number)
-                if current.text != record.text or decided(current.spans) != decided(record.spans):
+                if current.text != before.text or decided(current.spans) != decided(before.spans):
                     continue
                 if current.spans != record.spans:
                     self.put(number, SPANS, record.spans)

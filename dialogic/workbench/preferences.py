@@ -4,9 +4,10 @@ import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 from platformdirs import user_config_path
+from pydantic import TypeAdapter
 
 from ..formats.atomic import write_text
 from ..inference.errors import InputError
@@ -16,15 +17,15 @@ MOST_RECENT = 30
 
 @dataclass
 class Preferences:
-    language: str = "it"
+    language: Literal["it", "en"] = "it"
     coder: str = ""
     recent: list[str] = field(default_factory=list)
 
     @classmethod
     def load(cls) -> Self:
         try:
-            return cls(**json.loads(_path().read_bytes()))
-        except (OSError, ValueError, TypeError):
+            return TypeAdapter(cls).validate_python(json.loads(_path().read_bytes()))
+        except (OSError, ValueError):
             return cls()
 
     def save(self) -> None:

@@ -1,14 +1,16 @@
 """Reports and downloads, as the child process makes them."""
 
 import shutil
+import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ..corpus.writing import write_records
 from ..inference.errors import InputError
+from ..inference.spans import LabelledSpan
 from ..records import Record
 from ..reports.coders import Agreement, agreement_of
 from ..reports.grouping import column_choices
@@ -87,9 +89,12 @@ class ReportJobs:
             self._records, self._version = list(self._light_records()), version
 
     def _light_records(self) -> Iterator[Record]:
+        """In a third of the memory: no report reads alternatives, and equal strings are shared."""
         for _, record in self.study.records(self._numbers):
-            for span in record.spans:
-                span.pop("alternatives", None)  # half of the memory, and no report reads them
+            record.fields = _shared(record.fields)
+            record.spans = [
+                cast(LabelledSpan, _shared(span, "alternatives")) for span in record.spans
+            ]
             yield record
 
     def _results_for(self, chosen: dict[str, Any]) -> Results:
@@ -104,3 +109,11 @@ class ReportJobs:
     def _agreement(self) -> Agreement | None:
         by_coder = codings(self.study)
         return agreement_of(by_coder, matched=True) if by_coder else None
+
+
+def _shared(values: Mapping[str, object], without: str | None = None) -> dict[str, object]:
+    return {
+        sys.intern(key): sys.intern(value) if isinstance(value, str) and key != "text" else value
+        for key, value in values.items()
+        if key != without
+    }

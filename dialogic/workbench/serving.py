@@ -1,47 +1,69 @@
 """Starts the server on loopback, and opens the browser."""
 
+import logging
 import os
 import secrets
 import socket
 import threading
 import webbrowser
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
-
-import uvicorn
+from typing import TYPE_CHECKING
 
 from ..inference.errors import InputError
-from .app import create_app
 from .desk import Desk
 from .security import HOST, Guard
+
+if TYPE_CHECKING:
+    import uvicorn
+
+logger = logging.getLogger(__name__)
+_RUNNING = {
+    "it": "Dialogic è a questo indirizzo. Tieni aperta la finestra: chiudendola, si ferma.",
+    "en": "Dialogic is at this address. Keep this window open: closing it stops Dialogic.",
+}
 
 
 def serve(
     study: Path | None, port: int | None, open_browser: bool, folder: Path | None, model: str | None
 ) -> None:
-    with closing(Desk(folder, model)) as desk, _listen(port) as listener:
-        desk.first = desk.open(study, create=True).id if study else None
-        port, token = listener.getsockname()[1], secrets.token_urlsafe(32)
-        config = uvicorn.Config(
-            Guard(create_app(desk), token, port),
-            log_level="error",
-            access_log=False,
-            lifespan="off",
-            ws="none",
-            proxy_headers=False,
-            server_header=False,
-            timeout_keep_alive=120,
-            timeout_graceful_shutdown=2,
-        )
-        address = f"http://{HOST}:{port}/?token={token}"
+    with closing(Desk(folder, model)) as desk, listen(port) as listener:
+        # Checking a large study takes as long as importing the server, so both go on at once.
+        with ThreadPoolExecutor() as pool:
+            opening = pool.submit(desk.open, study, create=True) if study else None
+            server, address = guarded_server(desk, listener)
+        desk.first = opening.result().id if opening else None
         print(address, flush=True)
+        logger.info(_RUNNING[desk.preferences.language])
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+            server.run([listener])
 
 
-def _listen(port: int | None) -> socket.socket:
+def guarded_server(desk: Desk, listener: socket.socket) -> tuple["uvicorn.Server", str]:
+    """With the one address that lets a browser in."""
+    import uvicorn
+
+    from .app import create_app
+
+    port, token = listener.getsockname()[1], secrets.token_urlsafe(32)
+    config = uvicorn.Config(
+        Guard(create_app(desk), token, port),
+        log_level="error",
+        access_log=False,
+        lifespan="off",
+        ws="none",
+        proxy_headers=False,
+        server_header=False,
+        timeout_keep_alive=120,
+        timeout_graceful_shutdown=2,
+    )
+    return uvicorn.Server(config), f"http://{HOST}:{port}/?token={token}"
+
+
+def listen(port: int | None) -> socket.socket:
     try:
         listener = socket.create_server((HOST, port or 0))
     except (OSError, OverflowError) as error:

@@ -16,7 +16,8 @@ from .worker import Worker
 
 _AHEAD = 6  # texts that get the newest suggestions before she reaches them
 _BATCH_TEXTS = 100
-_BATCH_CHARACTERS = 6000  # a fraction of a second, so that a stop or a refit is soon heeded
+# By whether she has paused. A stop is soon heeded, and a key never waits long for a batch's write.
+_BATCH_CHARACTERS = {True: 6000, False: 1500}
 _QUIET_SECONDS = 10  # without a decision, after which all other texts are brought up to date
 _HOLD_SECONDS = 8  # a few of the page's polls
 _RETRY_SECONDS = 15
@@ -29,7 +30,6 @@ class Tutor:
         self.labelling = True  # whether texts with no spans are being read
         self.learning = False
         self.learnt: dict[str, object] | None = None
-        self.outdated = 0  # texts whose suggestions come from an earlier fit
         self.problem: InputError | None = None
         self._worker = Worker(".model_jobs", "ModelJobs", study.path, model)
         self._fit: str | None = None
@@ -39,9 +39,16 @@ class Tutor:
         self._counted: str | None = None  # the fit that `_swept` was listed for
         self._attended = self._decided = self._held = self._hurried = float("-inf")
         self._version: int | None = None
+        self._stale = False  # something was decided since the last fit began
         self._changed, self._wake, self._closed = (threading.Event() for _ in range(3))
         for step, signal in ((self._refit, self._changed), (self._update, self._wake)):
             threading.Thread(target=self._repeat, args=(step, signal), daemon=True).start()
+
+    @property
+    def outdated(self) -> int | None:
+        """Texts whose suggestions come from an earlier fit. None until that is known."""
+        known = self._fit and self._fit == self._counted and not (self._stale or self.learning)
+        return len(self._swept) if known else None
 
     def attend(self) -> None:
         """A page is showing the study."""
@@ -54,11 +61,11 @@ class Tutor:
             self._queue, self._current = queue, current
             if decided:
                 self._decided = time.monotonic()
-                self._changed.set()
+                self.changed()
             self._wake.set()
 
     def changed(self) -> None:
-        self._counted = None
+        self._counted, self._stale = None, True
         self._changed.set()
 
     def set_labelling(self, running: bool) -> None:
@@ -68,6 +75,7 @@ class Tutor:
     def hold(self) -> None:
         """A list is on screen, and must go on saying what is stored."""
         self._held = time.monotonic()
+        self._wake.set()
 
     def hurry(self) -> None:
         """Someone is waiting for every suggestion to be up to date."""
@@ -132,19 +140,13 @@ class Tutor:
             called |= version not in (None, self._version)
         if called and self.study.totals()["texts"]:
             self.learning, started = True, time.monotonic()
-            first = self._fit is None
+            first, self._stale = self._fit is None, False
             self._fit, self.learnt = self._worker.call("fit")
-            self._list_outdated(self._fit)
-            self.learning, self.problem = False, None
+            self.learning, self.problem, self._counted = False, None, None
             self._wake.set()
             if not first:  # at most half of the child's time goes on fitting
                 self._closed.wait(max(0.5, time.monotonic() - started))
         return False
-
-    def _list_outdated(self, fit: str) -> None:
-        if self._counted != fit:
-            self._swept, self._counted = queues.outdated(self.study, fit)[::-1], fit
-            self.outdated = len(self._swept)
 
     def _update(self, called: bool) -> bool:
         """First what she sees next, then texts with no spans, then all the others."""
@@ -153,6 +155,8 @@ class Tutor:
         study, now = self.study, time.monotonic()
         free = now - self._held > _HOLD_SECONDS
         quiet = now - self._decided > _QUIET_SECONDS or now - self._hurried < _HOLD_SECONDS
+        if self._counted != fit and (quiet or not free):  # too slow to do between two keys
+            self._swept, self._counted = queues.outdated(study, fit)[::-1], fit
         ahead = queues.upcoming(study, self._queue, self._current, _AHEAD) if free else []
         numbers = queues.outdated(study, fit, ahead)
         if not numbers and self.labelling:
@@ -160,14 +164,13 @@ class Tutor:
         if not numbers and free and quiet and (swept := self._swept):
             while swept and not (numbers := queues.outdated(study, fit, swept[-_BATCH_TEXTS:])):
                 del swept[-_BATCH_TEXTS:]
-            self.outdated = len(self._swept)
         if not numbers:
             return False
         batch, characters = {}, 0
         for number, record in study.records(numbers):
             batch[number] = record
-            if (characters := characters + len(record.text)) > _BATCH_CHARACTERS:
+            if (characters := characters + len(record.text)) > _BATCH_CHARACTERS[quiet]:
                 break
         name, suggested = self._worker.call("suggest", list(batch.values()))
-        study.store_suggestions(zip(batch, suggested, strict=True), name)
+        study.store_suggestions(batch, suggested, name)
         return True

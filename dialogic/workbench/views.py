@@ -57,8 +57,13 @@ def excerpts(study: Study, places: Sequence[tuple[int, int]]) -> list[View]:
                 "record": number,
                 "question": record.question,
                 "text": text[start:stop] + "…" * (stop < end),
-                "before": "…" * (start > _CONTEXT) + text[max(0, start - _CONTEXT) : start],
-                "after": text[end : end + _CONTEXT] + "…" * (end + _CONTEXT < len(text)),
+                "before": _shortened(text[max(0, start - _CONTEXT - 1) : start][::-1])[::-1],
+                "after": _shortened(text[end : end + _CONTEXT + 1]),
             }
             views.append(span_view(span) | around)
     return views
+
+
+def _shortened(context: str) -> str:
+    """To whole words."""
+    return context if len(context) <= _CONTEXT else (context.rpartition(" ")[0] or context) + "…"

@@ -131,11 +131,11 @@ def test_undo_leaves_a_colleagues_later_decision(study):
 
 def test_a_decision_applies_to_what_she_saw_and_the_model_never_undoes_it(study):
     shown, recut = seen(study, 1), suggested([(study.text(1), "comment")])
-    study.store_suggestions([(1, recut)], "second fit")
+    study.store_suggestions(read := {1: study.record(1)}, [recut], "second fit")
     assert study.spans(1) == recut.spans
     spans = decide(study, "Anna", 1, shown, Decision("label"))
     assert cuts_and_labels(spans) == cuts_and_labels(survey()[0].spans)
-    study.store_suggestions([(1, recut)], "third fit")
+    study.store_suggestions(read, [recut], "third fit")
     assert study.spans(1) == spans
 
 
@@ -156,6 +156,7 @@ def test_one_decision_can_cover_the_copies_of_an_answer(study):
         (Filter(words="%"), []),
         (Filter(words="' OR 1 --"), []),
         (Filter(question=2), [6, 6]),
+        (Filter(question=2**70), []),
         (Filter(fields={"respondent": "P3"}), [3]),
         (Filter(label="judgment", fields={"zona": "periferia"}), [2, 6]),
         (Filter(family="generative"), [1, 6]),
@@ -186,7 +187,7 @@ def test_bulk_acceptance_is_recorded_and_spares_the_audit_and_what_is_checked(st
 
 def test_a_bulk_action_decides_only_the_list_that_was_shown(study, refused):
     stamp = search(study, Filter()).stamp
-    study.store_suggestions([(3, suggested([("Non so.", "comment")]))], "later")
+    study.store_suggestions({3: study.record(3)}, [suggested([("Non so.", "comment")])], "later")
     with refused("list_changed"):
         decide_all(study, "Anna", Filter(), stamp, None)
     assert study.totals()["checked"] == 0

@@ -138,7 +138,7 @@ def test_a_workbook_corrected_and_sorted_in_excel_is_merged(study, dialogic, tmp
     code(study, 4)
     dialogic("convert", study.path, "-o", path := tmp_path / "da rivedere.xlsx")
     workbook = openpyxl.load_workbook(path)
-    header, *rows = (sheet := workbook.worksheets[0]).iter_rows()
+    header, *rows = workbook.worksheets[0].iter_rows()
     label, number = ([cell.value for cell in header].index(n) for n in ("DENOMINAZIONE", "RECORD"))
     values = [[cell.value for cell in row] for row in rows]
     for row in values:

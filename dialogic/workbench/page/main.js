@@ -15,6 +15,7 @@ import { call, Refusal, read, saving } from "./server.js";
 import { events, session } from "./session.js";
 
 const POLL_MILLISECONDS = 1500;
+const WAITING_MILLISECONDS = 300;
 /** @type {Record<string, () => Promise<View>>} */
 const SCREENS = {
   code: codingScreen,
@@ -70,7 +71,7 @@ async function poll() {
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
   } finally {
-    setTimeout(poll, session.status.totals?.spans === 0 ? 300 : POLL_MILLISECONDS);
+    setTimeout(poll, view?.waiting?.() ? WAITING_MILLISECONDS : POLL_MILLISECONDS);
   }
 }
 

@@ -87,7 +87,8 @@ interface Status {
   labelling: boolean;
   learning: boolean;
   learnt: { checks: number; estimate: [before: number, after: number] | null } | null;
-  outdated: number;
+  /** Null while the learner has yet to catch up. */
+  outdated: number | null;
   problem: string | null;
 }
 
@@ -223,6 +224,8 @@ interface View {
   key?(event: KeyboardEvent): void;
   reversed?(reversal: Reversal): Promise<void>;
   polled?(): void;
+  /** Whether she can do nothing until the model has news. */
+  waiting?(): boolean;
   suggestions?(): "hold" | "update" | null;
 }
 

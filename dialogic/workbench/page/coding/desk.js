@@ -68,6 +68,17 @@ export class Desk {
     }
   }
 
+  /** A text that came with no label at all gets the model's, if they are for the same cuts. */
+  async awaitSuggestions() {
+    const shown = this.text;
+    if (!shown || session.status.blind || this.cutting) return;
+    if (shown.spans.some((span) => span.label)) return;
+    const { text } = await read("/text", { ...this.queue, record: shown.record });
+    /** @param {CodedText} each */
+    const cuts = (each) => `${each.spans.map((span) => [span.start, span.checked])}`;
+    if (text.seen !== shown.seen && cuts(text) === cuts(shown)) this.show(text, this.span?.start);
+  }
+
   /** Back goes the way she came. @param {1 | -1} step */
   async turn(step) {
     const visited = step < 0 ? this.memory.trail.pop() : undefined;

@@ -15,6 +15,7 @@ import { COMMANDS, keyName, press } from "./keyboard.js";
 import { drawSpans } from "./text.js";
 
 const SHOWN_FIELDS = 6;
+const LONG_TEXT = 260; // characters, from which the type is smaller
 
 /** @returns {Promise<View>} */
 export async function codingScreen() {
@@ -92,7 +93,7 @@ export async function codingScreen() {
     about.title = text.fields.map(([name, value]) => `${name}: ${value}`).join("\n");
     fill(question, text.question || h("span", "unseen", t("Codifica", "Code")));
     fill(prose, drawSpans(text.spans, desk.index, cutting));
-    prose.classList.toggle("long", (text.spans.at(-1)?.end ?? 0) > 420);
+    prose.classList.toggle("long", (text.spans.at(-1)?.end ?? 0) > LONG_TEXT);
     fill(below, cutting ? cuttingHint() : extras(text, span));
     fill(spoken, span.text, " ", tag(span.label, span.checked));
     choices.show(span);
@@ -193,7 +194,8 @@ export async function codingScreen() {
     element,
     key,
     shown: () => (desk.text ? choices.finder.focus() : undefined),
-    polled: () => inTurn(() => !desk.text && desk.open(null)),
+    waiting: () => !desk.text && session.status.labelling && session.status.totals.waiting > 0,
+    polled: () => inTurn(() => (desk.text ? desk.awaitSuggestions() : desk.open(null))),
     async reversed({ record, start, kind }) {
       desk.last = null;
       if (kind === "define" || kind === "blind") return redraw();
@@ -294,8 +296,8 @@ function idleMessage() {
   }
   if (reading) {
     const meanwhile = t(
-      "Il primo testo arriva tra pochi secondi. Intanto, premi ? per vedere i tasti.",
-      "The first text is a few seconds away. Meanwhile, press ? to see the keys.",
+      "Il prossimo testo arriva tra pochi secondi. Intanto, premi ? per vedere i tasti.",
+      "The next text is a few seconds away. Meanwhile, press ? to see the keys.",
     );
     return [t("Il modello sta leggendo…", "The model is reading…"), h("p", "hint", meanwhile)];
   }

@@ -34,6 +34,7 @@ export function consensus(settled) {
       }),
     );
     if (wasOpen && !due()) await settled();
+    element.querySelector(".due")?.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Comparison} comparison */
@@ -77,10 +78,10 @@ export function consensus(settled) {
       return h(
         "td",
         {},
-        prose(row.sides[at]),
         row.differs &&
           row.sides[at].some((span) => span.checked) &&
           button(label, take, { class: "small" }),
+        prose(row.sides[at]),
       );
     });
     const other = () =>
@@ -102,7 +103,7 @@ export function consensus(settled) {
         other,
         { class: "small" },
       );
-    return h("tr", classes(current && "due"), sides, h("td", {}, result, third));
+    return h("tr", classes(current && "due"), sides, h("td", {}, third, result));
   }
 
   return {

@@ -25,14 +25,14 @@ export function downloadButton(place, label, what, suffix, options) {
 export function showDownloads(options) {
   const place = outcome();
   /** @param {string[]} entry */
-  const item = ([label, what, suffix]) =>
-    downloadButton(place, [label, h("span", "hint", suffix)], what, suffix, options);
+  const item = ([label, what, suffix, shown = suffix]) =>
+    downloadButton(place, [label, h("span", "hint", shown)], what, suffix, options);
   const report = [
     [t("Rapporto per Word", "Report for Word"), "report", ".docx"],
     [t("Figure, SVG e PNG", "Figures, SVG and PNG"), "figures", ".zip"],
     [t("Tabelle e dati per rispondente", "Tables, and data by respondent"), "report", ".xlsx"],
     [t("Pagina web", "Web page"), "report", ".html"],
-    [t("Tutte le cifre", "All the figures"), "report", ".json"],
+    [t("Tutte le cifre", "All the numbers"), "report", ".json"],
   ];
   const coding = [
     [t("Excel, da rivedere", "Excel, to review"), "records", ".xlsx"],
@@ -41,7 +41,7 @@ export function showDownloads(options) {
     [t("CSV con le virgole", "CSV with commas"), "records", ".csv"],
     [t("Testo con tabulazioni", "Tab-separated text"), "records", ".tsv"],
     ["JSON Lines", "records", ".jsonl"],
-    ["Label Studio", "records", ".json"],
+    ["Label Studio", "records", ".json", ".zip"],
     [t("Copia dello studio", "A copy of the study"), "study", ".dialogic"],
   ];
   const withoutTexts = tick(

@@ -5,11 +5,10 @@ import { session } from "../session.js";
 
 /**
  * Says when stored suggestions lag behind the learner. They stand still until she asks for
- * them, and `refresh` is called once they are all up to date.
+ * them, unless `updating`, and `refresh` is called once they are all up to date.
  * @param {() => unknown} refresh
  */
-export function freshness(refresh) {
-  let updating = false;
+export function freshness(refresh, updating = false) {
   const message = h("span", "grow");
   const update = button(
     t("Aggiorna i suggerimenti", "Update the suggestions"),
@@ -22,7 +21,7 @@ export function freshness(refresh) {
   const element = h("div", "notice row", message, update);
 
   function polled() {
-    const { outdated, learning } = session.status;
+    const outdated = session.status.outdated ?? 0;
     element.hidden = !outdated;
     update.hidden = updating;
     fill(
@@ -37,7 +36,7 @@ export function freshness(refresh) {
             `Suggestions that do not reflect the latest decisions yet: ${texts(outdated)}.`,
           ),
     );
-    if (updating && !outdated && !learning) {
+    if (updating && session.status.outdated === 0) {
       updating = false;
       refresh();
     }

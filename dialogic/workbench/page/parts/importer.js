@@ -109,6 +109,7 @@ export function importer({ action, submit, extra, staged, takeStudy }) {
         problem: t("Spunta almeno una colonna.", "Tick at least one column."),
       });
     }
+    if (!file.choices.text_column) file.guessed = preview.text_column;
     if (preview.split === "turn") file.choices.split ??= "turn";
     // A choice that fails must leave the controls with which to take it back.
     file.preview = {

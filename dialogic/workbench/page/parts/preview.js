@@ -5,7 +5,7 @@ import { h, shortened } from "../dom.js";
 import { number, t, texts } from "../language.js";
 import { notes } from "../messages.js";
 
-/** @typedef {{name: string, choices: Choices, preview: Preview | null}} Staged */
+/** @typedef {{name: string, choices: Choices, preview: Preview | null, guessed?: string[]}} Staged */
 
 /**
  * @param {Staged} file
@@ -13,7 +13,7 @@ import { notes } from "../messages.js";
  * @param {() => unknown} remove
  * @param {boolean} several whether other files wait beside it
  */
-export function previewCard({ name, choices, preview }, change, remove, several) {
+export function previewCard({ name, choices, preview, guessed = [] }, change, remove, several) {
   const count = preview?.total && !choices.attributes ? texts(preview.total) : "";
   const heading = h(
     "div",
@@ -34,7 +34,7 @@ export function previewCard({ name, choices, preview }, change, remove, several)
   if (choices.attributes) return h("section", "staged", heading, attributes);
   const settings =
     preview.kind === "table"
-      ? tableChoices(choices, preview, change)
+      ? tableChoices(choices, preview, change, guessed)
       : textChoices(name, choices, preview, change);
   return h(
     "section",
@@ -74,8 +74,11 @@ function toggled(names, name, ticked) {
   return [...names.filter((each) => each !== name), ...(ticked ? [name] : [])];
 }
 
-/** @param {Choices} choices @param {Preview} preview @param {(choices: Partial<Choices>) => unknown} change */
-function tableChoices(choices, preview, change) {
+/**
+ * @param {Choices} choices @param {Preview} preview @param {(choices: Partial<Choices>) => unknown} change
+ * @param {string[]} guessed the columns that were ticked for her, which are listed first
+ */
+function tableChoices(choices, preview, change, guessed) {
   const { columns = [], sheets = [] } = preview;
   const taken = () => choices.text_column ?? preview.text_column ?? [];
   /** @param {string} none @returns {[string, string][]} */
@@ -83,7 +86,10 @@ function tableChoices(choices, preview, change) {
     ["", none],
     ...columns.map(({ name }) => /** @type {[string, string]} */ ([name, shortened(name, 50)])),
   ];
-  const ticks = columns.map(({ name, question, examples }) =>
+  const listed = [true, false].flatMap((first) =>
+    columns.filter(({ name }) => guessed.includes(name) === first),
+  );
+  const ticks = listed.map(({ name, question, examples }) =>
     tick(
       [
         h("b", {}, shortened(question || name, 140)),

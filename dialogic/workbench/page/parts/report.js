@@ -54,11 +54,11 @@ function figure({ svg, title, caption }, follow) {
   picture.setAttribute("aria-label", title);
   picture.onclick = (event) => {
     const mark = /** @type {Element} */ (event.target).closest(".mark");
-    if (mark instanceof SVGElement)
-      follow(
-        /** @type {Mark} */ ({ ...mark.dataset }),
-        mark.querySelector("title")?.textContent ?? title,
-      );
+    if (!(mark instanceof SVGElement)) return;
+    const name = mark.querySelector("title")?.textContent ?? title;
+    const { group } = mark.dataset;
+    const whole = group && !name.includes(group) ? `${group} · ${name}` : name;
+    follow(/** @type {Mark} */ ({ ...mark.dataset }), whole);
   };
   return h("figure", {}, picture, h("figcaption", "hint", caption));
 }

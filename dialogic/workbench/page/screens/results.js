@@ -19,7 +19,7 @@ export async function resultsScreen() {
   const chosen = remembered();
   const [controls, body] = [h("div"), h("div", "stack report")];
   const built = outcome();
-  const fresh = freshness(build);
+  const fresh = freshness(build, session.status.outdated !== 0);
   let builds = 0;
 
   /** If it fails, the last report stays. */

@@ -211,7 +211,7 @@ function mergeCard(refresh) {
     dropBox(
       t("Unisci una copia", "Merge a copy"),
       t("Uno studio .dialogic, o un Excel corretto", "A .dialogic study, or a corrected workbook"),
-      (files) => place.of(() => merge(files)),
+      (files) => place.of(() => merge(files)).then(() => place.element.scrollIntoView(false)),
       false,
     ),
     place.element,

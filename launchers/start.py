@@ -1,0 +1,53 @@
+"""Opens the workbench from this folder. The first time, it installs what that needs beside it."""
+
+import os
+import subprocess
+import sys
+import tomllib
+from contextlib import suppress
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+INSTALLING = """Primo avvio: scarico ciò che serve. Serve Internet, e può volerci qualche minuto.
+First start: fetching what is needed. This takes the Internet, and perhaps a few minutes."""
+FAILED = """L'installazione non è riuscita. Controlla la connessione e lo spazio libero, e riprova.
+The installation failed. Check the connection and the free space, and try again."""
+
+
+def scripts(environment: Path) -> Path:
+    return environment / ("Scripts" if os.name == "nt" else "bin")
+
+
+def prepared_python() -> Path:
+    """That of an install in `.venv` if there is one, and otherwise our own, kept up to date."""
+    if any(scripts(ROOT / ".venv").glob("dialogic*")):
+        return scripts(ROOT / ".venv") / "python"
+    environment = ROOT / "launchers" / ".venv"
+    python, receipt = scripts(environment) / "python", environment / "installed.txt"
+    light = tomllib.loads((ROOT / "packaging" / "lite" / "pyproject.toml").read_text("utf-8"))
+    needed = light["project"]["dependencies"]
+    wanted = ascii([sys.version_info[:2], sys.base_prefix, needed])
+    if not receipt.exists() or receipt.read_text() != wanted:
+        print(INSTALLING, file=sys.stderr, flush=True)
+        for command in (
+            [sys.executable, "-m", "venv", "--clear", environment],
+            [python, "-m", "pip", "install", "--disable-pip-version-check", *needed],
+        ):
+            if subprocess.call(command, stdout=sys.stderr):
+                raise SystemExit(FAILED)
+        receipt.write_text(wanted)
+    return python
+
+
+def main() -> int:
+    command = [prepared_python(), "-P", "-m", "dialogic", "open", *sys.argv[1:]]
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    if os.name != "nt":
+        os.execve(command[0], command, environment)
+    with suppress(KeyboardInterrupt):
+        return subprocess.call(command, env=environment)
+    return 0
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,404 @@
+"""The page in Chromium, through the real server."""
+
+import io
+import json
+import re
+import shutil
+import zipfile
+
+import openpyxl
+import pytest
+from playwright.sync_api import expect
+from studies import checks, code, make_study, suggested, survey
+from support import ROOT, assert_contract
+
+from dialogic.study.files import read_codings, read_study
+from dialogic.study.store import Study
+
+AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+MARKUP = '<img src=x onerror="window.hacked=1"><b id=hacked>'
+
+
+@pytest.fixture
+def page(page):
+    """At a laptop's size. A script's error or a breach of the policy fails the test."""
+    faults = []
+    page.set_viewport_size({"width": 1366, "height": 680})
+    page.set_default_timeout(120_000)
+    page.on("pageerror", lambda error: faults.append(error.stack))
+    page.on("console", lambda each: "Security Policy" in each.text and faults.append(each.text))
+    yield page
+    assert (faults, page.outside) == ([], [])
+
+
+def enter(page, server, screen="code"):
+    server("/api/preferences", {"coder": "Anna"})
+    page.goto(f"{server.address}#/{server.study.rpartition('/')[2]}/{screen}")
+    expect(page.locator("#screen > *")).to_be_visible()
+
+
+def click(page, name):
+    page.get_by_role("button", name=name).last.click()
+
+
+def go(page, screen):
+    page.locator("#top").get_by_role("link", name=screen).click()
+    expect(page.locator("#top [aria-current]")).to_have_text(screen)
+
+
+def press(page, *keys, then=None):
+    for key in keys:
+        page.keyboard.press(key)
+    if then:
+        expect(page.locator(".text .current")).to_contain_text(then)
+
+
+def choose(page, name, content):
+    files = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    page.locator("input[type=file]").set_input_files(files)
+
+
+def saved(page, server):
+    expect(page.locator("#saved")).to_have_text("✓ Salvato")
+    return read_study(server.path)[0]
+
+
+def downloaded(page, name):
+    with page.expect_download() as event:
+        click(page, name)
+    return event.value.suggested_filename, event.value.path().read_bytes()
+
+
+def assert_accessible(page):
+    """axe-core comes with `npm ci`."""
+    if not AXE.exists():
+        pytest.skip("needs `npm ci`")
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text())
+    found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+    serious = [each for each in found if each["impact"] in ("serious", "critical")]
+    assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
+    assert page.evaluate("screen_ => screen_.scrollWidth <= screen_.clientWidth", main(page))
+
+
+def main(page):
+    return page.locator("main").element_handle()
+
+
+def test_coding_by_keyboard_with_keys_faster_than_the_server(page, server):
+    enter(page, server)
+    expect(page.locator("h1")).to_have_text("Com'è il quartiere?")
+    press(page, "Enter", "3", then="È un disastro")
+    press(page, "Shift+D", "ArrowRight", "ArrowRight", "Enter", then="È un disastro 😷")
+    press(page, *"gius", "Enter", then="davvero,")
+    press(page, "Shift+U", "Shift+N")
+    page.get_by_role("dialog").get_by_role("textbox").fill("da rileggere")
+    press(page, "Enter", then="davvero, nessuno fa mai niente.")
+    expect(page.locator(".below")).to_contain_text("da rileggere")
+    press(page, "Shift+T")
+    page.get_by_role("dialog").get_by_role("textbox").fill("degrado; sfiducia")
+    press(page, "Enter")
+    expect(page.locator(".below .theme")).to_have_text(["degrado", "sfiducia"])
+    press(page, "Shift+M", "ArrowRight", "Enter", then="😷 davvero,")
+    press(page, "ArrowRight", "Shift+P", then="Non so.")
+    press(page, "Shift+C", "Enter", then="Il Comune")
+
+    records = saved(page, server)
+    assert [label for record in records for label, _ in checks(record.spans)] == [
+        *("description", "proposal", "justification", "non_answer", "non_answer")
+    ]
+    last = records[1].spans[1]
+    assert (last["text"], last["aside"]) == ("nessuno fa mai niente.", True)
+    assert (last["note"], last["themes"]) == ("da rileggere", ["degrado", "sfiducia"])
+    expect(page.locator("#progress")).to_contain_text("50% delle ultime 4")
+
+    press(page, *["Control+z"] * 10, then="La piazza")
+    expect(page.get_by_role("button", name="Annulla")).to_be_disabled()
+    assert saved(page, server) == survey()
+    press(page, *["Control+y"] * 10)
+    expect(page.get_by_role("button", name="Ripeti")).to_be_disabled()
+    assert saved(page, server) == records
+
+
+def test_coding_by_mouse(page, server):
+    enter(page, server)
+    page.locator(".option", has_text="commento").click()
+    page.locator(".current").get_by_text("sbaglia").dblclick()
+    expect(page.locator(".stretch")).to_have_count(3)
+    page.locator(".chip", has_text="sancire").click()
+    expect(page.locator(".text .current")).to_contain_text("sbaglia tutto.")
+    underline = "each => getComputedStyle(each).borderBottomStyle"
+    styles = [each.evaluate(underline) for each in page.locator(".text .span").all()]
+    assert styles == ["solid", "solid", "dashed"]
+    page.locator(".text").get_by_text("La piazza").click()
+    expect(page.locator(".history li")).to_have_text([re.compile("commento.*Anna")])
+    click(page, "Togli il controllo")
+    expect(page.locator(".text .tag")).to_have_text(
+        [re.compile(each) for each in (r"descrizione \?", "sancire ✓", r"opinione \?")]
+    )
+    click(page, "Accetta tutto il testo")
+    expect(page.locator(".about")).to_contain_text("Testo 2")
+    assert [label for label, _ in checks(saved(page, server)[0].spans)] == [
+        *("description", "certify_reality", "opinion")
+    ]
+
+
+def test_two_tabs_never_overwrite_each_other(page, browser, server):
+    with browser.new_page() as other:
+        enter(page, server)
+        enter(other, server)
+        press(other, "2", then="Secondo me")
+    press(page, "3", "3")
+    expect(page.locator("#toast")).to_contain_text("un'altra finestra")
+    expect(page.locator(".text .current")).to_contain_text("commento ✓")
+    assert checks(saved(page, server)[0].spans) == [("comment", "Anna")]
+
+
+def test_the_text_on_screen_does_not_change_when_the_model_does(page, server):
+    enter(page, server)
+    study = server.desk.open(server.path).study
+    study.store_suggestions({1: study.record(1)}, [suggested([(study.text(1), "comment")])], "new")
+    for _ in range(2):
+        with page.expect_response("**/status"):
+            expect(page.locator(".stretch")).to_have_count(2)
+    press(page, "Enter", then="Secondo me")
+    assert checks(saved(page, server)[0].spans) == [("description", "Anna")]
+
+
+def two_sheets():
+    workbook = openpyxl.Workbook()
+    workbook.active.title = "Marzo"
+    for row in (["Codice", "Commento", "Voto"], ["a1", "Bene", 5], ["a2", "Male", 1]):
+        workbook.active.append(row)
+    workbook.create_sheet("Aprile").append(["Totale", 2])
+    workbook["Aprile"].append(["Media", 3])
+    workbook.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def test_a_wrong_file_gets_a_message_beside_the_box_and_the_next_one_works(page, server):
+    page.goto(server.address)
+    wrong = {"foto.png": b"\x89PNG\r\n", "vuoto.csv": b"", "rotto.xlsx": b"PK\x03\x04 no"}
+    for name, content in wrong.items():
+        choose(page, name, content)
+        problem = page.locator(".importer .problem")
+        expect(problem).to_have_text(re.compile(f"(Non .*)?{name}"))
+        expect(problem).to_be_in_viewport()
+        assert not re.search("--|/tmp|Cannot|is empty", problem.inner_text())
+    choose(page, "questionario.xlsx", two_sheets())
+    page.get_by_role("checkbox", name="Commento").check()
+    page.get_by_label("Rispondente").select_option("Codice")
+    expect(page.locator(".first-records li")).to_have_text(["a1Bene", "a2Male"])
+    expect(page.locator(".staged .notice", has_text="Aprile")).to_be_visible()
+
+    click(page, "English")
+    expect(page.get_by_text("Drop files here")).to_be_visible()
+    expect(page.locator(".staged .notice", has_text="Aprile")).to_contain_text("sheet")
+    click(page, "Create the study")
+    page.get_by_label("Your name").fill("Anna")
+    press(page, "Enter")
+    expect(page.locator("#progress")).to_contain_text("0 of 2 texts")
+    records, _ = read_study(server.desk.folder / "questionario.dialogic")
+    assert [(each.text, each.fields["Voto"]) for each in records] == [("Bene", 5), ("Male", 1)]
+
+
+def test_an_interview_is_added_later_without_its_interviewer(page, server):
+    enter(page, server, "study")
+    turns = "Lia: Come va?\nUgo: Si tira avanti.\nLia: E il lavoro?\nUgo: Manca da un anno.\n"
+    choose(page, "intervista.txt", turns.encode())
+    page.get_by_label("Dividi per").select_option("turn")
+    page.get_by_role("checkbox", name="Lia").check()
+    expect(page.locator(".first-records li")).to_have_count(2)
+    click(page, "Aggiungi allo studio")
+    expect(page.locator(".success")).to_have_text("Aggiunti: 2 testi.")
+    assert [(each.question, each.text) for each in saved(page, server)[6:]] == [
+        ("Come va?", "Si tira avanti."),
+        ("E il lavoro?", "Manca da un anno."),
+    ]
+
+
+def test_the_list_filters_and_decides_in_bulk(page, server):
+    enter(page, server, "list")
+    page.get_by_label("Cerca").fill("rossi")
+    expect(page.locator("h1")).to_have_text("2 stralci")
+    click(page, "Ricodifica tutti")
+    press(page, *"valut", "Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("(2 stralci) diventa «valutazione»")
+    press(page, "Enter")
+    expect(page.locator(".verdict")).to_contain_text(["valutazione ✓Anna · in blocco"] * 2)
+    click(page, "Togli i filtri")
+    page.get_by_label("Dubbio").select_option("sure")
+    page.get_by_label("Campo").select_option("zona")
+    page.get_by_label("Valore").fill("centro")
+    expect(page.locator("h1")).to_have_text("3 stralci")
+    click(page, "Accetta tutti")
+    press(page, "Enter")
+    expect(page.locator("#progress")).to_contain_text("5 stralci controllati")
+    click(page, "Annulla")
+    expect(page.locator("h1")).to_have_text("3 stralci")
+    page.locator(".excerpt").last.click()
+    expect(page.locator(".about")).to_contain_text("Testo 5")
+
+
+def test_a_definition_a_new_repertoire_and_a_replaced_name(page, server):
+    enter(page, server, "study")
+    click(page, "Aggiungi un repertorio")
+    page.get_by_label("Nome del repertorio").fill("confronto")
+    page.get_by_label("Definizione").fill("Mette a paragone.")
+    click(page, "Salva")
+    page.get_by_label("Nome", exact=True).fill("Rossi")
+    click(page, "Cerca")
+    page.get_by_role("dialog").get_by_role("button", name="Sostituisci").click()
+    expect(page.locator(".success")).to_have_text("Sostituito in 2 testi.")
+    go(page, "Codifica")
+    expect(page.locator(".text")).to_contain_text("Secondo me [NOME] sbaglia")
+    press(page, *"confr")
+    expect(page.locator(".option.next")).to_contain_text("Mette a paragone.")
+    press(page, "Enter", then="Secondo me")
+    assert checks(saved(page, server)[0].spans) == [("confronto", "Anna")]
+
+
+def test_a_blind_sample_a_merge_and_a_consensus(page, server, tmp_path):
+    server.decide(server.text(3))
+    enter(page, server, "team")
+    page.get_by_label("Per chi").fill("Bice")
+    page.get_by_label("Testi", exact=True).fill("1")
+    click(page, "Estrai il campione")
+    click(page, "Codifica come Bice")
+    expect(page.locator(".text")).to_have_text("Non so.da codificare")
+    expect(page.locator(".option, #top nav a")).to_have_count(0)
+    press(page, *"comm", "Enter")
+    click(page, "Vai al confronto")
+    expect(page.locator("h1")).to_have_text("Disaccordi da risolvere: 1 su 1")
+    expect(page.locator(".due td")).to_contain_text(["non risposta", "commento", "Da decidere"])
+
+    copy = Study.open(shutil.copyfile(server.path, tmp_path / "copia.dialogic"))
+    code(copy, 4, coder="Carla")
+    copy.close()
+    choose(page, "copia.dialogic", copy.path.read_bytes())
+    expect(page.locator(".success")).to_contain_text("Decisioni acquisite: 1.")
+    press(page, "2")
+    expect(page.locator("h1")).to_have_text("Disaccordi da risolvere: 0 su 1")
+    expect(page.locator(".findings")).to_contain_text("Bice")
+    assert [checks(record.spans) for record in saved(page, server)[2:4]] == [
+        [("comment", "Bice")],
+        [("prescription", "Carla")],
+    ]
+    assert checks(read_codings(server.path)["Anna"][0].spans) == [("non_answer", "Anna")]
+
+
+def test_the_report_leads_to_its_excerpts_and_everything_downloads(page, server, temporary):
+    enter(page, server, "results")
+    expect(page.locator(".findings")).to_contain_text("9 stralci")
+    page.get_by_label("Confronta per").select_option("zona")
+    page.locator(".mark[data-group=periferia][data-family=generative]").first.click()
+    expect(page.get_by_role("dialog").locator(".span")).to_have_text(["Lo dice Rossi."])
+    press(page, "Escape")
+    page.get_by_label("Filtra per").select_option("zona")
+    page.get_by_label("Valore").select_option("centro")
+    click(page, "Aggiungi il filtro")
+    expect(page.locator(".findings")).to_contain_text("4 stralci")
+    click(page, "English")
+    expect(page.locator(".findings")).to_contain_text("4 spans")
+
+    click(page, "Download")
+    files = {}
+    for label in page.locator(".downloads button").all_text_contents():
+        name, content = downloaded(page, re.compile(re.escape(label.rpartition(".")[0])))
+        assert name.endswith(label[label.rindex(".") :]) and content
+        files[name] = content
+    assert b"La piazza" in zipfile.ZipFile(io.BytesIO(files["Quartiere - report.docx"])).read(
+        "word/document.xml"
+    )
+    figures = zipfile.ZipFile(io.BytesIO(files["Quartiere - figures.zip"])).namelist()
+    assert {name[-4:] for name in figures} >= {".svg", ".png"}
+    lines = files["Quartiere.jsonl"].splitlines()
+    assert [json.loads(line)["spans"] for line in lines] == [each.spans for each in survey()]
+    assert list(temporary.iterdir()) == []
+
+
+def test_text_is_never_markup_and_the_browser_stores_none(page, server):
+    fields = {"question": MARKUP, MARKUP: MARKUP}
+    records = [suggested([(MARKUP, MARKUP)], **fields), suggested([("Altro.", "comment")])]
+    server.path = make_study(server.desk.folder / "<i id=hacked>.dialogic", records)
+    server.coder = MARKUP
+    server.decide(server.text(1), kind="note", note=MARKUP)
+    server.decide(server.text(1), kind="themes", themes=[MARKUP])
+    enter(page, server)
+    for screen, place in (
+        ("Codifica", ".text"),
+        ("Elenco", ".excerpts"),
+        ("Studio", ".codebook"),
+        ("Risultati", ".report"),
+    ):
+        go(page, screen)
+        expect(page.locator(place)).to_contain_text(MARKUP)
+        assert page.locator("#hacked, main img").count() == 0
+    stored = page.evaluate(
+        "async () => [window.hacked, localStorage.length, sessionStorage.length,"
+        " (await indexedDB.databases()).length, (await caches.keys()).length, history.state]"
+    )
+    assert stored == [None, 0, 0, 0, 0, None]
+    assert re.fullmatch(r"http://127.0.0.1:\d+/#/[0-9a-f]+/results", page.url)
+    assert [each["value"] for each in page.context.cookies()] == [server.token]
+
+
+def test_axe_finds_no_serious_fault_on_any_screen(page, server):
+    server.decide(server.text(1))
+    server.decide(server.text(3))
+    server("/blind", {"coder": "Bice", "size": 1})
+    code(server.desk.open(server.path).study, 3, coder="Bice", label="comment")
+    page.goto(server.address)
+    choose(page, "questionario.xlsx", two_sheets())
+    expect(page.locator(".ticks")).to_be_visible()
+    assert_accessible(page)
+    page.get_by_role("link", name="Quartiere").click()
+    page.get_by_label("Il tuo nome").fill("Anna")
+    press(page, "Enter")
+    for screen, ready in (
+        ("Codifica", ".history li"),
+        ("Elenco", ".excerpt"),
+        ("Gruppo", ".findings"),
+        ("Studio", ".codebook"),
+        ("Risultati", ".mark"),
+    ):
+        go(page, screen)
+        expect(page.locator(ready).first).to_be_visible()
+        assert_accessible(page)
+    click(page, "Scarica")
+    assert_accessible(page)
+    press(page, "Escape", "?")
+    expect(page.get_by_role("dialog")).to_contain_text("accetta e vai avanti")
+    assert_accessible(page)
+
+
+def test_a_study_from_the_example_to_the_audit_beside_the_model(page, command, joint, tmp_path):
+    server = command("--no-browser", "--model", joint)
+    page.goto(server.address)
+    click(page, "Prova con l'esempio")
+    page.get_by_label("Il tuo nome").fill("Anna")
+    press(page, "Enter")
+    expect(page.locator(".option")).to_have_count(5, timeout=300_000)
+    (server.path,) = (tmp_path / "studi").glob("*.dialogic")
+    for checked in range(1, 31):
+        press(page, *"targ", "Enter")
+        expect(page.locator("#progress")).to_contain_text(re.compile(rf"(?<!\d){checked} stralc"))
+        expect(page.locator(".stage")).to_be_visible()
+    expect(page.locator("#progress")).to_contain_text("Esempi appresi: 30")
+    expect(page.locator(".precedents .tag").first).to_contain_text("riferimento all'obiettivo")
+
+    go(page, "Risultati")
+    page.get_by_label("Testi in tutto").fill("2")
+    click(page, "Estrai")
+    expect(page.locator(".about")).to_contain_text("campione di verifica")
+    while (status := server("/status", {"suggestions": "update"})["status"])["outdated"] != 0:
+        assert status["problem"] is None
+        page.wait_for_timeout(200)
+    records = saved(page, server)
+    assert (
+        len(records) == 60 and sum(bool(one.audit and one.audit["spans"]) for one in records) == 2
+    )
+    for record in records:
+        assert_contract(record.text, record.spans)
+    labels = [span["label"] for one in records for span in one.spans if not checks([span])]
+    assert labels.count("targeting") > len(labels) / 2
