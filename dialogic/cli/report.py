@@ -12,7 +12,7 @@ from ..reports.options import ReportOptions
 from ..reports.results import build_results
 from ..reports.weights import read_weights
 from ..reports.writing import check_report_output, guarded, write_figures, write_report
-from .options import open_coded, open_input
+from .options import input_files, input_name, open_coded, open_input
 
 logger = logging.getLogger(__name__)
 
@@ -26,14 +26,6 @@ _DEFAULTS = {
     "unit": "spans",
     "where": (),
 }
-
-
-def input_files(arguments: Namespace) -> list[Path]:
-    return arguments.input if isinstance(arguments.input, list) else [arguments.input]
-
-
-def input_name(arguments: Namespace) -> str:
-    return input_files(arguments)[0].name
 
 
 def run(arguments: Namespace) -> None:

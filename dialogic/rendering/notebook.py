@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..inference.repertoires import family_name, label_name
+from ..inference.repertoires import family_name
 from ..records import Record
 from .palette import COLOURS, SIGNS
 from .templating import render
@@ -15,7 +15,7 @@ def notebook_html(records: Sequence[Record]) -> str:
         "notebook.html",
         records=records[:_SHOWN],
         hidden=max(0, len(records) - _SHOWN),
-        label_name=lambda label: label_name(label, "en"),
+        language="en",
         family_name=lambda family: family_name(family, "en"),
         colours=COLOURS,
         signs=SIGNS,

@@ -5,7 +5,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
-from ..records import is_checked
+from .passages import passage
 
 
 @cache
@@ -18,7 +18,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.tests["checked"] = is_checked
+    environment.filters["passage"] = passage
     return environment
 
 
