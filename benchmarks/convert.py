@@ -57,8 +57,9 @@ def convert(source: Path, given: Path, output: Path) -> dict[str, float]:
     """The whole command, run from the package in `source`."""
     output.unlink(missing_ok=True)
     command = [sys.executable, "-m", "dialogic", "convert", str(given), "-o", str(output)]
+    bytecode = {"PYTHONPYCACHEPREFIX": str(output.parent / "cache"), "PYTHONDONTWRITEBYTECODE": ""}
     before, start = os.times(), time.perf_counter()
-    subprocess.run(command, cwd=source, check=True, capture_output=True)
+    subprocess.run(command, cwd=source, env=os.environ | bytecode, check=True, capture_output=True)
     return {
         "seconds": time.perf_counter() - start,
         "cpu_seconds": sum(os.times()[2:4]) - sum(before[2:4]),
@@ -87,7 +88,10 @@ def main() -> None:
         packed = subprocess.run(command, cwd=ROOT, check=True, capture_output=True).stdout
         with tarfile.open(fileobj=BytesIO(packed)) as archive:
             archive.extractall(folder, filter="data")
-        subprocess.run([sys.executable, "-m", "compileall", "-q", str(folder)], check=True)
+        write_records(folder / "few.jsonl", answers[:5].copy, ReviewInfo())
+        for source in (folder, ROOT):  # so that no timed run compiles a module
+            convert(source, folder / "few.jsonl", folder / "few.xlsx")
+            convert(source, folder / "few.xlsx", folder / "few-again.jsonl")
         write_records(folder / "answers.jsonl", answers.copy, ReviewInfo())
         for step, given, output in (
             ("jsonl_to_xlsx", "answers.jsonl", "{}.xlsx"),

@@ -4,22 +4,25 @@ import logging
 from argparse import Namespace
 from dataclasses import replace
 
+from ..corpus.collector import without_collector
 from ..corpus.suggestions import as_suggestions
 from ..corpus.writing import OUTPUT_SUFFIXES, check_fits, check_records_output, write_records
 from ..formats.atomic import check_output
 from ..formats.tables import quoted
-from ..review.anonymising import Replacements, drop_columns, read_replacements, replace_names
+from ..review.anonymising import Replacements, drop_columns, replace_names
+from ..review.name_lists import read_names
 from .options import input_files, open_input
 
 logger = logging.getLogger(__name__)
 
 
+@without_collector()
 def run(arguments: Namespace) -> None:
     output, overwrite, delimiter = arguments.output, arguments.overwrite, arguments.output_delimiter
     inputs = [*input_files(arguments), *filter(None, [arguments.replace])]
     check_output(output, OUTPUT_SUFFIXES, inputs, overwrite)
     check_fits(output, [], delimiter=delimiter)
-    names = arguments.replace and read_replacements(arguments.replace)
+    names = arguments.replace and Replacements(read_names(arguments.replace))
     coded = open_input(arguments)
     records = coded.records
     if arguments.as_suggestions:

@@ -69,6 +69,11 @@ def keeping_old(path: Path) -> Iterator[None]:
     if not path.is_file() or not _may_hold_work(path):
         yield
         return
+    if path.suffix.lower() == ".dialogic":
+        from ..study.database import open_database
+
+        with suppress(InputError):  # opening it undoes what a killed process left half written
+            open_database(path, migrate=False).close()
     before = path.stat()
     backup = back_up(path)
     try:
@@ -88,7 +93,8 @@ def _may_hold_work(path: Path) -> bool:
             return archive.comment != UNREVIEWED_MARK
     if path.suffix.lower() in (".csv", ".tsv"):
         with collect_notices(), suppress(InputError):
-            return bool(_decisions(_spans(read_coded(path).records)))
+            coded = read_coded(path)
+            return any(coded.unusable_labels) or bool(_decisions(_spans(coded.records)))
     return True
 
 

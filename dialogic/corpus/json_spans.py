@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import Any, cast
 
 from ..formats.alignment import skeleton
@@ -10,16 +11,21 @@ from ..inference.errors import InputError
 from ..inference.spans import LabelledSpan, trim
 from ..records import Audit, is_checked
 from ..review.cells import split_themes
+from ..review.recutting import find_rows
+from ..review.rows import ReviewRow
+from ..review.sampling import fit_audit
 from .repair import EXACT
 
 StoredSpan = dict[str, Any]
 
 GAPS = "repaired: text between spans has no label"
+MOVED = "repaired: spans found again in an edited text"
 OVERLAPS = "repaired: overlapping spans cut apart"
 
 _TYPES = {"checked": bool, "bulk": bool, "aside": bool, "fields": dict}
 _TYPES |= {"note": str, "coder": str, "cut": str}
 _WORDS = {bool: "true or false", dict: "an object", str: "a text"}
+_NUMBER = (float, int)
 _PLAIN = {"start", "end", "text", "label", "family", "score", "alternatives"}
 
 
@@ -39,15 +45,38 @@ def take_audit(fields: dict[str, Any]) -> Audit | None:
     return {"spans": spans}
 
 
+def follow_edit(spans: Any, text: str, audit: Audit | None) -> bool:
+    """Moves spans whose own "text" is no longer at their offsets, as after a name was replaced."""
+    if not isinstance(spans, list) or not all(
+        _has_edges(span) and isinstance(span.get("text"), str) for span in spans
+    ):
+        return False
+    if all(text[span["start"] : span["end"]].strip() == span["text"].strip() for span in spans):
+        return False
+    if _are_inside(text, spans) and _is_partition(text, spans):
+        return False
+    rows = {
+        ReviewRow("", {"span": span["text"]}, {}, 1, position): span
+        for position, span in enumerate(sorted(spans, key=itemgetter("start")), 1)
+    }
+    parts = [part for part in find_rows(text, list(rows), len(rows)).parts if part.row]
+    if [part.row for part in parts] != list(rows):
+        return False
+    places = list(zip(rows.values(), parts, strict=True))
+    if audit is not None:
+        audit |= fit_audit(audit, text, [(span["start"], part.start) for span, part in places])
+    for span, part in places:
+        span.update(start=part.start, end=part.end)
+    return True
+
+
 def check_spans(where: str, spans: Any, text: str, audit: Audit | None) -> list[StoredSpan]:
     """Mends the keys whose meaning is plain, such as one theme given as a text."""
-    if not isinstance(spans, list) or not all(
-        _has_edges(span) and 0 <= span["start"] < span["end"] <= len(text)
-        for span in (*spans, *(audit["spans"] if audit else ()))
-    ):
+    if not _are_inside(text, spans) or (audit and not _are_inside(text, audit["spans"])):
+        remedy = " Label the file first." if spans is None else ""
         raise InputError(
-            f'{where}: expected "spans", each with a "start" and "end" inside the text. '
-            "Label the file first.",
+            f'{where}: expected "spans", each with whole numbers as its "start" and "end", inside '
+            f"the text.{remedy}",
             code="no_spans",
             place=where.rpartition(" ")[2],
         )
@@ -104,8 +133,14 @@ def _has_edges(span: Any) -> bool:
     )
 
 
+def _are_inside(text: str, spans: Any) -> bool:
+    return isinstance(spans, list) and all(
+        _has_edges(span) and 0 <= span["start"] < span["end"] <= len(text) for span in spans
+    )
+
+
 def _is_score(score: Any) -> bool:
-    return isinstance(score, float | int) and -math.inf < score < math.inf
+    return isinstance(score, _NUMBER) and -math.inf < score < math.inf
 
 
 def _is_suggestion(value: Any) -> bool:

@@ -8,10 +8,11 @@ import datetime
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from xlsxwriter import Workbook
@@ -27,7 +28,8 @@ _DAY = datetime.timedelta(days=1)
 _CONTROL = r"\x01-\x08\x0b-\x1f"
 # ECMA-376 spells a control character as _xHHHH_, and so must spell a "_" that looks like one.
 _ESCAPED = re.compile(rf"[{_CONTROL}]|_(?=x[0-9A-Fa-f]{{4}}[_{_CONTROL}])")
-_ROWS_A_WRITE = 1_000
+_SUSPECT_BYTES = bytes([*range(9), *range(11, 32), 0xED, 0xEF])  # those, and NOT_XML, in UTF-8
+_ROWS_A_WRITE = 2_000
 
 
 class Body(NamedTuple):
@@ -49,7 +51,7 @@ def bulk_workbook(path: Path, mark: bytes = b"") -> Iterator[tuple[Any, list[Bod
     with (
         atomic_path(path) as scratch,
         ZipFile(frame) as source,
-        ZipFile(scratch, "w", ZIP_DEFLATED, compresslevel=2) as archive,
+        ZipFile(scratch, "w", ZIP_DEFLATED, compresslevel=1) as archive,
     ):
         archive.comment = mark
         for name in source.namelist():
@@ -57,9 +59,17 @@ def bulk_workbook(path: Path, mark: bytes = b"") -> Iterator[tuple[Any, list[Bod
                 archive.writestr(name, source.read(name))
                 continue
             with archive.open(name, "w") as member:
-                pieces = _sheet_xml(source.read(name).decode(), parts[name])
-                while batch := "".join(islice(pieces, _ROWS_A_WRITE)):
-                    member.write(batch.encode())
+                _write(member, _sheet_xml(source.read(name).decode(), parts[name]))
+
+
+def _write(member: IO[bytes], rows: Iterator[str]) -> None:
+    """One batch is compressed, on another core, while the next is made."""
+    with ThreadPoolExecutor(1) as thread:
+        written = thread.submit(int)
+        while batch := b"".join(map(_encoded, islice(rows, _ROWS_A_WRITE))):
+            written.result()
+            written = thread.submit(member.write, batch)
+        written.result()
 
 
 def _sheet_xml(frame: str, body: Body) -> Iterator[str]:
@@ -90,9 +100,16 @@ def _sheet_xml(frame: str, body: Body) -> Iterator[str]:
     yield "</sheetData>" + tail
 
 
+def _encoded(xml: str) -> bytes:
+    """A row in UTF-8, with what XML cannot hold escaped."""
+    raw = xml.encode(errors="surrogatepass")
+    if len(raw.translate(None, _SUSPECT_BYTES)) == len(raw) and not (b"_" in raw and b"_x" in raw):
+        return raw
+    xml = _ESCAPED.sub(lambda match: f"_x{ord(match[0]):04X}_", NOT_XML.sub("\ufffd", xml))
+    return xml.encode()
+
+
 def _text_xml(text: str) -> str:
-    if not text.isprintable() or "_x" in text:
-        text = _ESCAPED.sub(lambda match: f"_x{ord(match[0]):04X}_", NOT_XML.sub("\ufffd", text))
     text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     space = ' xml:space="preserve"' if text[0].isspace() or text[-1].isspace() else ""
     return f' t="inlineStr"><is><t{space}>{text}</t></is>'

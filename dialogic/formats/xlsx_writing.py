@@ -2,7 +2,6 @@
 
 import datetime
 import json
-import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -75,9 +74,9 @@ def fitting_units(text: str) -> int:
 
 def plain_value(value: Any) -> Any:
     """Any value as one that a cell can hold: nothing, a boolean, a number or a text."""
-    if value is None or isinstance(value, str | bool):
+    if value is None or isinstance(value, (str, bool)):
         return value
-    if isinstance(value, int | float) and abs(value) < 1e15 and math.isfinite(value):
+    if isinstance(value, (int, float)) and abs(value) < 1e15:  # so neither infinite nor NaN
         return value
     if isinstance(value, datetime.date | datetime.time):
         return str(value).removesuffix(" 00:00:00")

@@ -5,15 +5,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, cast
 
 from ..formats.cells import as_text, is_blank
-from ..formats.limits import check_file
-from ..formats.tables import TABLE_SUFFIXES, ReadOptions, read_tables
 from ..inference.errors import InputError, did_you_mean
 from ..inference.repertoires import fold
 from ..inference.spans import LabelledSpan
+from ..notices import warn
 from ..records import Record, free_name
 from .edits import Edit
 from .layout import EXTRA_HEADERS, HEADERS
@@ -23,17 +21,6 @@ _LETTER = r"[^\W\d_]"
 _ACCENT = r"[\u0300-\u036f]"
 _STRUCTURE = ("start", "end", "text", "label", "family", "suggestion", "alternatives", "cut")
 _DROPPABLE = {"themes": HEADERS["themes"]} | {key: EXTRA_HEADERS[key] for key in ("note", "coder")}
-_FIRST_HEADER = re.compile(
-    r"(nom[ei]|cognom[ei]|names?|original[ei]?|test[oi]|text|parol[ae]|words?|termin[ei]|terms?|"
-    r"da|from|cerca|trova|find|search|vecchio|old|prima|before|real|vero|pattern|source|replace)"
-    r"([\s_].*)?",
-    re.IGNORECASE,
-)
-_SECOND_HEADER = re.compile(
-    r"(sostitu\w+|pseudonim[oi]|pseudonyms?|replace\w*|substitut\w+|alias|a|to|con|with|nuovo|new|"
-    r"dopo|after|codice|code|anonim\w+|anonym\w+|target|nome|name)([\s_].*)?",
-    re.IGNORECASE,
-)
 
 
 class Replacements:
@@ -127,42 +114,6 @@ def replace_names(record: Record, names: Replacements) -> Record:
     return Record(edit.text, fields, question_field, spans, audit)
 
 
-def read_replacements(path: Path) -> Replacements:
-    """A table of two columns, with a header or without: a name, and what stands for it."""
-    check_file(path)
-    if path.suffix.lower() not in TABLE_SUFFIXES:
-        raise InputError(f"{path}: the names to replace must be in a table, such as .xlsx or .csv.")
-    pairs: dict[str, str] = {}
-    for table in read_tables(path, [], ReadOptions(header_row=0), flag=""):
-        rows = list(table.rows)
-        used = [
-            at for at in range(len(table.columns)) if not all(is_blank(r.cells[at]) for r in rows)
-        ]
-        if len(used) < 2:
-            raise InputError(
-                f"{table.source}: expected two columns, a name and what stands for it."
-            )
-        cells = [(row, *(as_text(row.cells[at]).strip() for at in used[:2])) for row in rows]
-        headers = [at for at, (_, name, new) in enumerate(cells[:3]) if _is_header(name, new)]
-        # Above a header there may be a title, which stands alone in its row.
-        if headers and not any(new for _, _, new in cells[: headers[0]]):
-            cells = cells[headers[0] + 1 :]
-        for row, name, new in cells:
-            if name and pairs.setdefault(name, new) != new:
-                raise InputError(
-                    f'{table.where(row)}: "{name}" is listed twice, as "{pairs[name]}" and as '
-                    f'"{new}". Keep one.'
-                )
-    if not pairs:
-        raise InputError(f"{path} lists no name to replace.")
-    return Replacements(pairs)
-
-
-def _is_header(name: str, new: str) -> bool:
-    one_word = len(name.split()) == 1 and bool(new)
-    return bool(_FIRST_HEADER.fullmatch(name) and (one_word or _SECOND_HEADER.fullmatch(new)))
-
-
 def drop_columns(records: Sequence[Record], names: Iterable[str]) -> list[Record]:
     """Copies without these fields. The question, themes, notes and coder go by their headers."""
     fields = dict.fromkeys(
@@ -191,7 +142,25 @@ def drop_columns(records: Sequence[Record], names: Iterable[str]) -> list[Record
                 )
             dropped |= found
             keys |= ours if not found or name.isupper() else set()
+    for name in (each for each in fields if each in dropped):
+        for copy in _copies(records, name, [each for each in fields if each not in dropped]):
+            warn(
+                f'"{copy}" holds the same values as "{name}". To remove them, drop it too.',
+                code="dropped_column_copied",
+                column=name,
+                copy=copy,
+            )
     return [_without(record, dropped, keys) for record in records]
+
+
+def _copies(records: Sequence[Record], name: str, others: Sequence[str]) -> list[str]:
+    """As a survey's `respondent` is a copy of its column of ids or e-mail addresses."""
+    filled = [record.fields for record in records if not is_blank(record.fields.get(name))]
+    return [
+        other
+        for other in others
+        if filled and all(as_text(at.get(other)).strip() == str(at[name]).strip() for at in filled)
+    ]
 
 
 def _without(record: Record, names: set[str | None], keys: set[str]) -> Record:

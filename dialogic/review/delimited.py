@@ -11,7 +11,15 @@ from ..formats.cells import escape_formula
 from ..inference.errors import InputError
 from ..records import Record
 from .cells import escape_inner_formulas
-from .layout import QUESTION_FIELD, REVIEW_FORMAT, VERSION_HEADER, Columns, ReviewInfo, record_rows
+from .layout import (
+    QUESTION_FIELD,
+    REVIEW_FORMAT,
+    VERSION_HEADER,
+    Columns,
+    ReviewInfo,
+    question_field,
+    record_rows,
+)
 
 
 class _DecimalComma(float):
@@ -58,6 +66,7 @@ def write_delimited(
 
 def _version(record: Record) -> int | str:
     """The format, and the name of the field that the question's column stands for."""
-    if record.question and record.question_field != QUESTION_FIELD:
+    usual = question_field(record.fields.keys() - {record.question_field})
+    if record.question and not record.question_field == usual == QUESTION_FIELD:
         return f"{REVIEW_FORMAT} {record.question_field}"
     return REVIEW_FORMAT

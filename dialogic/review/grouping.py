@@ -8,9 +8,9 @@ from ..formats.alignment import skeleton
 from ..formats.cells import as_text, is_blank
 from ..formats.xlsx_writing import SHORTENED
 from ..inference.errors import InputError
-from .invisibles import bare, checksum
+from .invisibles import bare, checksum, with_runs
 from .rows import ReviewRow
-from .traces import Trace, restore, unshortened
+from .traces import Trace, unshortened
 
 
 def group_rows(
@@ -52,7 +52,7 @@ def record_text(rows: Sequence[ReviewRow], trace: Trace | None) -> tuple[str, bo
             text = _shortened_text(shown[0], text, trace.original.text)
     if trace is None or checksum(text) != trace.text[0]:
         return text, False
-    text = restore(text, trace.text) if trace.text[1] else text
+    text = with_runs(text, trace.text[1])
     return text, len(text) == trace.length
 
 

@@ -6,14 +6,15 @@ from collections.abc import Sequence
 
 Runs = Sequence[tuple[int, str]]  # how many visible characters come before a run, and the run
 
-_RUN = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffd-\uffff]+")
+_INVISIBLE = r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffd-\uffff]"
+_RUN = re.compile(f"{_INVISIBLE}+")
+_FRAGILE_RUN = re.compile(rf"{_INVISIBLE}(?:{_INVISIBLE}+|(?<! )|(?<=\A )|\Z)")
 
 
 def bare(text: str) -> str:
     """The characters that any spreadsheet keeps."""
-    if text.isprintable() and "\ufffd" not in text:
-        return text.replace(" ", "")
-    return _RUN.sub("", text)
+    text = text.replace(" ", "").replace("\n", "").replace("\xa0", "")  # the usual ones, quickly
+    return text if text.isprintable() and "\ufffd" not in text else _RUN.sub("", text)
 
 
 def checksum(text: str) -> int:
@@ -25,17 +26,18 @@ def fragile_runs(text: str) -> list[tuple[int, str]]:
     """Every run of such characters, but for one space between words."""
     if text.isprintable() and "\ufffd" not in text and "  " not in f" {text} ":
         return []
-    runs, removed = [], 0
-    for match in _RUN.finditer(text):
-        if match[0] != " " or not match.start() or match.end() == len(text):
-            runs.append((match.start() - removed, match[0]))
-        removed += len(match[0])
+    runs, visible, last = [], 0, 0
+    for match in _FRAGILE_RUN.finditer(text):
+        start, end = match.span()
+        visible += start - last - text.count(" ", last, start)
+        runs.append((visible, match[0]))
+        last = end
     return runs
 
 
 def with_runs(text: str, runs: Runs) -> str:
     """A cell's text, with these runs for what a spreadsheet made of them."""
-    if not runs:
+    if not runs or dict(runs) == dict(fragile_runs(text)):
         return text
     found, removed = {}, 0
     for match in _RUN.finditer(text):

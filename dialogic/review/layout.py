@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, cast
 
 from ..formats.cells import as_text, is_blank
-from ..formats.xlsx_writing import CELL_UNITS, fitting_length
+from ..formats.xlsx_writing import CELL_LINE_FEEDS, CELL_UNITS, fitting_length
 from ..inference.repertoires import LABELS, family_name, family_of, fold, label_name
 from ..inference.spans import LabelledSpan
 from ..records import Record, free_name, is_checked
@@ -58,6 +58,7 @@ UNREVIEWED_MARK = b"dialogic suggestions"
 _FOLDED = {fold(name) for names in (*HEADERS.values(), [VERSION_HEADER]) for name in names}
 _EXTRAS = {name for names in EXTRA_HEADERS.values() for name in names}
 _PERSONS_KEYS = ("cut", "aside", "note", "themes", "fields")
+_OPTIONAL_KEYS = {*EXTRA_HEADERS, "fields"}
 _REPEATED_CODING = 2_000  # characters
 
 
@@ -78,6 +79,12 @@ class ReviewInfo:
 
 def headers(language: str) -> list[str]:
     return [names[LANGUAGES.index(language)] for names in HEADERS.values()]
+
+
+def question_field(others: Collection[str]) -> str:
+    """Its name beside these fields, where a file does not say. A survey's is `question`."""
+    taken = any(name in others for name in (QUESTION_FIELD, "respondent", "speaker"))
+    return free_name("question", others) if taken else QUESTION_FIELD
 
 
 def is_reserved(header: str) -> bool:
@@ -111,6 +118,8 @@ class Columns:
                     names[name] = None
             if record.audit is not None:
                 used |= {"sample", "audit"}
+            if all(map(_OPTIONAL_KEYS.isdisjoint, record.spans)):
+                continue
             for at, span in enumerate(record.spans):
                 used.update(key for key in span.keys() & EXTRA_HEADERS if span.get(key))
                 if at and "fields" in span:
@@ -170,6 +179,8 @@ def other_columns(records: Iterable[Record]) -> dict[str, str]:
 
 def suggestion_of(span: Mapping[str, Any]) -> Mapping[str, Any]:
     """The model's label and score for a span, also after an analyst has changed the label."""
+    if "score" in span and "suggestion" not in span:
+        return span
     if span.get("label") and not is_checked(cast(LabelledSpan, span)):
         return span
     return span.get("suggestion") or (span if "score" in span else {})
@@ -183,15 +194,18 @@ def persons_work(span: LabelledSpan) -> list[tuple[str, object]]:
 
 def cell_pieces(
     text: str, start: int, end: int, fitting: Callable[[str], int] = fitting_length
-) -> Iterator[tuple[int, int]]:
+) -> list[tuple[int, int]]:
     """A span in parts that fit in a cell, cut between words where it can be."""
-    while (stop := start + fitting(text[start : min(end, start + CELL_UNITS)])) < end:
+    pieces = []
+    while end - start > CELL_LINE_FEEDS:
+        if (stop := start + fitting(text[start : min(end, start + CELL_UNITS)])) == end:
+            break
         space = text.rfind(" ", (start + stop) // 2, stop)
         stop = space + 1 if space > 0 else stop
         if text[start:stop].strip():
-            yield start, stop
+            pieces.append((start, stop))
         start = stop
-    yield start, end
+    return [*pieces, (start, end)]
 
 
 def record_rows(

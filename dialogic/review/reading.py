@@ -16,7 +16,7 @@ from .edits import Edit
 from .fields import first_row_columns, lead_row, record_fields, span_fields
 from .grouping import group_rows, record_text
 from .invisibles import bare
-from .layout import QUESTION_FIELD, ReviewInfo
+from .layout import QUESTION_FIELD, ReviewInfo, question_field
 from .recuts import recut_rows
 from .recutting import Part, Placement, find_rows
 from .rows import ReviewRow, is_review, review_rows
@@ -147,7 +147,7 @@ class _Reader:
         if trace is None:
             stamp = as_text(lead_row(rows).cells.get("version")).split(" ", 1)
             if cell is not None:
-                record.question_field = stamp[1] if len(stamp) > 1 else QUESTION_FIELD
+                record.question_field = stamp[1] if stamp[1:] else question_field(record.fields)
                 record.fields = {record.question_field: None} | record.fields
                 record.fields[record.question_field] = cell
             return

@@ -149,6 +149,8 @@ def _fill_gaps(
             while missing in positions and missing < _position(after, written):
                 missing += 1
             skipped = missing < _position(after, written)
+            if written is None and after.row is None and rows and before.row is rows[-1]:
+                skipped = _ends_whole(text, before)
             for part in _share(text, gap, _claims(text, gap, before, waiting, after, skipped)):
                 if part.row is None and skipped:
                     deleted.append((part.start, part.end))
@@ -169,6 +171,14 @@ def _fill_gaps(
 def _position(part: Part, written: int | None) -> float:
     """Past the last row, it is one more than there were."""
     return part.row.position if part.row else (written or 0) + 1
+
+
+def _ends_whole(text: str, last: Part) -> bool:
+    """A .csv does not say how many rows it had. If its last one is whole, a later one is gone."""
+    if last.row is None or last.row.inserted:
+        return False
+    piece = last.row.piece.strip()
+    return text.endswith(piece, 0, last.end) and not piece[-1].isalnum()
 
 
 class _Claim(NamedTuple):

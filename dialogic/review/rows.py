@@ -32,6 +32,7 @@ _EXTRA_KEYS = {name: key for key, names in EXTRA_HEADERS.items() for name in nam
 # Without one of these, what a person decided could not be told from what the model suggested.
 _REQUIRED = ("record", "span", "label", "checked", "suggestion")
 _TELLING = {"record", "position", "checked", "score", "doubt", "suggestion", "family"}
+_STAMP = re.compile(r"\s*(\d+)", re.ASCII)
 _NUMBERED = re.compile(r"(.+) \(2\)", re.DOTALL)
 
 
@@ -91,8 +92,8 @@ def review_rows(table: Table, hidden: HiddenSheet) -> Iterator[ReviewRow]:
         return
     version = hidden.version or REVIEW_FORMAT
     stamped = ours.get("version")
-    if stamped is not None and not is_blank(first.cells[stamped]):
-        version = check_version(table.source, as_text(first.cells[stamped]).split()[0])
+    if stamped is not None and (stamp := _STAMP.match(as_text(first.cells[stamped]))):
+        version = check_version(table.source, stamp[1])
     guarded = table.sheet is None or stamped is not None  # a .csv, or a workbook saved from one
     columns = [_unguarded(name, version) for name in table.columns] if guarded else table.columns
     if version > 1:

@@ -7,7 +7,7 @@ import subprocess
 
 import openpyxl
 import pytest
-from support import awkward_texts, coded, cuts_and_labels, random_texts, write_jsonl
+from support import awkward_texts, coded, random_texts, write_jsonl
 
 from dialogic.inference.repertoires import LABELS
 from dialogic.inference.spans import partition
@@ -119,20 +119,10 @@ def test_delimited_files_read_back_and_hold_no_formula(through, tmp_path, name, 
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_a_study_reads_back_exactly(through, seed):
-    expected, found = through(random_review(seed, any_json=True), "a.dialogic")
-    assert found == expected
-
-
-@pytest.mark.parametrize("seed", range(2))
-@pytest.mark.parametrize("name", ["a.qdpx", "a.json"])
-def test_other_tools_formats_keep_the_review(through, name, seed):
-    def review_of(record):
-        marks = [(span.get("checked", False), span.get("themes")) for span in record["spans"]]
-        return record["text"], cuts_and_labels(record["spans"]), marks
-
-    expected, found = through(random_review(seed), name)
-    assert list(map(review_of, found)) == list(map(review_of, expected))
+@pytest.mark.parametrize("name", ["a.dialogic", "a.qdpx", "a.json"])
+def test_a_project_reads_back_exactly(through, name, seed):
+    expected, found = through(random_review(seed, any_json=True), name)
+    assert found == expected and any(isinstance(each.get("audit"), dict) for each in found)
 
 
 def test_semicolons_come_with_decimal_commas(through, tmp_path):
@@ -150,10 +140,11 @@ def test_a_delimiter_is_for_csv_alone(dialogic, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
-def test_libreoffice_loses_nothing(through, read_back, tmp_path):
+@pytest.mark.parametrize("suffix", ["xlsx", "ods"])
+def test_libreoffice_loses_nothing(through, read_back, tmp_path, suffix):
     expected, _ = through(random_review(7, any_json=True, long=LONG), "a.xlsx")
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "saved"]
+    command = ["soffice", profile, "--headless", "--convert-to", suffix, "--outdir", "saved"]
     subprocess.run([*command, "a.xlsx"], cwd=tmp_path, check=True, capture_output=True, timeout=300)
-    assert read_back(tmp_path / "saved" / "a.xlsx") == expected
+    assert read_back(tmp_path / "saved" / f"a.{suffix}") == expected
     assert "cell" not in read_back.said

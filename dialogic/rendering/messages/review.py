@@ -32,6 +32,10 @@ MESSAGES = {
         "Il file precedente è conservato come {file}.",
         "The old file is kept as {file}.",
     ),
+    "dropped_column_copied": (
+        '"{copy}" contiene gli stessi valori di "{column}". Per toglierli, togli anche quella.',
+        '"{copy}" holds the same values as "{column}". To remove them, drop it too.',
+    ),
     "holds_review": (
         "{file} contiene già stralci controllati, che una nuova codifica cancellerebbe. "
         "Scegli il file con i soli testi.",
