@@ -4,16 +4,16 @@ from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 
+from ..corpus.collection import read_files
 from ..embeddings.store import PieceStore
 from ..inference.checkpoint import Checkpoint
 from ..inference.errors import InputError
 from ..learning.labeller import Estimate
 from ..learning.order import DEFAULT_ORDER, review_order
 from ..learning.precedents import Outlier, Precedent
-from ..learning.suggesting import Round, read_earlier, suggest_again
+from ..learning.suggesting import Round, read_earlier, refuse_unknown_labels, suggest_again
 from ..notices import warn
 from ..records import Record
-from .files import read
 from .results import Records
 
 Source = str | Path | Record
@@ -74,7 +74,10 @@ def suggest(
     if audit is not None and audit < 1:
         raise InputError(f"audit= takes a whole number above 0, and found {audit}.")
     records, paths = _sorted_out(study)
-    records += read(paths, extra_labels=extra_labels) if paths else []
+    if paths:
+        coded = read_files(paths, extra_labels=extra_labels)
+        refuse_unknown_labels(coded)
+        records += coded.records
     earlier, paths = _sorted_out(learn_from)
     earlier += read_earlier(paths, extra_labels)
     store = PieceStore(Checkpoint(model), backend)

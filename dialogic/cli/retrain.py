@@ -2,6 +2,7 @@
 
 import logging
 from argparse import Namespace
+from pathlib import Path
 
 from ..evaluation.measures import documents_of
 from ..inference.checkpoint import JOINT, Checkpoint
@@ -9,7 +10,7 @@ from ..inference.errors import InputError
 from ..inference.loading import load_encoder
 from ..inference.predictors import JointPredictor
 from ..inference.repertoires import find_label
-from ..inference.standalone import save_standalone
+from ..inference.standalone import add_code, copy_checkpoint, save_standalone
 from ..rendering.tables import ReportTable
 from ..training.arguments import DataArguments, JointArguments, ModelArguments, RunArguments
 from ..training.data import labels_of, load_splits
@@ -26,7 +27,10 @@ _MEASURES = {
     "f1": "pipeline F1",
     "boundary_f1": "boundary F1",
     "span_ratio": "its spans over yours",
+    "score": "score: the mean of right label, weighted F1 and boundary F1",
 }
+_MUST_NOT_FALL = "accuracy", "score"
+_OF_THE_NEW_MODEL = "README.md", *(f"{x}_results.json" for x in ("all", "prior", "eval", "test"))
 _FEW_TEXTS = 100
 
 
@@ -72,8 +76,12 @@ def run(arguments: Namespace) -> None:
         joint_scores(documents_of(splits.test), JointPredictor(load_encoder(checkpoint, "torch")))
         for checkpoint in (start, Checkpoint(job.folder))
     )
-    job.record("retrain", {"before": before, "after": after})
-    job.finish(JOINT)
+    is_worse = any(after[name] < before[name] for name in _MUST_NOT_FALL)
+    job.record("retrain", {"before": before, "after": after, "kept_start": is_worse})
+    if is_worse:
+        _put_back(start, job.folder)
+    else:
+        job.finish(JOINT)
     rows = [[name, before[key], after[key]] for key, name in _MEASURES.items()]
     print(
         ReportTable(
@@ -82,4 +90,19 @@ def run(arguments: Namespace) -> None:
     )
     if len(splits.test) < _FEW_TEXTS:
         logger.warning("With so few held-out texts, a difference may well be chance.")
-    logger.info("Use the new model with: dialogic label FILE --model %s", arguments.output)
+    if is_worse:
+        logger.warning(
+            "The new model scored worse, so %s keeps the model that it started from. "
+            "dialogic suggest learns from fewer checks.",
+            arguments.output,
+        )
+    else:
+        logger.info("Use the new model with: dialogic label FILE --model %s", arguments.output)
+
+
+def _put_back(start: Checkpoint, folder: Path) -> None:
+    """Without the card and the scores of the model that it replaces."""
+    for path in (*Checkpoint(folder).weights, *(folder / name for name in _OF_THE_NEW_MODEL)):
+        path.unlink(missing_ok=True)
+    copy_checkpoint(start, folder)
+    add_code(folder)

@@ -12,7 +12,13 @@ from ..inference.checkpoint import Checkpoint
 from ..inference.errors import InputError
 from ..inference.repertoires import label_name
 from ..learning.order import review_order
-from ..learning.suggesting import Round, info_after, read_earlier, suggest_again
+from ..learning.suggesting import (
+    Round,
+    info_after,
+    read_earlier,
+    refuse_unknown_labels,
+    suggest_again,
+)
 from ..rendering.console import harmless
 from ..rendering.tables import ReportTable
 from ..review.layout import ReviewInfo
@@ -38,6 +44,7 @@ def run(arguments: Namespace) -> None:
     if (arguments.precedents or 0) > len(coded.records):
         raise InputError(f"--precedents takes a record's number, from 1 to {len(coded.records):,}.")
     if output is not None:
+        refuse_unknown_labels(coded)
         check_records_output(output, inputs, overwrite, keeps=coded.records)
         check_fits(output, coded.records, not arguments.keep_spans, delimiter)
     done = suggest_again(

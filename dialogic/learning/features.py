@@ -13,13 +13,9 @@ from scipy.sparse import csr_array, hstack
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from ..embeddings.pieces import Pooled
+from .recipe import Recipe
 
-# The prior variance of each group's weights, for features of length 1. Chosen on the twelve
-# questions of two_coders.xlsx that benchmarks/learning.py does not score.
-_INTERCEPT, _THIS_STUDY, _QUESTION, _WORDS = 0.15, 0.15, 1.0, 3.0
-_MEANING, _MEANING_IN_QUESTION = 0.7, 1.6
 _LOGITS_SHARE = 0.25  # of a span's meaning; the rest is its mean last layer
-
 _MOST_QUESTIONS = 64  # in interviews nearly every turn has a question of its own
 _MOST_TERMS = 200_000
 _GRAM_ROWS = 3000  # up to here it is quicker to hold all inner products
@@ -51,13 +47,14 @@ class Design:
     words: csr_array
     questions: np.ndarray  # -1 for one with too few checks
     sparse: csr_array  # the intercepts and the words, scaled
+    recipe: Recipe
 
     def weights(self, duals: np.ndarray) -> Weights:
         return Weights(
             self.sparse.T @ duals.T,
-            _MEANING * (duals @ self.meaning).T,
+            self.recipe.meaning * (duals @ self.meaning).T,
             {
-                question: _MEANING_IN_QUESTION * (duals[:, rows] @ self.meaning[rows]).T
+                question: self.recipe.meaning_in_question * (duals[:, rows] @ self.meaning[rows]).T
                 for question, rows in self._by_question
             },
         )
@@ -73,7 +70,7 @@ class Design:
 
     def products(self) -> np.ndarray:
         same = (self.questions[:, None] == self.questions) & (self.questions >= 0)
-        scale = np.where(same, np.float32(_MEANING + _MEANING_IN_QUESTION), np.float32(_MEANING))
+        scale = same * np.float32(self.recipe.meaning_in_question) + np.float32(self.recipe.meaning)
         return (self.sparse @ self.sparse.T).toarray() + scale * (self.meaning @ self.meaning.T)
 
     @cached_property
@@ -98,7 +95,8 @@ class _Gram:
 class Features:
     """The vocabulary, questions and centre of the checked spans."""
 
-    def __init__(self, checked: Rows) -> None:
+    def __init__(self, checked: Rows, recipe: Recipe) -> None:
+        self._recipe = recipe
         common = Counter(checked.questions).most_common(_MOST_QUESTIONS)
         self._questions = {name: at for at, (name, count) in enumerate(common) if count > 1}
         # As if one more span lay at the origin, or a single check would have no direction.
@@ -112,14 +110,16 @@ class Features:
         return self._design(rows, self._words.transform(rows.texts))
 
     def _design(self, rows: Rows, words: csr_array) -> Design:
+        recipe = self._recipe
         questions = np.array([self._questions.get(name, -1) for name in rows.questions])
         intercepts = np.zeros((len(questions), 2 + _MOST_QUESTIONS), np.float32)
-        intercepts[:, 0] = _INTERCEPT**0.5
-        intercepts[:, 1] = _THIS_STUDY**0.5 * np.logical_not(rows.earlier)
+        intercepts[:, 0] = recipe.intercept**0.5
+        intercepts[:, 1] = recipe.this_study**0.5 * np.logical_not(rows.earlier)
         known = np.flatnonzero(questions >= 0)
-        intercepts[known, 2 + questions[known]] = _QUESTION**0.5
-        sparse = hstack([csr_array(intercepts), _WORDS**0.5 * words], "csr", np.float32)
-        return Design(meaning(rows.pooled, self._centre), csr_array(words), questions, sparse)
+        intercepts[known, 2 + questions[known]] = recipe.question**0.5
+        sparse = hstack([csr_array(intercepts), recipe.words**0.5 * words], "csr", np.float32)
+        vectors = meaning(rows.pooled, self._centre)
+        return Design(vectors, csr_array(words), questions, sparse, recipe)
 
 
 def meaning(pooled: Pooled, centre: Pooled) -> np.ndarray:

@@ -15,13 +15,12 @@ from ..inference.checkpoint import Checkpoint
 from ..inference.spans import Span
 from .answers import Answer, as_answers
 from .features import Features, Rows
+from .recipe import Recipe
 from .regression import FOLDS, fit_with_folds, text_folds
 
 FEWEST_TO_ESTIMATE = 20  # checks
 _ENOUGH_HELD_OUT = 1500  # checks, past which further folds would only cost time
-_SOFTENING = 1.4  # the model is surer of itself on a new study than it should be
 _TRUST_IN_DEFAULTS = 30.0  # the precision of the prior that keeps each scale near 1
-_COPY_VOTES = 1.0  # what a checked copy weighs against the regression
 
 
 class Check(NamedTuple):
@@ -61,15 +60,18 @@ class ModelLabeller:
 
 
 class StudyLabeller(ModelLabeller):
-    def __init__(self, checkpoint: Checkpoint, checks: Sequence[Check], pooled: Pooled) -> None:
+    def __init__(
+        self, checkpoint: Checkpoint, checks: Sequence[Check], pooled: Pooled, recipe: Recipe
+    ) -> None:
         super().__init__(checkpoint)
+        self._recipe = recipe
         given = [str(check.span.label) for check in checks]
         self.labels = [*self.labels, *sorted(set(given).difference(self.labels))]
         index = {label: at for at, label in enumerate(self.labels)}
         self.gold = np.array([index[label] for label in given])
         earlier = np.array([check.earlier for check in checks])
         texts, questions = [check.text for check in checks], [check.key[0] for check in checks]
-        self.features = Features(Rows(texts, questions, pooled, earlier))
+        self.features = Features(Rows(texts, questions, pooled, earlier), recipe)
         self._copies: dict[tuple[tuple[str, str], int, int], Counter[int]] = {}
         for check, label in zip(checks, self.gold.tolist(), strict=True):
             place = check.key, check.span.start, check.span.end
@@ -115,13 +117,13 @@ class StudyLabeller(ModelLabeller):
         )
         for row, place in zip(chances, places, strict=True):
             if votes := self._copies.get(place):
-                row[list(votes)] += _COPY_VOTES * np.array(list(votes.values()))
+                row[list(votes)] += self._recipe.copy_votes * np.array(list(votes.values()))
                 row /= row.sum()
         return chances
 
     def _softened(self, logits: np.ndarray) -> np.ndarray:
         """Without the label bias. A repertoire that the model lacks starts as an average one."""
-        known = log_softmax(logits / (_SOFTENING * self._settings.temperature), axis=1)
+        known = log_softmax(logits / (self._recipe.softening * self._settings.temperature), axis=1)
         added = len(self.labels) - logits.shape[1]
         return np.pad(known, ((0, 0), (0, added)), constant_values=-np.log(logits.shape[1]))
 

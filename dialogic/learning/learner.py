@@ -17,7 +17,9 @@ from .checks import is_uncoded, is_untouched, lessons
 from .copies import copy_key
 from .labeller import Check, Estimate, ModelLabeller, StudyLabeller, span_rows
 from .precedents import CheckedSpan, Outlier, Precedent, most_at_odds, most_similar
+from .recipe import RECIPE, Recipe
 from .segmenter import StudySegmenter
+from .stretches import cut_stretches, stretches
 
 _THE_MACHINES = ("label", "family", "score", "alternatives")
 
@@ -30,7 +32,11 @@ class Learner:
     """
 
     def __init__(
-        self, records: Sequence[Record], store: PieceStore, earlier: Sequence[Record] = ()
+        self,
+        records: Sequence[Record],
+        store: PieceStore,
+        earlier: Sequence[Record] = (),
+        recipe: Recipe = RECIPE,
     ) -> None:
         self.store = store
         self.checks: list[CheckedSpan] = []
@@ -51,12 +57,12 @@ class Learner:
                     )
             if any(chosen):
                 pooled.append(pool([answer.pieces for answer in answers], chosen))
-        self.segmenter.fit()
+        self.segmenter.fit(recipe.cut_threshold)
         self.labeller = ModelLabeller(store.checkpoint)
         if checks:
             joined = Pooled(*map(np.concatenate, zip(*pooled, strict=True)))
             pooled.clear()
-            self.labeller = StudyLabeller(store.checkpoint, checks, joined)
+            self.labeller = StudyLabeller(store.checkpoint, checks, joined, recipe)
 
     @property
     def labels(self) -> Sequence[str]:
@@ -112,12 +118,16 @@ class Learner:
 
     def _suggest(self, records: list[Record], keep_spans: bool) -> list[Record]:
         results = list(records)
+        if not keep_spans and (wide := [at for at, x in enumerate(records) if stretches(x)]):
+            coded = self._code([records[at] for at in wide], [None] * len(wide))
+            for at, spans in zip(wide, coded, strict=True):
+                results[at] = cut_stretches(records[at], spans)
         open_ = [at for at, record in enumerate(records) if _has_work(record)]
-        cuts = [_cuts_to_keep(records[at], keep_spans) for at in open_]
+        cuts = [_cuts_to_keep(results[at], keep_spans) for at in open_]
         coded = self._code([records[at] for at in open_], cuts)
         for at, kept, spans in zip(open_, cuts, coded, strict=True):
             if kept is not None:
-                spans = _relabelled(records[at], spans)
+                spans = _relabelled(results[at], spans)
             results[at] = replace(records[at], spans=spans)
         audited = [at for at, record in enumerate(records) if record.audit is not None]
         cuts = [_machines_cuts(records[at]) if keep_spans else None for at in audited]

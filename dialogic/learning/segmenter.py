@@ -18,9 +18,6 @@ from .answers import Answer, as_answers
 from .checks import Lesson, is_cut_by_hand
 from .regression import fit_with_folds, text_folds
 
-# Chosen on the same questions as the settings in features.py. The threshold is low because many
-# cuts go again when equal neighbours merge: with it, there are as many spans as the analysts'.
-_THRESHOLD = 0.15  # of the learnt probability of a cut
 _SHIFT = -1.0  # the log odds of a cut at the model's threshold, before anything is learnt
 _LOWEST_MARGIN = -3.5  # so that a study's habit can outweigh the model's certainty
 _FEWEST_PLACES = 20
@@ -85,7 +82,8 @@ class StudySegmenter:
         if len(checks) == len(spans):
             self._copies.setdefault(answer.key, Counter())[tuple(starts[1:])] += 1
 
-    def fit(self) -> None:
+    def fit(self, threshold: float) -> None:
+        """`threshold` is the learnt probability from which to cut."""
         places, self._places = self._places, []
         if len(places) < _FEWEST_PLACES:
             return
@@ -100,7 +98,7 @@ class StudySegmenter:
             gold,
             text_folds([place.text for place in places]),
         )
-        bar = logit(_THRESHOLD) - _SHIFT
+        bar = logit(threshold) - _SHIFT
         before, after = margins >= 0, margins + held_out[:, 1] - held_out[:, 0] >= bar
         self.estimate = CutEstimate(self._f1(before, gold), self._f1(after, gold))
         # A study that never cuts has no F1 to raise, and still shows that it wants fewer cuts.

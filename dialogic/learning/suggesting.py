@@ -6,9 +6,12 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from ..corpus.coded import CodedFile
 from ..corpus.collection import read_files
 from ..embeddings.store import PieceStore
-from ..inference.repertoires import LABELS
+from ..formats.tables import quoted
+from ..inference.errors import InputError, did_you_mean
+from ..inference.repertoires import LABELS, known_names
 from ..notices import warn
 from ..records import Record, is_checked
 from ..review.layout import ReviewInfo
@@ -47,7 +50,7 @@ class Round:
     def _changes(self) -> list[str]:
         total = changed = recut = first = 0
         for old, new in zip(self.before, self.records, strict=True):
-            if not old.spans:
+            if not any(span["label"] for span in old.spans):
                 first += bool(new.spans)
                 continue
             was = {(span["start"], span["end"]): span["label"] for span in old.spans}
@@ -55,7 +58,7 @@ class Round:
             total += len(unchecked)
             changed += sum(was.get((x["start"], x["end"])) != x["label"] for x in unchecked)
             recut += was.keys() != {(span["start"], span["end"]) for span in new.spans}
-        lines = [f"Labelled {_count(first, 'text')} that had no spans."] if first else []
+        lines = [f"Labelled {_count(first, 'text')} that had no label."] if first else []
         if self.learner.checks or changed:
             cuts = f", and {_count(recut, 'text was', 'texts were')} cut again" if recut else ""
             lines.append(f"{changed:,} of {_count(total, 'suggestion')} changed{cuts}.")
@@ -85,6 +88,19 @@ def suggest_again(
         suggested = _filled_in(marked, learner, keep_spans)
     bar = tqdm(suggested, total=len(marked), unit=" texts", delay=_PROGRESS_DELAY, disable=None)
     return Round(records, list(bar), learner, copied)
+
+
+def refuse_unknown_labels(coded: CodedFile) -> None:
+    """Their spans are read as unlabelled, so a suggestion would replace a person's label."""
+    if names := [name for name, _ in coded.unusable_labels.most_common() if name]:
+        raise InputError(
+            f"{coded.name} has labels that are no repertoire, and suggestions would replace them: "
+            f"{quoted(names)}.{did_you_mean(names[0], known_names())} Correct them, or admit the "
+            "study's own with --extra-labels.",
+            code="learning_unknown_labels",
+            file=coded.name,
+            names=quoted(names),
+        )
 
 
 def read_earlier(paths: Iterable[str | Path], extra_labels: Sequence[str] = ()) -> list[Record]:
@@ -144,15 +160,21 @@ def info_after(learner: Learner, info: ReviewInfo) -> ReviewInfo:
 
 
 def _filled_in(records: Sequence[Record], learner: Learner, keep_spans: bool) -> Iterator[Record]:
-    """With nothing learnt, only what is missing is added: spans, or a new sample's audit."""
+    """With nothing learnt, only what is missing is added: spans, labels, or a new audit."""
     records = [_with_audit_as_it_stands(record) for record in records]
-    lacking = [record for record in records if not record.spans or _awaits_audit(record)]
+    lacking = (record for record in records if _lacks_labels(record) or _awaits_audit(record))
     suggested = learner.suggest(lacking, keep_spans)
     for record in records:
-        if not record.spans:
-            yield next(suggested)
+        if _lacks_labels(record):
+            new = next(suggested)
+            stay = {span["start"]: span for span in record.spans if span["label"]}
+            yield replace(new, spans=[stay.get(span["start"], span) for span in new.spans])
         else:
             yield replace(record, audit=next(suggested).audit) if _awaits_audit(record) else record
+
+
+def _lacks_labels(record: Record) -> bool:
+    return not record.spans or not all(span["label"] for span in record.spans)
 
 
 def _with_audit_as_it_stands(record: Record) -> Record:

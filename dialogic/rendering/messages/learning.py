@@ -11,6 +11,12 @@ MESSAGES = {
         "The folder of saved computations ({folder}) cannot be used. Free some disk space, or "
         "delete it: it holds none of your work.",
     ),
+    "learning_unknown_labels": (
+        "{file} ha nomi che non sono repertori, e i suggerimenti li sostituirebbero: {names}. "
+        "Correggili, oppure aggiungili ai repertori dello studio.",
+        "{file} has names that are no repertoire, and suggestions would replace them: {names}. "
+        "Correct them, or add them to the study's repertoires.",
+    ),
     "audit_too_large": (
         "Il campione non può avere {size} testi: lo studio ne ha {records}. Scegli un numero più "
         "piccolo.",
