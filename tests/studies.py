@@ -3,7 +3,6 @@
 from dialogic.records import Record, complete_span, is_checked
 from dialogic.review.layout import ReviewInfo
 from dialogic.study.coding import Decision, decide
-from dialogic.study.decisions import uncoded
 from dialogic.study.files import each_record, write_study
 from dialogic.study.snapshots import snapshot
 from dialogic.study.teams import working_layer
@@ -56,8 +55,7 @@ def checks(spans):
 
 
 def seen(study, number, coder=""):
-    spans = study.spans(number, working_layer(study, coder)) or uncoded(study.text(number))
-    return snapshot(study, spans)
+    return snapshot(study, number, working_layer(study, coder))[1]
 
 
 def code(study, number, kind="label", coder="Anna", **details):

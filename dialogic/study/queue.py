@@ -26,6 +26,12 @@ class Queue:
     layer: str = SPANS
 
 
+def default_order(study: Study) -> Order:
+    """Checks made at random teach the learner most, but the turns of a talk are read in a row."""
+    turns = study.rows("SELECT 1 FROM field_values WHERE name = 'speaker' LIMIT 1")
+    return "file" if turns else "random"
+
+
 def upcoming(study: Study, queue: Queue, after: int | None = None, count: int = 1) -> list[int]:
     """The next texts to code, going round to those that were skipped."""
     if queue.layer != SPANS:

@@ -1,13 +1,20 @@
 """What a page showed, handed back with each decision, so that nothing unseen is overwritten."""
 
 from ..inference.errors import InputError
-from ..records import complete_span
-from .decisions import Spans, annotated, decided
+from ..records import Record, complete_span
+from .decisions import Spans, decided, uncoded
 from .store import SPANS, Study, bare, decode, encode, no_such_record
 
 
-def snapshot(study: Study, spans: Spans) -> str:
-    return (encode([study.edition, bare(spans)]) or b"").hex()
+def snapshot(study: Study, number: int, layer: str = SPANS) -> tuple[Record, str]:
+    """A record to show, with one span if the model has not read it, and what to hand back."""
+    with study.transaction(write=False):
+        record = study.record(number, layer)
+        record.spans = record.spans or (uncoded(record.text) if layer == SPANS else [])
+        if not record.spans:
+            raise no_such_record(number)
+        state = study.edition, _actions(study, number, layer), bare(record.spans)
+    return record, (encode(state) or b"").hex()
 
 
 def shown_spans(study: Study, number: int, layer: str, seen: str) -> Spans:
@@ -17,18 +24,26 @@ def shown_spans(study: Study, number: int, layer: str, seen: str) -> Spans:
     if not present or (stored is None and layer != SPANS):
         raise no_such_record(number)
     try:
-        edition, shown = decode(bytes.fromhex(seen))
+        edition, actions, shown = decode(bytes.fromhex(seen))
         spans = [complete_span(text, span) for span in shown]
     except (ValueError, TypeError, KeyError):
         raise changed_elsewhere() from None
     covered = "".join("".join(span["text"] for span in spans).split()) == "".join(text.split())
-    # When the learner first labels spans that came cut in a file, it marks the cuts as a person's.
-    marked = [span if span["label"] else annotated(span, cut="person") for span in spans]
-    unchanged = decided(stored or ()) in (decided(spans), decided(marked))
-    if not covered or edition != study.edition or not unchanged:
+    # The learner may cut a stretch that came with a theme, so the marks alone cannot tell.
+    untouched = actions == _actions(study, number, layer) or decided(stored or ()) == decided(spans)
+    if not covered or edition != study.edition or not untouched:
         raise changed_elsewhere()
     return spans
 
 
 def changed_elsewhere() -> InputError:
     return InputError("The text was changed in another window.", code="changed_elsewhere")
+
+
+def _actions(study: Study, number: int, layer: str) -> list[int]:
+    return study.column(
+        "SELECT action FROM changes JOIN actions ON id = action "
+        "WHERE record = ? AND layer = ? AND state = 'done' ORDER BY action",
+        number,
+        layer,
+    )

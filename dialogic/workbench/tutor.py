@@ -33,7 +33,7 @@ class Tutor:
         self.problem: InputError | None = None
         self._worker = Worker(".model_jobs", "ModelJobs", study.path, model)
         self._fit: str | None = None
-        self._queue = Queue()
+        self._queue = Queue(queues.default_order(study))
         self._current: int | None = None
         self._swept: list[int] = []
         self._counted: str | None = None  # the fit that `_swept` was listed for

@@ -15,7 +15,7 @@ from dialogic.study.adding import add_records
 from dialogic.study.auditing import mark_sample
 from dialogic.study.coding import Decision, decide
 from dialogic.study.decisions import suggestions
-from dialogic.study.queue import Queue, upcoming
+from dialogic.study.queue import Queue, default_order, upcoming
 from dialogic.study.renaming import count_name, replace_name
 from dialogic.study.search import Filter, decide_all, search
 from dialogic.study.store import SPANS
@@ -137,6 +137,25 @@ def test_a_decision_applies_to_what_she_saw_and_the_model_never_undoes_it(study)
     assert cuts_and_labels(spans) == cuts_and_labels(survey()[0].spans)
     study.store_suggestions(read, [recut], "third fit")
     assert study.spans(1) == spans
+
+
+def test_the_models_cuts_in_a_stretch_with_a_theme_are_no_colleagues_change(open_study, tmp_path):
+    whole = suggested([("Non so. Forse sì.", None)])
+    cut = suggested([("Non so.", "non_answer"), ("Forse sì.", "possibility")])
+    for span in (*whole.spans, *cut.spans):
+        span["themes"] = ["dubbi"]
+    study = open_study(make_study(tmp_path / "s.dialogic", [whole]))
+    shown = seen(study, 1)
+    study.store_suggestions({1: whole}, [cut], "first fit")
+    assert study.spans(1) == cut.spans
+    (span,) = decide(study, "Anna", 1, shown, Decision("label", label="comment"))
+    assert (span["text"], span["themes"]) == (whole.text, ["dubbi"])
+
+
+def test_a_survey_is_coded_at_random_and_an_interview_in_a_row(study):
+    assert default_order(study) == "random"
+    add_records(study, "Anna", [Record("Si tira avanti.", {"speaker": "R"})])
+    assert default_order(study) == "file"
 
 
 def test_one_decision_can_cover_the_copies_of_an_answer(study):

@@ -35,6 +35,13 @@ def enter(page, server, screen="code"):
     server("/api/preferences", {"coder": "Anna"})
     page.goto(f"{server.address}#/{server.study.rpartition('/')[2]}/{screen}")
     expect(page.locator("#screen > *")).to_be_visible()
+    if screen == "code":
+        in_file_order(page)
+
+
+def in_file_order(page):
+    page.get_by_label("Ordine").select_option("file")
+    expect(page.locator(".about > b")).to_have_text("Testo 1")
 
 
 def click(page, name):
@@ -78,11 +85,7 @@ def assert_accessible(page):
     found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
     serious = [each for each in found if each["impact"] in ("serious", "critical")]
     assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
-    assert page.evaluate("screen_ => screen_.scrollWidth <= screen_.clientWidth", main(page))
-
-
-def main(page):
-    return page.locator("main").element_handle()
+    assert page.locator("main").evaluate("main => main.scrollWidth <= main.clientWidth")
 
 
 def test_coding_by_keyboard_with_keys_faster_than_the_server(page, server):
@@ -251,6 +254,7 @@ def test_a_definition_a_new_repertoire_and_a_replaced_name(page, server):
     page.get_by_role("dialog").get_by_role("button", name="Sostituisci").click()
     expect(page.locator(".success")).to_have_text("Sostituito in 2 testi.")
     go(page, "Codifica")
+    in_file_order(page)
     expect(page.locator(".text")).to_contain_text("Secondo me [NOME] sbaglia")
     press(page, *"confr")
     expect(page.locator(".option.next")).to_contain_text("Mette a paragone.")

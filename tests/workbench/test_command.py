@@ -113,6 +113,7 @@ def test_the_page_says_when_the_disk_is_full_or_the_server_is_gone(command, page
     server = command(path, "--no-browser", "--model", tmp_path / "none")
     server("/api/preferences", {"coder": "Anna"})
     page.goto(server.address)
+    page.get_by_label("Ordine").select_option("file")
     expect(page.locator(".current")).to_contain_text("La piazza")
     limits = server.process.rlimit(resource.RLIMIT_FSIZE)
     server.process.rlimit(resource.RLIMIT_FSIZE, (0, limits[1]))  # no file may grow

@@ -33,7 +33,8 @@ let blind = false;
 async function draw() {
   const drawing = ++drawings;
   let [, study = "", screen = "code"] = location.hash.split("/");
-  if (study !== session.study) Object.assign(session, { study, place: null, scope: "all" });
+  if (study !== session.study)
+    Object.assign(session, { study, place: null, scope: "all", order: "" });
   view = null;
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   /** @type {View} */

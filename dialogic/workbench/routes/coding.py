@@ -9,10 +9,9 @@ from ...learning.deciding import decide_like
 from ...records import is_checked
 from ...study import history
 from ...study.coding import Decision, decide, untouched_copies
-from ...study.decisions import uncoded
 from ...study.queue import Order, Queue, Scope, preceding, upcoming
 from ...study.snapshots import snapshot
-from ...study.store import SPANS, no_such_record
+from ...study.store import SPANS
 from ..views import View, excerpts, heading, span_views
 from .visits import AnyCoder, Sighted, Visit, reply
 
@@ -94,12 +93,10 @@ def precedents(visit: Sighted, at: Stretch) -> Response:
 
 def _text_view(visit: Visit, number: int) -> View:
     study, layer = visit.study, visit.layer
-    record, blind = study.record(number, layer), layer != SPANS
-    if not (spans := record.spans or ([] if blind else uncoded(record.text))):
-        raise no_such_record(number)
+    (record, seen), blind = snapshot(study, number, layer), layer != SPANS
     return heading(number, record, blind) | {
-        "spans": span_views(record.text, spans),
-        "seen": snapshot(study, spans),
+        "spans": span_views(record.text, record.spans),
+        "seen": seen,
         "audit": not blind and record.audit is not None,
         "copies": 0 if blind or record.audit else len(untouched_copies(study, number)),
     }

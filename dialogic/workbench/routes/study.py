@@ -11,6 +11,7 @@ from ...rendering.palette import SIGNS
 from ...study import codebook
 from ...study.adding import add_records
 from ...study.database import backup_folder
+from ...study.queue import default_order
 from ...study.renaming import count_name, replace_name
 from ..importing import Chosen, read_uploads
 from .visits import AnyCoder, Sighted
@@ -53,7 +54,7 @@ def summary(visit: AnyCoder) -> Response:
         path=str(study.path),
         repertoires=codebook.repertoires(study, language),
         families=families,
-        order="file",
+        order=default_order(study),
     )
 
 

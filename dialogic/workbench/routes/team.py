@@ -110,7 +110,7 @@ def merge(visit: Sighted, asked: Merge) -> Response:
 
 
 def _comparison(visit: Visit, number: int) -> View:
-    record = visit.study.record(number)
+    record, seen = snapshot(visit.study, number)
     originals, parts = teams.compare(visit.study, number)
     codings = [*originals.values(), record.spans]
     rows = [
@@ -123,5 +123,4 @@ def _comparison(visit: Visit, number: int) -> View:
         }
         for part in parts
     ]
-    seen = snapshot(visit.study, record.spans)
     return heading(number, record) | {"coders": list(originals), "rows": rows, "seen": seen}

@@ -223,8 +223,8 @@ function queueControls(desk, reopen) {
   );
   const orders = select(
     [
+      ["random", t("casuale: il modello impara prima", "random: the model learns sooner")],
       ["file", t("del file", "as in the file")],
-      ["random", t("casuale", "random")],
       ["doubt", t("prima i più incerti", "least sure first")],
     ],
     desk.queue.order,
