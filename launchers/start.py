@@ -18,19 +18,19 @@ def scripts(environment: Path) -> Path:
     return environment / ("Scripts" if os.name == "nt" else "bin")
 
 
-def prepared_python() -> Path:
+def prepared_python() -> str:
     """That of an install in `.venv` if there is one, and otherwise our own, kept up to date."""
     if any(scripts(ROOT / ".venv").glob("dialogic*")):
-        return scripts(ROOT / ".venv") / "python"
+        return str(scripts(ROOT / ".venv") / "python")
     environment = ROOT / "launchers" / ".venv"
-    python, receipt = scripts(environment) / "python", environment / "installed.txt"
+    python, receipt = str(scripts(environment) / "python"), environment / "installed.txt"
     light = tomllib.loads((ROOT / "packaging" / "lite" / "pyproject.toml").read_text("utf-8"))
     needed = light["project"]["dependencies"]
     wanted = ascii([sys.version_info[:2], sys.base_prefix, needed])
     if not receipt.exists() or receipt.read_text() != wanted:
         print(INSTALLING, file=sys.stderr, flush=True)
         for command in (
-            [sys.executable, "-m", "venv", "--clear", environment],
+            [sys.executable, "-m", "venv", "--clear", str(environment)],
             [python, "-m", "pip", "install", "--disable-pip-version-check", *needed],
         ):
             if subprocess.call(command, stdout=sys.stderr):

@@ -47,6 +47,19 @@ export function spans(count) {
   return `${number(count)} ${count === 1 ? t("stralcio", "span") : t("stralci", "spans")}`;
 }
 
+const FIELDS = new Map([
+  ["question", "domanda"],
+  ["respondent", "rispondente"],
+  ["speaker", "parlante"],
+  ["themes", "temi"],
+  ["time", "tempo"],
+]);
+
+/** The fields that the readers add have English names. @param {string} name */
+export function fieldName(name) {
+  return t(FIELDS.get(name) ?? name, name);
+}
+
 /** @param {string} kind of an action in the history */
 export function actionName(kind) {
   /** @type {Record<string, string>} */

@@ -2,7 +2,7 @@
 
 import { ask, button, field, keys, select, tick } from "../controls.js";
 import { fill, h, shortened } from "../dom.js";
-import { number, t } from "../language.js";
+import { fieldName, number, t } from "../language.js";
 import { remarks } from "../parts/excerpts.js";
 import { tag } from "../parts/repertoires.js";
 import { read, write } from "../server.js";
@@ -87,7 +87,7 @@ export async function codingScreen() {
       text.fields
         .slice(0, SHOWN_FIELDS)
         .map(([name, value]) =>
-          h("span", {}, `${shortened(name, 24)}: `, h("b", {}, shortened(value, 32))),
+          h("span", {}, `${shortened(fieldName(name), 24)}: `, h("b", {}, shortened(value, 32))),
         ),
     );
     about.title = text.fields.map(([name, value]) => `${name}: ${value}`).join("\n");

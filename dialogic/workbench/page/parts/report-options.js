@@ -2,7 +2,7 @@
 
 import { button, field, input, select, tick } from "../controls.js";
 import { fill, h, shortened } from "../dom.js";
-import { t } from "../language.js";
+import { fieldName, t } from "../language.js";
 
 /** @typedef {{first: string, second: string, crossed: boolean, options: ReportOptions}} Chosen */
 
@@ -24,21 +24,11 @@ export function noChoices() {
 export function reportOptions(columns, chosen, changed) {
   const { options } = chosen;
   const element = h("div", "stack");
-  /** @type {Record<string, string>} */
-  const ours = {
-    question: t("domanda", "question"),
-    themes: t("temi", "themes"),
-    respondent: t("rispondente", "respondent"),
-  };
   /** @type {[string, string][]} */
   const names = [
     ["", "—"],
     ...columns.map(
-      ({ name }) =>
-        /** @type {[string, string]} */ ([
-          name,
-          Object.hasOwn(ours, name) ? ours[name] : shortened(name, 50),
-        ]),
+      ({ name }) => /** @type {[string, string]} */ ([name, shortened(fieldName(name), 50)]),
     ),
   ];
   const used = () =>

@@ -2,7 +2,7 @@
 
 import { ask, busy, button, field, input, openDialog, select, slowButton } from "../controls.js";
 import { fill, h, shortened } from "../dom.js";
-import { spans, t } from "../language.js";
+import { fieldName, spans, t } from "../language.js";
 import { outcome, toast } from "../messages.js";
 import { excerptList, pager } from "../parts/excerpts.js";
 import { freshness } from "../parts/freshness.js";
@@ -239,7 +239,7 @@ function filterControls(filters, filter, narrow) {
     ),
     menu(
       t("Campo", "Field"),
-      filters.fields.map(([each]) => [each, each]),
+      filters.fields.map(([each]) => [each, fieldName(each)]),
       name,
       (chosen) => {
         [name, typed.value] = [chosen ?? "", ""];
