@@ -34,6 +34,8 @@ FILE_FIELD = "file"
 
 _KEY_NAMES = {*RESPONDENT_NAMES, *ROW_ID_NAMES, "file", "nomefile", "filename", "documento"}
 _KEY_NAMES |= {"intervista", "interview", "speaker", "parlante", "email", "nome", "name", "token"}
+# What a table may leave out: a file's folder, and the "(F, 34)" after a speaker.
+_EXTRAS = {FILE_FIELD: re.compile(r"^.*/"), SPEAKER_FIELD: re.compile(r"\s*\(.*\)$")}
 
 Key = tuple[str, ...]
 _folded = lru_cache(maxsize=4096)(fold)
@@ -53,6 +55,8 @@ class Attributes:
         """`file` names the file of those records that have no such field."""
         self.path, self.file, self.table = path, file, _read_table(path)
         rows = list(self.table.rows)
+        keys = self._key_columns(id_column)
+        self._named = {_plain(row.cells[at], FILE_FIELD) for row in rows for at in keys}
         usual = [RESPONDENT_FIELD, SPEAKER_FIELD, FILE_FIELD]
         fields = list(dict.fromkeys([*usual, *self._shared_names(id_column)]))
         seen = list(dict.fromkeys(self._values(record, fields) for record in records))
@@ -91,6 +95,10 @@ class Attributes:
 
     def _values(self, record: Record, fields: Sequence[str]) -> tuple[str, ...]:
         found = {FILE_FIELD: self.file} | record.fields
+        for name, extra in _EXTRAS.items():
+            if isinstance(full := found.get(name), str) and (short := extra.sub("", full)) != full:
+                named = [each for each in (full, short) if _plain(each, FILE_FIELD) in self._named]
+                found[name] = next(iter(named), full)
         folded = {_folded(name): value for name, value in found.items()}
         values = (found.get(name, folded.get(_folded(name))) for name in fields)
         return tuple(each if isinstance(each, RowCount) else as_text(each) for each in values)

@@ -4,11 +4,12 @@ import csv
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, dropwhile, islice
+from itertools import chain, compress, count, dropwhile, islice
 from pathlib import Path
 
 from ..inference.errors import InputError
 from .cells import Row
+from .grid import kept_columns
 from .headers import value_kind
 from .limits import MAX_LINE_CHARACTERS
 from .plain import read_lines
@@ -17,6 +18,7 @@ _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\udfff"  # no decoded text holds it
 _HINT = re.compile(r"sep=(.)\s*$", re.IGNORECASE)  # Excel's way to name the delimiter
 _SAMPLE_LINES = 200
+_LONG_GAP = 100  # empty cells in a row
 _QUOTING = (
     "Put the whole cell in quotation marks and double those inside it, or save the file as .xlsx."
 )
@@ -31,9 +33,13 @@ def read_rows(
 ) -> Iterator[Row]:
     """Without a `delimiter`, takes the one that gives `find_header` the widest header."""
     csv.field_size_limit(MAX_LINE_CHARACTERS)
-    lines = read_lines(path, encoding)
-    if backslash_quotes:  # csv's own escapechar would drop every other backslash too
-        lines = (line.replace('\\"', '""') for line in lines)
+
+    def start() -> Iterator[str]:
+        lines = read_lines(path, encoding)
+        # csv's own escapechar would drop every other backslash too
+        return (line.replace('\\"', '""') for line in lines) if backslash_quotes else lines
+
+    lines = start()
     sample = list(islice(lines, _SAMPLE_LINES))
     if sample and (hint := _HINT.match(sample[0])):
         sample[0], delimiter = "\n", delimiter or hint[1]
@@ -41,7 +47,12 @@ def read_rows(
     delimiter = "\t" if delimiter in ("tab", "\\t") else delimiter
     if len(delimiter) != 1 or delimiter in '"\r\n':
         raise InputError(f'--delimiter takes one character or "tab", not "{delimiter}".')
-    yield from _rows(path, _Lines(chain(sample, lines)), delimiter)
+    rows = _rows(path, _Lines(chain(sample, lines)), delimiter)
+    if any(delimiter * _LONG_GAP in line for line in sample):  # up to a stray cell, far right
+        again = _rows(path, _Lines(start()), delimiter)
+        kept = kept_columns({at for row in again for at in compress(count(), row.cells)})
+        rows = (Row(n, [cells[at] for at in kept if at < len(cells)]) for n, cells, _ in rows)
+    yield from rows
 
 
 class _Lines:

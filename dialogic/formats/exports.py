@@ -124,7 +124,9 @@ def _words_the_codes(header: Row, below: Sequence[Row]) -> bool:
     if _echoes(header, below[0]) or (unlike and is_export(header) and (unlike > 1 or bool(coded))):
         return True
     worded = [words for _, words in pairs if words.endswith("?")]
-    if unlike and worded and unlike + len(worded) > 2 and not any("?" in x for x, _ in pairs):
+    are_names = all(code and "?" not in code for code, _ in pairs)
+    are_names &= len(filled_cells(header)) >= len(filled_cells(below[0]))  # and no title
+    if are_names and unlike and worded and unlike + len(worded) > 2:
         return True  # under names of the researcher's own, such as "eta" and "proposte"
     return bool(coded) and (unlike + asking > 1 or asking == len(coded) > 1)
 

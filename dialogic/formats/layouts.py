@@ -221,9 +221,10 @@ def _choose_columns(layout: Layout, options: ReadOptions) -> None:
         asking = (at for at in everyone if at != named and is_question(layout.question(at)))
         others = [at for at in asking if layout.kind(at) == "open"]
         layout.text_at, layout.by_name, layout.passed_over = [named], True, others
-        if others and exported and layout.question_at is None:
-            taken = [*others, *([named] if layout.kind(named) != "field" else [])]
-            layout.text_at, layout.passed_over, layout.is_survey = sorted(taken), [], True
+        is_text = fold(table.columns[named]) in ("testo", "testi", "text")
+        is_closed = not is_text and layout.kind(named) == "field"
+        if others and exported and is_closed and layout.question_at is None:  # "Risposta": sì, no
+            layout.text_at, layout.passed_over, layout.is_survey = others, [named], True
     else:
         kinds = [layout.kind(at) for at in everyone]
         layout.text_at = [at for at in everyone if kinds[at] == "open"]

@@ -65,13 +65,14 @@ _CONSENTS = re.compile(
 )
 # What is no prose, though it has letters: addresses of mail and the web, and dates in words.
 _NO_PROSE = re.compile(
-    r"[^\s@]+@[^\s@]+\.\w+|(https?://|www\.)\S+|\bGMT\b.*|^Mozilla/.*|\b(alle )?ore \d|\balle \d"
+    r"(?<!\S)[^\s@]+@\S+|(https?://|www\.)\S+|\bGMT\b.*|^Mozilla/.*|\b(alle )?ore \d|\balle \d"
     r"|\b((lun|mart|mercol|giov|vener)e?d[iì]|sabato|domenica|(genn|febbr)aio|marzo|aprile|maggio"
     r"|giugno|luglio|agosto|(sett|nov|dic)embre|ottobre|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?"
     r"|sun)(day)?|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(tember)?"
     r"|oct(ober)?|nov(ember)?|dec(ember)?|[ap]m|at|ces?t|utc)\b",
     re.IGNORECASE,
 )
+_MACHINE_MADE = re.compile(r"\[?\{|[!-~]{100}")  # JSON, or a signature's picture
 _NUMBERED = re.compile(r"\(?(\d{1,2}|[a-gA-G])\s?[-–=.:)]\s")
 _DEGREE = re.compile(
     r"molto|poco|abbastanza|niente|nulla|affatto|tutto|né|non|parte|no|più|meno|quasi|mai|sempre"
@@ -161,7 +162,7 @@ def column_kind(question: str, cells: Iterable[Any], typed: bool | None = None) 
 
 
 def _is_worded(text: str) -> bool:
-    if value_kind(text) is not None or text[0] == "{":
+    if value_kind(text) is not None or _MACHINE_MADE.match(text):
         return False
     has_values = any(sign.isdigit() or sign in "@/" for sign in text[:100])
     return bool(_WORD.search(_NO_PROSE.sub("", text) if has_values else text))

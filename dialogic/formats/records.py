@@ -24,6 +24,7 @@ from .tables import (
     find_question,
     missing_column,
 )
+from .transcript_tables import names_speakers
 from .transcripts import (
     block_lines,
     looks_like_transcript,
@@ -50,7 +51,15 @@ def read_records(path: Path, options: ReadOptions | None = None) -> Iterator[Rec
     if options.split not in (None, *SPLITS):
         raise InputError(f'"{options.split}" is no way to split. Choose from {", ".join(SPLITS)}.')
     if suffix in TABLE_SUFFIXES:
-        yield from table_records(path, read_layouts(path, options))
+        layouts = read_layouts(path, options)
+        if splits_into_turns(path, options) and names_speakers(layouts.taken[0].table.columns):
+            warn(
+                f"{path}: each row of a spreadsheet is coded, the interviewer's too. To read it by "
+                "turns, paste the table into a Word file.",
+                code="turns_in_sheet",
+                file=path.name,
+            )
+        yield from table_records(path, layouts)
     elif suffix == ".jsonl":
         for where, fields in read_json_lines(path, options.encoding):
             yield from json_records(where, fields, options)

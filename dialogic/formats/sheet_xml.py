@@ -134,6 +134,8 @@ class SheetXml:
 
 @cache
 def _column(letters: bytes) -> int:
+    if (len(letters), letters) > (3, b"XFD"):
+        raise ValueError("a cell lies past the last column")
     return xl_cell_to_rowcol(letters.decode() + "1")[1]
 
 

@@ -16,7 +16,7 @@ SUBTITLE_SUFFIXES = (".vtt", ".srt")
 _CLOCK = r"(?:(\d{1,3}):)?(\d{1,2}):(\d{1,2})(?:[.,:]\d+)?"
 _TIMING = re.compile(rf"\s*{_CLOCK}\s*--?>\s*{_CLOCK}(?:\s.*)?")
 _ASIDE = re.compile(r"(NOTE|STYLE|REGION|WEBVTT)(\s|$)")
-_VOICE = re.compile(r"<v(?:\.[\w.-]+)?(?:\s+([^<>]*))?>")
+_VOICE = re.compile(r"<v(?:\.[\w.-]+)?(?:\s([^<>]*))?>")
 _MARKUP = re.compile(
     r"</?(?:[biuvc]|ruby|rt|lang|font)(?:[.\s][^<>]*)?>|<\d[\d:.]+>|\{\\[^{}]*\}", re.IGNORECASE
 )

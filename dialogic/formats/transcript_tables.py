@@ -17,6 +17,10 @@ _TIME_NAMES = {"tempo", "time", "minuto", "minuti", "min", "minutaggio", "timest
 _TIME_NAMES |= {"orario", "inizio", "start"}
 
 
+def names_speakers(columns: Sequence[str]) -> bool:
+    return any(fold(name) in ("speaker", "parlante", "chiparla", "oratore") for name in columns)
+
+
 def table_lines(table: WordTable) -> Iterator[Line]:
     rows = [["\n".join(filter(str.strip, cell)).strip() for cell in row] for row in table.rows]
     rows = [row for row in rows if any(row)]

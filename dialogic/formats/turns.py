@@ -27,7 +27,7 @@ _UNTIL = rf"(?:\s?(?:-->|[-–])\s?{_CLOCK}{_FRACTION})?"
 _TIME = rf"[\[(#]?(?P<time>{_CLOCK}){_FRACTION}{_UNTIL}[\])#]?"
 _NAME = r"(?P<name>[^\W\d_][^:\t\n?!;\[\]]{0,60}?)"
 _SPEECH = r"\s*(?P<speech>.*)"
-TIME = re.compile(rf"\s*{_TIME}\s*")
+TIME = re.compile(rf"\s{{0,9}}{_TIME}\s*")
 # Each form of a line that starts a turn, and whether speech could not look like it by chance.
 _FORMS = [
     (re.compile(form, re.DOTALL), is_set_apart)
@@ -73,6 +73,7 @@ _PARTICULARS = re.compile(r"([A-Z]\. ?){2,}(,.{0,60})?|.{2,40}[,(] ?\d\d anni.{0
 _LINE_NUMBER = re.compile(r"(\d{1,5})[.)]?\s+")
 _UNSEEN = "\u200b\u200e\u200f\ufeff"  # pasted in with a tag
 _FRONT_LINES, _UNNAMED_CUES = 15, 30
+_TAG_REACH = 200  # characters
 
 
 class Line(NamedTuple):
@@ -238,24 +239,34 @@ def _starts(lines: Sequence[Line], are_cues: bool) -> list[_Start | None]:
     return starts
 
 
+def _match(form: re.Pattern[str], text: str) -> tuple[re.Match[str], str] | None:
+    """And the speech. A tag is sought at the start alone, so that a long line costs little."""
+    match = form.fullmatch(text[:_TAG_REACH])
+    if match is None or (len(text) > _TAG_REACH and not match["speech"]):
+        return None
+    return match, text[match.start("speech") :]
+
+
 def _firm_start(text: str) -> _Start | None:
     for form, is_set_apart in _FORMS:
-        if match := form.fullmatch(text):
+        if found := _match(form, text):
+            match, speech = found
             name, time = match["name"].strip(" *"), match.groupdict().get("time") or ""
-            alone = not match["speech"] and bool(time) and not is_set_apart
+            alone = not speech and bool(time) and not is_set_apart
             # "Sono arrivato alle 10:30" is speech, and so is "Lunedì 10:30".
             if len(name.split()) <= 6 and (not alone or is_name(name)):
-                speech = f"{match.groupdict().get('aside', '')} {match['speech']}".strip()
+                speech = f"{match.groupdict().get('aside', '')} {speech}".strip()
                 return _Start(Tag(name, speech, is_set_apart or alone), time)
     return None
 
 
 def _loose_start(text: str) -> _Start | None:
     for index, form in enumerate(_LOOSE_FORMS):
-        if match := form.fullmatch(text):
+        if found := _match(form, text):
+            match, speech = found
             name = match["name"].strip()
             if is_role(name) or (is_name(name) and not name.endswith(".")):
-                return _Start(Tag(name, match["speech"]), match["time"] or "", index)
+                return _Start(Tag(name, speech), match["time"] or "", index)
     return None
 
 

@@ -160,3 +160,13 @@ def test_label_writes_for_italian_excel(dialogic, tmp_path):
     files(tmp_path, {"a.csv": SURVEY})
     dialogic("label", tmp_path / "a.csv", "-o", tmp_path / "out.csv", "--output-delimiter", ";")
     assert (tmp_path / "out.csv").read_text("utf-8-sig").startswith('"RECORD";"POSIZIONE";')
+
+
+def test_attributes_need_no_folder_and_no_introduction(tmp_path):
+    files(tmp_path, {"s/prima/a.txt": "I: Come va?\nP1 (F, 34): Bene.\nP2: Male."})
+    files(tmp_path, {"chi.csv": "file,parlante,ruolo\na,P1,docente\na,P2,genitore"})
+    fields, _ = read(tmp_path / "s", split="turn", attributes=tmp_path / "chi.csv")
+    assert [(each["file"], each["speaker"], each["ruolo"]) for each in fields] == [
+        ("prima/a.txt", "P1 (F, 34)", "docente"),
+        ("prima/a.txt", "P2", "genitore"),
+    ]

@@ -69,3 +69,11 @@ def test_lines_above_a_header_of_no_usual_name(tmp_path, read):
     lines += [f"{at};{text}" for at, text in enumerate(texts)]
     (path := tmp_path / "a.csv").write_text("\n".join(lines), encoding="utf-8")
     assert [each.text for each in read(path)] == texts
+
+
+def test_a_far_cell_adds_one_field(tmp_path, read):
+    gap = ";" * 16_382
+    rows = [f"id;testo{gap}", *[f"1;Bene{gap}"] * 210, f"2;Male{gap}x"]
+    (path := tmp_path / "a.csv").write_text("\n".join(rows), encoding="utf-8")
+    last = read(path)[-1]
+    assert (last.text, list(last.fields.values())) == ("Male", ["2", "x"])

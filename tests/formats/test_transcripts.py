@@ -389,3 +389,14 @@ def test_hours_of_unnamed_cues_are_not_one_text(tmp_path, read):
     texts = [each.text for each in read(write(tmp_path / "a.srt", srt(cues)))]
     assert " ".join(texts) == " ".join(cues)
     assert all(len(text) < 500 and text.endswith(".") for text in texts)
+
+
+def test_a_spreadsheet_is_not_read_by_turns(tmp_path, read):
+    path = write(tmp_path / "a.csv", "parlante,testo\nI,Come va?\nR,Bene.\n")
+    assert len(read(path, split="turn")) == 2 and "turns_in_sheet" in read.notices
+
+
+def test_a_long_line_is_kept_whole(tmp_path, read):
+    said = "Bene" + " " * 100_000 + "così.\nAnna" + " " * 100_000 + "lo sa."
+    records = read(write(tmp_path / "a.txt", f"I: Come va?\nR: {said}"), split="turn")
+    assert turns(records) == [("R", "Come va?", said)]

@@ -198,6 +198,12 @@ MESSAGES = {
         "Only the interviewer speaks in {file}. Start each answer on a new line, with a tag such "
         'as "R:".',
     ),
+    "turns_in_sheet": (
+        "In {file} viene codificata ogni riga, anche quelle di chi intervista. Per leggerlo per "
+        "turni, incolla la tabella in un file Word.",
+        "Each row of {file} is coded, the interviewer's too. To read it by turns, paste the table "
+        "into a Word file.",
+    ),
     "no_such_speaker": (
         "In {file} non parla {wanted}. Scegli l'intervistatore tra: {speakers}.",
         "{wanted} does not speak in {file}. Choose the interviewer from: {speakers}.",
