@@ -1,8 +1,9 @@
 #!/usr/bin/env python
-"""Train and score topic segmenters for English: the sentence-pair method, and a better one.
+"""Train and score topic segmenters for English, from the thesis's to the one that ships.
 
 accelerate launch run_topic_segmentation.py configs/topics_news.json
 python run_topic_segmentation.py configs/topics_news.json --sweep num_pairs=500,1000
+python run_topic_segmentation.py configs/topics_mixed.json
 """
 
 import logging
@@ -15,56 +16,77 @@ from dialogic.formats.atomic import write_json, write_text
 from dialogic.hub.uploading import Publisher
 from dialogic.inference.errors import InputError
 from dialogic.rendering.console import run_for_user
-from dialogic.topics.arguments import MRPC, TopicArguments
+from dialogic.topics.arguments import MIXED, MRPC, TopicArguments
+from dialogic.topics.as_text import on_running_text
+from dialogic.topics.bilstm_training import train_bilstm
 from dialogic.topics.comparison import baseline, plot_tolerances, result_tables, tune, validate
 from dialogic.topics.context_training import train_context_model
 from dialogic.topics.corpus import read_segmented
+from dialogic.topics.cue_training import train_cue_model
 from dialogic.topics.cutting import TopicSegmenter
 from dialogic.topics.data import SAMPLE, load_documents, load_pairs
+from dialogic.topics.mixed import cue_corpus, load_mixed
 from dialogic.topics.pair_training import THESIS_RULE, pair_scores, train_pair_model
 from dialogic.topics.saving import push_topic_model, write_topic_card
 from dialogic.topics.similarity import Embeddings
-from dialogic.topics.streams import validators
+from dialogic.topics.streams import IN_ORDER, validators
 from dialogic.topics.sweeps import plot_sweep, run_sweep, sweep_table
 
 
 def compare(arguments: TopicArguments, folder: Path) -> dict[str, Any]:
     """Each method's scores on each set of test streams."""
-    data, methods, seed = arguments.data, arguments.experiment.methods, arguments.training.seed
-    documents = load_documents(data)
-    tuning, tests = (
-        validators(data.scenario, own, data.streams, data.split_seed)
-        for own in (documents.validation, documents.test)
-    )
-    tests |= {Path(x).stem: read_segmented(Path(x)) for x in arguments.experiment.extra_test_file}
-    embeddings = Embeddings(
-        arguments.context.sentence_encoder, Path(arguments.experiment.cache_dir)
-    )
+    data, experiment, seed = arguments.data, arguments.experiment, arguments.training.seed
+    methods, encoder = experiment.methods, arguments.context.sentence_encoder
+    if data.scenario == MIXED:
+        corpora, tuning, tests = load_mixed(data)
+    else:
+        documents = load_documents(data)
+        corpora = cue_corpus(data.scenario, documents.train, data.split_seed)
+        tuning, tests = (
+            validators(data.scenario, split, data.streams, data.split_seed)
+            for split in (documents.validation, documents.test)
+        )
+    main_kind = next(iter(tuning))
+    tests |= {Path(x).stem: read_segmented(Path(x)) for x in experiment.extra_test_file}
+    embeddings = Embeddings(encoder, Path(experiment.cache_dir))
 
+    fixed, scorers = {}, {}  # methods with one rule, and those that get a rule for each kind
     if "pair" in methods:
         pairs = load_pairs(data, arguments.pair, seed)
         classifier = train_pair_model(arguments, pairs, folder / "pair")
+        fixed["pair"] = TopicSegmenter(classifier, THESIS_RULE)
     if "context" in methods:
-        context = train_context_model(
-            arguments, documents, tuning[data.scenario], embeddings, folder / "context"
+        scorers["context"] = train_context_model(
+            arguments, documents, tuning[main_kind], embeddings, folder / "context"
         )
+    if "bilstm" in methods:
+        scorers["bilstm"] = train_bilstm(arguments, documents, tuning[main_kind], folder / "bilstm")
+    if "cues" in methods:
+        kinds = tuning if data.scenario == MIXED else {main_kind: tuning[main_kind]}
+        home = folder / "cues" if arguments.training.process_index == 0 else None
+        fixed["cues"] = train_cue_model(corpora, kinds, encoder, experiment, seed, home)
 
     @cache
     def tuned(method: str, kind: str) -> tuple[Any, dict[str, Any]]:
-        if method == "pair":
-            return TopicSegmenter(classifier, THESIS_RULE), {}
-        if method == "context":
-            return tune({None: context}, tuning[kind])
-        return baseline(method, tuning[kind], embeddings, seed)
+        by_pk = kind in (*IN_ORDER, "short articles", "monologues")
+        if method in fixed:
+            return fixed[method], fixed[method].rule._asdict()
+        if method in scorers:
+            return tune({None: scorers[method]}, tuning[kind], by_pk)
+        return baseline(method, tuning[kind], embeddings, seed, by_pk)
 
     results: dict[str, Any] = {name: {} for name in tests}
     for name, streams in tests.items():
         for method in methods:
             # An extra file is never tuned on.
-            segmenter, notes = tuned(method, name if name in tuning else data.scenario)
+            segmenter, notes = tuned(method, name if name in tuning else main_kind)
             results[name][method] = {**validate(segmenter, streams), **notes}
+        if "cues" in methods:
+            results[name]["cues, on running text"] = validate(
+                on_running_text(fixed["cues"]), streams
+            )
     if "pair" in methods:
-        results[data.scenario]["pair"]["pairs"] = pair_scores(classifier, pairs.test)
+        results[main_kind]["pair"]["pairs"] = pair_scores(classifier, pairs.test)
     return results
 
 
@@ -76,11 +98,13 @@ def main(command: list[str] | None = None) -> None:
     sweeping = arguments.experiment.sweep or scenario == MRPC
     encoders = {
         "pair": arguments.model.model_name_or_path,
-        "context": arguments.context.sentence_encoder,
+        **dict.fromkeys(("bilstm", "context", "cues"), arguments.context.sentence_encoder),
     }
     trained = [method for method in encoders if method in arguments.experiment.methods]
     if training.publish and (sweeping or not trained):
-        raise InputError("--push_to_hub needs one run that trains the pair or the context method.")
+        raise InputError(
+            "--push_to_hub needs one run that trains a method, such as pair or context."
+        )
     if arguments.data.data is None and scenario == "news":
         logging.getLogger("dialogic").warning(
             "No --data was given, so this trains on %s: a few invented articles. That shows how "

@@ -1,41 +1,44 @@
 """`dialogic topics`."""
 
 import json
-import math
 from argparse import Namespace
 
+from ..corpus.guarding import check_replacing, keeping_old
 from ..corpus.writing import one_line
 from ..formats.atomic import check_output, write_text
-from ..formats.records import read_records
-from ..formats.tables import ReadOptions
-from ..inference.errors import InputError
 from ..rendering.console import harmless
+from ..topics.finding import TopicSegment, choose_segmenter, find_topics
+from ..topics.layout import read_document
+from ..topics.page import topics_page
 from .options import input_path
-
-_SUFFIXES = (".txt", ".docx")
 
 
 def run(arguments: Namespace) -> None:
+    output = arguments.output
     with input_path(arguments.input, "txt") as path:
-        if path.suffix.lower() not in _SUFFIXES:
-            raise InputError(f"{path}: expected one running text, as {' or '.join(_SUFFIXES)}.")
-        if arguments.output:
-            check_output(arguments.output, [".jsonl"], [path], arguments.overwrite)
-        (record,) = read_records(path, ReadOptions(encoding=arguments.encoding, split="file"))
-    if arguments.threshold is not None and not math.isfinite(arguments.threshold):
-        raise InputError("--threshold must be a number.")
-    from ..topics.loading import ENCODER, load_topic_segmenter  # slow, so after the checks
+        if output:
+            check_output(output, [".jsonl", ".html"], [path], arguments.overwrite)
+            check_replacing(output, arguments.overwrite)
+        document = read_document(path, arguments.encoding)
+    segmenter = choose_segmenter(
+        arguments.model, arguments.encoder, arguments.threshold, arguments.min_sentences
+    )
+    topics = find_topics(document, segmenter, arguments.segments)
+    if not output:
+        for number, segment in enumerate(topics.segments, 1):
+            heading = f"--- {number} of {len(topics.segments)} --- {_caption(segment)}".rstrip()
+            print(harmless(heading), harmless(segment["text"]), "", sep="\n")
+    elif output.suffix.lower() == ".html":
+        name = "standard input" if arguments.input == "-" else path.name
+        write_text(output, topics_page(name, document.text, topics))
+    else:
+        lines = (one_line(json.dumps(each, ensure_ascii=False)) + "\n" for each in topics.segments)
+        with keeping_old(output):
+            write_text(output, "".join(lines))
 
-    segmenter = load_topic_segmenter(arguments.model, arguments.encoder or ENCODER)
-    asked = {name: getattr(arguments, name) for name in segmenter.rule._fields}
-    segmenter.rule = segmenter.rule._replace(**{k: x for k, x in asked.items() if x is not None})
-    segments = [
-        {"start": span.start, "end": span.end, "text": record.text[span.start : span.end]}
-        for span in segmenter.segment(record.text)
-    ]
-    if arguments.output:
-        lines = (one_line(json.dumps(each, ensure_ascii=False)) + "\n" for each in segments)
-        write_text(arguments.output, "".join(lines))
-        return
-    for number, segment in enumerate(segments, 1):
-        print(f"--- {number} of {len(segments)} ---", harmless(str(segment["text"])), "", sep="\n")
+
+def _caption(segment: TopicSegment) -> str:
+    if "time" not in segment:
+        return segment["title"]
+    end = f" to {segment['end_time']}" if "end_time" in segment else ""
+    return f"[{segment['time']}{end}] {segment['title']}"

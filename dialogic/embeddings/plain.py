@@ -20,8 +20,13 @@ from ..inference.windows import TextReader
 _BATCH_TOKENS = 256
 
 
-def plain_encoder(folder: Path, settings: Settings, layers: Sequence[int]) -> Encoder:
-    """Gives an input one row for each layer's mean, and a last row for its first token."""
+def plain_encoder(
+    folder: Path, settings: Settings, layers: Sequence[int], bits: int | None = None
+) -> Encoder:
+    """Gives an input one row for each layer's mean, and a last row for its first token.
+
+    On ONNX its weights have so many `bits`. None is fp32.
+    """
     weights, vocabulary = sorted(folder.glob("*.safetensors")), folder / "tokenizer.json"
     try:
         config = json.loads((folder / "config.json").read_bytes())
@@ -33,8 +38,8 @@ def plain_encoder(folder: Path, settings: Settings, layers: Sequence[int]) -> En
 
         return pooling_encoder(*load_plain(folder, settings), layers, half=True)
     session = cached_session(
-        f"{digest_model(folder)} {layers}",
-        lambda: build_encoder_graph(config, weights, [*layers, -1], bits=None),
+        f"{digest_model(folder)} {layers}" + (f" {bits}" if bits else ""),
+        lambda: build_encoder_graph(config, weights, [*layers, -1], bits),
     )
 
     def forward(ids: np.ndarray, mask: np.ndarray) -> np.ndarray:

@@ -10,14 +10,25 @@ from .similarity import ENCODER
 from .streams import SCENARIOS
 
 MRPC = "mrpc"
-METHODS = ("never", "always", "chance", "texttiling", "embedding", "pair", "context")
+MIXED = "mixed"
+_USUAL_METHODS = (
+    "never",
+    "always",
+    "chance",
+    "texttiling",
+    "utiyama",
+    "embedding",
+    "pair",
+    "context",
+)
+METHODS = (*_USUAL_METHODS, "bilstm", "cues")
 
 
 @dataclass
 class TopicDataArguments:
-    scenario: str = flag("news", "What a segment is.", choices=(*SCENARIOS, MRPC))
+    scenario: str = flag("news", "What a segment is.", choices=(*SCENARIOS, MIXED, MRPC))
     data: str | None = flag(
-        None, "news: a .jsonl file. Otherwise a folder, of books or of MRPC. Default: the sample."
+        None, "news and articles: a .jsonl file. Otherwise a folder. Default: the sample of news."
     )
     category: str | None = flag(None, "Use only the articles of this category.")
     folds: int = flag(5, "Parts to split the documents in: one tests, and one validates.")
@@ -38,20 +49,23 @@ class PairArguments:
 
 @dataclass
 class ContextArguments:
-    sentence_encoder: str = flag(ENCODER, "Of the embedding and context methods. It is frozen.")
+    sentence_encoder: str = flag(ENCODER, "Of every method but pair. It is frozen.")
     context_steps: int = flag(600, "Training steps of the context method.")
     context_learning_rate: float = flag(3e-3, "Its peak learning rate.")
 
 
 @dataclass
 class ExperimentArguments:
-    methods: list[str] = flag(list(METHODS), "What to train and score.", choices=METHODS)
+    methods: list[str] = flag(list(_USUAL_METHODS), "What to train and score.", choices=METHODS)
     extra_test_file: list[str] = flag([], 'More .jsonl files to test on, with "segments".')
     sweep: list[str] = flag(
         [], "Train the pair method for each combination, such as num_pairs=500,1000 fold=0,1."
     )
     sweep_split: str = flag("validation", "What a sweep scores.", choices=("validation", "test"))
     cache_dir: str = flag("runs/topics/cache", "Keeps the sentence embeddings.")
+    bilstm_steps: int = flag(400, "Training steps of the bilstm method.")
+    cue_epochs: int = flag(6, "Epochs of each network of the cues method.")
+    cue_networks: int = flag(3, "How many networks it averages.")
 
 
 class TopicArguments(NamedTuple):
@@ -78,6 +92,12 @@ class TopicArguments(NamedTuple):
         )
         if min(parsed.data.streams, parsed.pair.num_pairs, parsed.context.context_steps) < 1:
             raise InputError("--streams, --num_pairs and --context_steps must be 1 or more.")
+        experiment = parsed.experiment
+        if min(experiment.bilstm_steps, experiment.cue_epochs, experiment.cue_networks) < 1:
+            raise InputError("--bilstm_steps, --cue_epochs and --cue_networks must be 1 or more.")
+        others = {"pair", "context", "bilstm"}.intersection(experiment.methods)
+        if parsed.data.scenario == MIXED and (others or experiment.sweep):
+            raise InputError("--scenario mixed trains only --methods cues, and has no --sweep.")
         share = str(parsed.pair.new_share)
         if share != "natural" and not (
             share.replace(".", "", 1).isdecimal() and 0 < float(share) < 1

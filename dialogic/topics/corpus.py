@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -48,6 +48,11 @@ Stream = Sequence[Passage]
 
 def sentences_of(stream: Stream) -> list[str]:
     return [sentence for passage in stream for sentence in passage.sentences]
+
+
+def documents_of(passages: Sequence[Passage]) -> list[Stream]:
+    """Each document's passages, in their own order."""
+    return [list(each) for _, each in groupby(passages, lambda passage: passage.document)]
 
 
 def boundaries_of(stream: Stream) -> np.ndarray:
@@ -98,9 +103,8 @@ def read_segmented(path: Path) -> list[Stream]:
         ):
             raise InputError(f'{where}: expected "segments", a list of lists of sentences.')
         name = f"d{number}"
-        streams.append(
-            [Passage(path.name, name, name, tuple(map(as_read, own))) for own in segments if own]
-        )
+        parts = enumerate(tuple(map(as_read, each)) for each in segments if each)
+        streams.append([Passage(path.name, name, f"{name}p{at}", each) for at, each in parts])
     streams = [stream for stream in streams if len(sentences_of(stream)) > 1]
     if not streams:
         raise InputError(f"{path} has no document of two sentences or more.")

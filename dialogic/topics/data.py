@@ -9,9 +9,9 @@ from ..corpus.splitting import Splits
 from ..formats.project_files import project_file
 from ..inference.errors import InputError
 from .arguments import MRPC, PairArguments, TopicDataArguments
-from .corpus import of_category, read_articles, read_books, split_documents
+from .corpus import Passage, of_category, read_articles, read_books, read_segmented, split_documents
 from .pairs import Pair, filter_lengths, natural_share, read_mrpc, sample_pairs
-from .streams import segments_of
+from .streams import IN_ORDER, segments_of
 
 SAMPLE = "examples/articles.jsonl"
 
@@ -19,13 +19,24 @@ SAMPLE = "examples/articles.jsonl"
 def load_documents(data: TopicDataArguments) -> Any:
     """Splits of passages. No document is in two."""
     if data.data is None and data.scenario != "news":
-        raise InputError(f"--scenario {data.scenario} needs --data, a folder.")
+        raise InputError(f"--scenario {data.scenario} needs --data.")
     path = Path(data.data or project_file(SAMPLE))
-    passages = read_articles(path) if data.scenario == "news" else read_books(path)
+    if data.scenario in IN_ORDER and path.is_dir():  # a corpus with a split of its own
+        names = (f"{data.scenario}_{split}.jsonl" for split in ("train", "validation", "test"))
+        published: list[Any] = [_read_sections(path / name) for name in names]
+        return Splits(*published)
+    if data.scenario in IN_ORDER:
+        passages = _read_sections(path)
+    else:
+        passages = read_articles(path) if data.scenario == "news" else read_books(path)
     if data.category:
         passages = of_category(passages, data.category)
     splits: Any = split_documents(passages, data.folds, data.fold, data.split_seed)
     return Splits(*splits)
+
+
+def _read_sections(path: Path) -> list[Passage]:
+    return [section for document in read_segmented(path) for section in document]
 
 
 def load_pairs(data: TopicDataArguments, options: PairArguments, seed: int) -> Any:
@@ -41,7 +52,7 @@ def load_pairs(data: TopicDataArguments, options: PairArguments, seed: int) -> A
         return Splits(*splits)
 
     def draw(passages: Any, count: int, seed: int) -> list[Pair]:
-        books = data.scenario != "news"
+        books = data.scenario in ("chapters", "batches")
         if options.filter_lengths:
             passages = filter_lengths(passages, books)
         segments = segments_of(data.scenario, passages, seed)

@@ -16,9 +16,10 @@ _ABBREVIATIONS = (
 _STRAIGHT = str.maketrans("“”‘’", "\"\"''")
 _BLANK_LINE = re.compile(r"\n\s*\n|\r\r")
 _LINE = re.compile(r"[^\r\n]+")
+_WORD = re.compile(r"\S+")
 _TURN = re.compile(r"\s*(?:[\[(]?\d+:\d\d|[-•*] |(?:[A-Z][\w.]*)(?: [A-Z\d][\w.]*){0,2}: )")
 _WIDEST_WRAP = 100  # characters in a line of hard-wrapped text
-_LONGEST_SENTENCE, _PIECE = 150, 25  # words: speech without punctuation is read in pieces
+_LONGEST_SENTENCE, _PIECE, _SHORTEST_PIECE = 150, 25, 10  # words
 
 
 def split_sentences(text: str) -> list[Span]:
@@ -33,11 +34,29 @@ def split_sentences(text: str) -> list[Span]:
                 cuts.append(block.start + start)
             previous = piece[start:end]
     for sentence in partition(text, cuts):
-        words = re.finditer(r"\S+", text[sentence.start : sentence.end])
-        starts = [sentence.start + word.start() for word in words]
-        if len(starts) > _LONGEST_SENTENCE:
-            cuts += starts[::_PIECE]
+        if len(text[sentence.start : sentence.end].split()) > _LONGEST_SENTENCE:
+            cuts += _pieces(text, sentence)
     return partition(text, cuts)
+
+
+def _pieces(text: str, sentence: Span) -> Iterator[int]:
+    """Speech without punctuation is cut at its line ends, and inside its longest lines."""
+    length = 0
+    for line in _LINE.finditer(text, sentence.start, sentence.end):
+        starts = [word.start() for word in _WORD.finditer(text, line.start(), line.end())]
+        if length >= _SHORTEST_PIECE:
+            yield line.start()
+            length = 0
+        length += len(starts)
+        if len(starts) > 3 * _PIECE:
+            yield from starts[_PIECE::_PIECE]
+
+
+def paragraph_starts(text: str) -> set[int]:
+    """After blank lines. A text with hardly any has its paragraphs on lines of their own."""
+    blank = [match.end() for match in _BLANK_LINE.finditer(text.rstrip())]
+    breaks = blank if len(blank) > 1 else _hard_breaks(text)
+    return {span.start for span in partition(text, breaks)}
 
 
 def as_read(sentence: str) -> str:

@@ -27,8 +27,10 @@ WIDTHS = (2, 3, 4, 6, 8, 12, 16, 32)
 class Embeddings:
     """Encodes each distinct sentence once."""
 
-    def __init__(self, encoder: str = ENCODER, cache_dir: Path | None = None) -> None:
-        self.name, self.cache_dir = encoder, cache_dir
+    def __init__(
+        self, encoder: str = ENCODER, cache_dir: Path | None = None, bits: int | None = None
+    ) -> None:
+        self.name, self.cache_dir, self.bits = encoder, cache_dir, bits
         self.known: dict[str, np.ndarray] = {}
 
     @cached_property
@@ -37,7 +39,7 @@ class Embeddings:
 
     @cached_property
     def encoder(self) -> Encoder:
-        return plain_encoder(self.folder, Settings(window=256), LAYERS)
+        return plain_encoder(self.folder, Settings(window=256), LAYERS, self.bits)
 
     def load(self, sentences: Sequence[str]) -> None:
         def compute(texts: list[str]) -> list[np.ndarray]:
@@ -45,6 +47,7 @@ class Embeddings:
 
         if new := [each for each in dict.fromkeys(sentences) if each not in self.known]:
             kind = f"sentences {LAYERS} {self.cache_dir and digest_model(self.folder)}"
+            kind += f" {self.bits}" if self.bits else ""
             rows = cached_arrays(self.cache_dir, kind, new, compute, "sentences")
             self.known.update(zip(new, rows, strict=True))
 

@@ -1,14 +1,15 @@
 """Seeded streams of segments: the thesis's validators, and text in its own order."""
 
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 import numpy as np
 
 from ..inference.errors import InputError
-from .corpus import Passage, Stream, batches_of
+from .corpus import Passage, Stream, batches_of, documents_of
 
-SCENARIOS = ("news", "chapters", "batches")
+IN_ORDER = ("articles", "meetings")  # a stream is one document, as it stands
+SCENARIOS = ("news", "chapters", "batches", *IN_ORDER)
 _SEGMENTS = {"news": 20, "chapters": 20, "batches": 40, "paragraphs": 40}
 
 
@@ -24,6 +25,8 @@ def validators(
     scenario: str, passages: Sequence[Passage], count: int, seed: int
 ) -> dict[str, list[Stream]]:
     """The scenario's own streams, and then those of its text in order, if it has any."""
+    if scenario in IN_ORDER:
+        return {scenario: documents_of(passages)}
     generator = np.random.default_rng(seed)
     segments = segments_of(scenario, passages, seed)
     orders = (generator.permutation(len(segments))[: _SEGMENTS[scenario]] for _ in range(count))
@@ -31,7 +34,7 @@ def validators(
         scenario: [[segments[at] for at in order] for order in orders]
     }
     if scenario == "chapters":
-        streams["books"] = [list(own) for _, own in groupby(passages, lambda each: each.document)]
+        streams["books"] = documents_of(passages)
     if scenario == "batches":
         chapters = [passages[at] for at in generator.permutation(len(passages))[:count]]
         streams["paragraphs"] = [_paragraphs(chapter, generator) for chapter in chapters]

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from nltk.metrics.segmentation import pk, windowdiff
 
 from ..evaluation.scoring import generalized_hamming_distance
+from .distances import pk, segment_ratio, windowdiff
 
 TOLERANCES = (0, 1, 3, 6)
 
@@ -28,6 +28,8 @@ def score_streams(predicted: Sequence[np.ndarray], gold: Sequence[np.ndarray]) -
     return {
         "streams": len(pairs),
         **_mean([_distances(*pair) for pair in pairs]),
+        "segment_ratio": segment_ratio(predicted, gold),
+        "whole": float(np.mean([not marks.any() for marks, _ in pairs])),
         "tolerance": {
             str(reach): _mean([_counts(*pair, reach) for pair in pairs]) for reach in TOLERANCES
         },
@@ -48,14 +50,12 @@ def _counts(predicted: np.ndarray, gold: np.ndarray, tolerance: int) -> dict[str
 
 def _distances(predicted: np.ndarray, gold: np.ndarray) -> dict[str, float]:
     length = (len(gold) + 1) / (gold.sum() + 1)  # of a segment, in sentences
-    width = min(len(gold), max(1, round(length / 2)))
     ours, theirs = (marks.astype(int).tolist() for marks in (predicted, gold))
-    written = ["".join(map(str, marks)) for marks in (theirs, ours)]
     return {
         "gaps": len(gold),
         "boundaries": gold.sum(),
-        "pk": pk(*written, width),
-        "windowdiff": windowdiff(*written, width),
+        "pk": pk(predicted, gold),
+        "windowdiff": windowdiff(predicted, gold),
         "ghd": generalized_hamming_distance(ours, theirs, length, length),
     }
 

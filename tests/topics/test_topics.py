@@ -3,7 +3,7 @@
 import csv
 import json
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, pairwise, product
 
 import numpy as np
 import pytest
@@ -14,10 +14,12 @@ from support import ROOT, SHARED, assert_contract, awkward_texts, random_texts, 
 from dialogic.inference.errors import InputError
 from dialogic.topics import corpus, pairs
 from dialogic.topics.cutting import MIN_LENGTHS, Rule, choose_rule
+from dialogic.topics.distances import pk, windowdiff
 from dialogic.topics.gutenberg import find_chapters
 from dialogic.topics.sentences import split_sentences
 from dialogic.topics.streams import validators
 from dialogic.topics.texttiling import texttiling
+from dialogic.topics.utiyama import utiyama
 from dialogic.topics.validator import matches, score_streams
 
 BULLETIN = ROOT / "examples" / "bulletin.txt"
@@ -86,6 +88,7 @@ def test_mrpc_keeps_its_first_pair_with_or_without_a_header(tmp_path, header):
     assert [pair.label for pair in pairs.read_mrpc(tmp_path / "a.tsv")] == [1, 0]
 
 
+@pytest.mark.slow
 def test_the_real_corpora():
     folder = SHARED / "data" / "topics"
     if not folder.is_dir():
@@ -203,6 +206,46 @@ def test_texttiling_finds_a_change_of_vocabulary():
     assert [len(own) for own in texttiling([["!"], ["a", "?"], stream[:9]])] == [0, 1, 8]
 
 
+def test_pk_and_windowdiff_are_nltks():
+    from nltk.metrics import segmentation
+
+    generator = np.random.default_rng(0)
+    for _ in range(100):
+        predicted, gold = generator.random((2, generator.integers(1, 60))) < 0.15
+        width = min(len(gold), max(1, round((len(gold) + 1) / (gold.sum() + 1) / 2)))
+        written = ["".join(map(str, marks.astype(int))) for marks in (gold, predicted)]
+        assert pk(predicted, gold) == pytest.approx(segmentation.pk(*written, width))
+        assert windowdiff(predicted, gold) == pytest.approx(
+            segmentation.windowdiff(*written, width)
+        )
+
+
+def test_utiyama_finds_the_cheapest_of_all_segmentations():
+    generator = np.random.default_rng(0)
+    names = ["bread", "flour", "comet", "orbit", "goal", "match"]
+    cut = 0
+    for _ in range(15):
+        firsts = np.sort(generator.integers(0, 3, 7)) * 2
+        stream = [
+            [names[first + at % 2] for at in range(generator.integers(2, 9))] for first in firsts
+        ]
+        kinds, total = len({x for each in stream for x in each}), sum(map(len, stream))
+
+        def cost(marks, stream=stream, kinds=kinds, total=total):
+            edges = pairwise([0, *np.flatnonzero(marks) + 1, len(stream)])
+            counts = [Counter(x for each in stream[a:b] for x in each) for a, b in edges]
+            return sum(
+                np.log(total) + sum(n * np.log((x.total() + kinds) / (n + 1)) for n in x.values())
+                for x in counts
+            )
+
+        (marks,) = utiyama([[" ".join(each) for each in stream]])
+        assert cost(marks) == pytest.approx(min(map(cost, product((0, 1), repeat=6))))
+        cut += marks.sum()
+    assert cut > 10
+
+
+@pytest.mark.slow
 def test_block_means_against_a_loop():
     import torch
 
@@ -217,6 +260,7 @@ def test_block_means_against_a_loop():
         assert found[gap - 1].tolist() == pytest.approx(expected)
 
 
+@pytest.mark.slow
 def test_the_ranking_prefers_quick_and_accurate():
     from dialogic.topics.sweeps import rank
 
@@ -226,21 +270,7 @@ def test_the_ranking_prefers_quick_and_accurate():
     assert ranks[0]["rank_cosine"] == 3
 
 
-@pytest.fixture
-def script(tiny_encoder, tmp_path):
-    import run_topic_segmentation
-
-    def run(*flags, results="test"):
-        encoders = "--model_name_or_path", tiny_encoder, "--sentence_encoder", tiny_encoder
-        folders = "--output_dir", tmp_path, "--cache_dir", tmp_path / "cache"
-        small = "--num_pairs", 40, "--num_train_epochs", 1, "--streams", 2, "--use_cpu"
-        run_topic_segmentation.main([*map(str, (*encoders, *folders, *small, *flags))])
-        assert (tmp_path / f"{results}_results.png").exists()
-        return json.loads((tmp_path / f"{results}_results.json").read_text())
-
-    return run
-
-
+@pytest.mark.slow
 def test_the_context_method_learns_and_the_command_uses_it(script, dialogic, tmp_path):
     generator = np.random.default_rng(0)
     articles = [
@@ -263,6 +293,7 @@ def test_the_context_method_learns_and_the_command_uses_it(script, dialogic, tmp
     assert len({x["text"] for x in read_jsonl(tmp_path / "out.jsonl")} & set(articles)) > 20
 
 
+@pytest.mark.slow
 def test_books_give_chapters_and_batches(script, tmp_path):
     (books := tmp_path / "books").mkdir()
     for name in "abc":
@@ -273,6 +304,7 @@ def test_books_give_chapters_and_batches(script, tmp_path):
     assert script(*flags, "--scenario", "batches")["paragraphs"]["never"]["boundaries"] == 1
 
 
+@pytest.mark.slow
 def test_a_sweep_on_the_sample_averages_folds_and_resumes(script, caplog):
     flags = "--sweep", "fold=0,1", "new_share=0.5,natural"
     found = script(*flags, results="sweep")
@@ -282,6 +314,7 @@ def test_a_sweep_on_the_sample_averages_folds_and_resumes(script, caplog):
     assert script(*flags, results="sweep")["trials"] == found["trials"]  # the seconds too
 
 
+@pytest.mark.slow
 def test_the_pair_classifier_learns_from_mrpc_files(script, tmp_path):
     header = "\ufeffQuality\t#1 ID\t#2 ID\t#1 String\t#2 String\n"
     for name, count in (("train", 80), ("test", 12)):
@@ -304,15 +337,18 @@ def test_the_pair_classifier_learns_from_mrpc_files(script, tmp_path):
         (["--category", "sprot"], 'Did you mean "sport"'),
         (["--scenario", "chapters"], "needs --data"),
         (["--new_share", "2"], "between 0 and 1"),
+        (["--scenario", "mixed"], "only --methods cues"),
         (["--fold", "5"], "--fold from 0"),
         (["--sweep", "num_pears=1"], "is not a flag"),
     ],
 )
+@pytest.mark.slow
 def test_bad_flags(script, flags, message):
     with pytest.raises(InputError, match=message):
         script(*flags)
 
 
+@pytest.mark.slow
 def test_the_command_needs_no_training(dialogic, tiny_encoder, joint, tmp_path):
     options = "--encoder", tiny_encoder, "--threshold", -9, "--min-sentences", 1
     assert "--- 19 of 19 ---" in dialogic("topics", BULLETIN, *options).out

@@ -8,12 +8,24 @@ from .common import positive
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("input", help=".txt or .docx; or - for standard input")
-    add("-o", "--output", type=Path, help=".jsonl, one segment a line (default: print them)")
-    add("--overwrite", action="store_true", help="replace the output if it is the input")
+    add("input", help=".txt, .docx, .vtt or .srt; or - for standard input")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        help=".jsonl, one segment a line; or .html, beside their scores (default: print them)",
+    )
+    add("--overwrite", action="store_true", help="replace an output that is the input or a review")
     choose = parser.add_mutually_exclusive_group().add_argument
-    choose("--model", help="a folder or Hub id from run_topic_segmentation.py (default: none)")
-    choose("--encoder", help="the sentence encoder to use without a model")
-    add("--threshold", type=float, help="lower it for more segments (default: the method's own)")
-    add("--min-sentences", type=positive, metavar="N", help="in a segment (default: the same)")
+    choose("--model", help="a folder or Hub id from run_topic_segmentation.py (default: ours)")
+    choose("--encoder", help="use no model, and cut where this encoder's similarities dip")
+    amount = parser.add_mutually_exclusive_group().add_argument
+    amount("--segments", type=positive, metavar="N", help="how many (default: as many as it finds)")
+    amount(
+        "--threshold",
+        type=float,
+        help="lower it for more segments. Without --model it chooses the method of --encoder, "
+        "whose own is 0.12",
+    )
+    add("--min-sentences", type=positive, metavar="N", help="or turns, in a segment")
     add("--encoding", help="such as utf-8, cp1252 or utf-16")

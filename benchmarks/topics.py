@@ -1,0 +1,61 @@
+"""Times `dialogic topics` as a whole process, on one meeting and on ten times as much.
+
+    python benchmarks/topics.py data/topics/meetings_test.jsonl [--release FOLDER]
+
+FOLDER is a checkout of an earlier release, which is timed on the one meeting.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from dialogic.formats.atomic import write_json
+from dialogic.inference.onnx_backend import usable_cores
+from dialogic.rendering.console import run_for_user
+from dialogic.topics.corpus import read_segmented, sentences_of
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def timed(path: Path, *flags: str, checkout: Path = ROOT) -> dict[str, float]:
+    command = "import sys; from dialogic.cli import main; sys.exit(main())"
+    before, start = os.times(), time.perf_counter()
+    subprocess.run(
+        [sys.executable, "-c", command, "topics", path, *flags],
+        cwd=checkout,  # which Python searches first
+        stdout=subprocess.DEVNULL,
+        check=True,
+    )
+    seconds, after = time.perf_counter() - start, os.times()
+    words = len(path.read_text(encoding="utf-8").split())
+    return {"words": words, "seconds": seconds, "cpu_seconds": sum(after[2:4]) - sum(before[2:4])}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("meetings", type=Path)
+    parser.add_argument("--release", type=Path)
+    parser.add_argument("-o", "--output", type=Path, default=ROOT / "results/topics_speed.json")
+    arguments = parser.parse_args()
+    meetings = ["\n".join(sentences_of(each)) for each in read_segmented(arguments.meetings)]
+    median = sorted(meetings, key=len)[len(meetings) // 2]
+    # Other meetings, since a turn that comes twice is encoded once.
+    tenfold = "\n".join(meetings)[: 10 * len(median)].rpartition("\n")[0]
+    with tempfile.TemporaryDirectory() as scratch:
+        short, one, ten = (Path(scratch, f"{name}.txt") for name in ("short", "one", "ten"))
+        for path, text in ((short, median[:500]), (one, median), (ten, tenfold)):
+            path.write_text(text, encoding="utf-8")
+        timed(short)  # the first run downloads the encoder, and builds its graph
+        runs = {"start": timed(short), "meeting": timed(one), "ten meetings": timed(ten)}
+        if arguments.release:
+            runs["release, meeting"] = timed(one, checkout=arguments.release)
+    write_json(arguments.output, {"cores": usable_cores(), **runs})
+    print(arguments.output.read_text())
+
+
+if __name__ == "__main__":
+    sys.exit(run_for_user(main))

@@ -1,0 +1,112 @@
+"""The one way from a document to its topics, for the command and for Python."""
+
+import logging
+import math
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple, NotRequired, TypedDict
+
+import numpy as np
+
+from ..inference.errors import InputError
+from ..inference.spans import partition
+from .cutting import TopicSegmenter
+from .keywords import find_keywords
+from .layout import Document, Unit, plain_sentences, with_times
+from .loading import ENCODER, SHIPPED, load_topic_segmenter
+from .placing import StretchRule, preferring
+
+logger = logging.getLogger(__name__)
+
+_ENGLISH_WORDS = frozenset(["the", "and", "of", "to", "that", "it", "you", "with", "for", "this"])
+_ENGLISH_SHARE = 0.03  # of all words: in English, those are about a sixth
+
+
+class TopicSegment(TypedDict):
+    start: int
+    end: int
+    text: str
+    title: str
+    keywords: list[str]
+    time: NotRequired[str]
+    end_time: NotRequired[str]
+
+
+class Topics(NamedTuple):
+    segments: list[TopicSegment]
+    units: list[Unit]
+    scores: np.ndarray  # of the gaps between units
+    cuts: np.ndarray  # a mark for each gap
+    are_probabilities: bool
+
+
+def choose_segmenter(
+    model: str | Path | None = None,
+    encoder: str | None = None,
+    threshold: float | None = None,
+    min_sentences: int | None = None,
+) -> TopicSegmenter:
+    """Without a model, an encoder or a threshold asks for the dip in similarity."""
+    if threshold is not None and not math.isfinite(threshold):
+        raise InputError("--threshold must be a number.")
+    if model is None and encoder is None and threshold is None:
+        model = SHIPPED
+    segmenter = load_topic_segmenter(model, encoder or ENCODER)
+    if threshold is not None:
+        segmenter.rule = segmenter.rule._replace(threshold=threshold)
+    if min_sentences is not None:
+        segmenter.rule = segmenter.rule._replace(min_sentences=min_sentences)
+    return segmenter
+
+
+def find_topics(document: Document, segmenter: TopicSegmenter, count: int | None = None) -> Topics:
+    """`count` asks for so many segments."""
+    text, units, rule = document.text, document.units, segmenter.rule
+    reads_layout = isinstance(rule, StretchRule)
+    if not (reads_layout or document.is_subtitles):  # the other methods know only sentences
+        units = with_times(plain_sentences(text), units)
+    _warn_unless_english(text)
+    scores = np.zeros(0)
+    if len(units) > 1:
+        (scores,) = segmenter.scorer([[each.reading for each in units]])
+        if reads_layout:
+            scores = preferring(scores, np.array([each.preference for each in units[1:]]))
+    cuts = rule.boundaries(scores) if count is None else rule.best(scores, count)
+    edges = [0, *(np.flatnonzero(cuts) + 1).tolist(), len(units)]
+    if count and len(edges) - 1 < count and units:
+        logger.warning(
+            "Found room for %d of the %d segments asked for: the text has %d sentences or turns, "
+            "and a segment at least %d.",
+            *(len(edges) - 1, count, len(units), rule.min_sentences),
+        )
+    segments = _segments(text, units, edges) if units else []
+    return Topics(segments, units, scores, cuts, reads_layout)
+
+
+def _segments(text: str, units: list[Unit], edges: list[int]) -> list[TopicSegment]:
+    parts = [units[start:end] for start, end in pairwise(edges)]
+    spans = partition(text, (part[0].start for part in parts[1:]))
+    said = [" ".join(unit.words for unit in part) for part in parts]
+    titles = find_keywords(said, {unit.speaker for unit in units})
+    times = [next((unit.time for unit in part if unit.time), "") for part in parts]
+    segments = []
+    for at, (span, keywords) in enumerate(zip(spans, titles, strict=True)):
+        segment = TopicSegment(
+            start=span.start,
+            end=span.end,
+            text=text[span.start : span.end],
+            title=", ".join(keywords),
+            keywords=keywords,
+        )
+        if time := times[at] or (segments and segments[-1].get("end_time")):
+            segment["time"] = time
+        if end_time := parts[at][-1].end_time or "".join(times[at + 1 : at + 2]):
+            segment["end_time"] = end_time
+        segments.append(segment)
+    return segments
+
+
+def _warn_unless_english(text: str) -> None:
+    words = text[:100_000].lower().split()
+    if len(words) > 100 and np.mean([x in _ENGLISH_WORDS for x in words]) < _ENGLISH_SHARE:
+        logger.warning("This text does not look English, and the topic methods know only English.")

@@ -1,0 +1,199 @@
+"""A text as the units that topics are made of: sentences, speakers' turns, or subtitles' cues."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from ..formats.limits import check_file, check_text
+from ..formats.records import PROSE_SUFFIXES, read_records
+from ..formats.speakers import usual_interviewers
+from ..formats.subtitles import SUBTITLE_SUFFIXES
+from ..formats.tables import ReadOptions
+from ..formats.transcripts import looks_like_transcript, read_transcript_lines
+from ..formats.turns import Line, Turn, find_turns
+from ..inference.errors import InputError
+from .sentences import as_read, paragraph_starts, split_sentences
+from .wording import split_speakers
+
+SUFFIXES = (*PROSE_SUFFIXES, *SUBTITLE_SUFFIXES)
+# How much likelier a change of topic is before such a unit than before another.
+_PARAGRAPH, _HEADING, _QUESTION = 30.0, 1000.0, 10.0
+_LONGEST_MEAN_TURN = 400  # words: above it, the text is a speech and is cut inside its turns
+_CUE_WORDS = 18  # cues are joined up to the end of a sentence, or to about one's length
+_HEADING_WORDS = 8
+_REST_OF_LINE = re.compile(r"[^\S\r\n]*(?:#[\d:-]+#[^\S\r\n]*)?(?:[\r\n]|\Z)")
+_SENTENCE_END = re.compile(r"""[.!?…]["'”’)\]]*$""")
+_STAMP = re.compile(
+    r"\s*(?:[\[(]|(?=\d+:\d\d:\d\d\s|[\d:]+\s*$))(\d+:\d\d(?::\d\d)?)(?:[.,]\d+)?[\])]?"
+)
+
+
+class Unit(NamedTuple):
+    start: int  # it ends where the next starts
+    words: str  # as a model reads them, without speaker or time
+    speaker: str = ""
+    time: str = ""
+    end_time: str = ""
+    preference: float = 1.0  # for a cut before it
+
+    @property
+    def reading(self) -> str:
+        return f"{self.speaker.replace(':', '')}: {self.words}" if self.speaker else self.words
+
+
+@dataclass
+class Document:
+    text: str
+    units: list[Unit]
+    is_subtitles: bool = False
+
+
+def read_document(path: Path, encoding: str | None = None) -> Document:
+    if path.suffix.lower() not in SUFFIXES:
+        raise InputError(f"{path}: expected one running text, as {', '.join(SUFFIXES)}.")
+    check_file(path)
+    options = ReadOptions(encoding=encoding, split="file")
+    if path.suffix.lower() in SUBTITLE_SUFFIXES:
+        document = _of_cues(read_transcript_lines(path, options))
+        check_text(document.text, str(path))
+        return document
+    (record,) = read_records(path, options)
+    is_word = path.suffix.lower() == ".docx"
+    return lay_out(record.text, read_transcript_lines(path, options) if is_word else None)
+
+
+def lay_out(text: str, lines: Sequence[Line] | None = None) -> Document:
+    """`lines` are the text's, where its file says more of them than the text does."""
+    rows = [row for row in re.finditer(r"[^\r\n]+", text) if not row[0].isspace()]
+    lines = lines or [Line(row[0]) for row in rows]
+    turns = _located(text, find_turns(lines, ()).turns) if looks_like_transcript(lines) else []
+    if not any(each.time or each.end_time for each in turns):
+        turns = _tagged_lines(rows) or turns
+    if turns and len(text.split()) <= _LONGEST_MEAN_TURN * len(turns):
+        return Document(text, _questions_preferred(turns))
+    return Document(text, with_times(_prose(text), turns))
+
+
+def plain_sentences(text: str) -> list[Unit]:
+    return [Unit(x.start, as_read(text[x.start : x.end])) for x in split_sentences(text)]
+
+
+def _tagged_lines(rows: Sequence[re.Match[str]]) -> list[Unit]:
+    """Where each line is a turn, a speaker's name may be of any length, and may come twice."""
+    speakers, speech = split_speakers([as_read(row[0]) for row in rows])
+    if not 1 < len(set(speakers)) <= len(rows) / 2:
+        return []
+    turns = zip(rows, speech, speakers, strict=True)
+    return [Unit(row.start(), words, name) for row, words, name in turns if name]
+
+
+def _located(text: str, turns: Sequence[Turn]) -> list[Unit]:
+    """A turn starts after the last line of the one before, so its tag and time stay with it."""
+    units, end = [], 0
+    for turn in turns:
+        start = end
+        for part in turn.parts:
+            found = text.find(part, end)
+            while found >= 0 and not (rest := _REST_OF_LINE.match(text, found + len(part))):
+                found = text.find(part, found + 1)
+            end = rest.end() if found >= 0 and rest else end
+        if end > start:
+            words = as_read(" ".join(turn.parts))
+            units.append(Unit(start, words, turn.speaker or "?", turn.time, turn.end_time))
+    return units
+
+
+def _questions_preferred(turns: Sequence[Unit]) -> list[Unit]:
+    asking, doubtful = usual_interviewers([(each.speaker, each.words) for each in turns])
+    return [
+        each._replace(preference=_QUESTION) if each.speaker in asking and not doubtful else each
+        for each in turns
+    ]
+
+
+def _prose(text: str) -> list[Unit]:
+    """A heading, or a time on its own line, is one unit with the sentence after it."""
+    sentences, starts = plain_sentences(text), paragraph_starts(text)
+    opens = [at == 0 or each.start in starts for at, each in enumerate(sentences)]
+    closes = [bool(_SENTENCE_END.search(each.words)) for each in sentences]
+    has_paragraphs = sum(opens) < 0.9 * len(opens)  # and not one sentence a line
+    has_headings = has_paragraphs and sum(closes) > 0.6 * len(closes)
+    units: list[Unit] = []
+    waiting: Unit | None = None
+    for at, unit in enumerate(sentences):
+        if stamp := _STAMP.match(unit.words):
+            unit = unit._replace(words=unit.words[stamp.end() :].strip(), time=stamp[1])
+        is_last = at + 1 == len(sentences)
+        is_heading = (
+            has_headings
+            and not is_last
+            and opens[at]
+            and opens[at + 1]
+            and _is_title(unit.words)
+            and (closes[at + 1] or unit.words.startswith(("#", "=")))
+            and (at == 0 or closes[at - 1] or waiting is not None)  # and not the end of a list
+        )
+        if is_heading or (opens[at] and has_paragraphs):
+            unit = unit._replace(preference=_HEADING if is_heading else _PARAGRAPH)
+        if waiting:
+            unit = waiting._replace(words=unit.words, time=waiting.time or unit.time)
+        waiting = unit if is_heading or not (unit.words or is_last) else None
+        units += [] if waiting else [unit]
+    return units
+
+
+def _is_title(words: str) -> bool:
+    return (
+        0 < len(words.split()) <= _HEADING_WORDS
+        and (words[0].isupper() or words[0] in "#=123456789")
+        and not words.endswith((":", ",", ";"))
+        and not _SENTENCE_END.search(words)
+    )
+
+
+def with_times(units: Sequence[Unit], timed: Sequence[Unit]) -> list[Unit]:
+    """Copies each time to the first unit from there on, and the closing time to the last."""
+    found, starts = list(units), [each.start for each in units]
+    for each in timed if found else ():
+        at = bisect_left(starts, each.start)
+        if at < len(found) and not found[at].time:
+            found[at] = found[at]._replace(time=each.time)
+    if found and timed:
+        found[-1] = found[-1]._replace(end_time=timed[-1].end_time)
+    return found
+
+
+def _of_cues(cues: Sequence[Line]) -> Document:
+    """Its text is a line for each turn or, of a single voice, for each sentence."""
+    turns = find_turns(cues, (), are_cues=True).turns
+    words = sum(len(part.split()) for turn in turns for part in turn.parts)
+    is_dialogue = len(turns) > 1 and words <= _LONGEST_MEAN_TURN * len(turns)
+    if not is_dialogue:
+        turns = _cue_sentences(cues)
+    units, text, start = [], [], 0
+    for turn in turns:
+        speech = " ".join(turn.parts)
+        text.append(f"{turn.speaker}: {speech}\n" if turn.speaker else f"{speech}\n")
+        speaker = (turn.speaker or "?") if is_dialogue else ""
+        units.append(Unit(start, as_read(speech), speaker, turn.time, turn.end_time))
+        start += len(text[-1])
+    return Document("".join(text), _questions_preferred(units), is_subtitles=True)
+
+
+def _cue_sentences(cues: Sequence[Line]) -> list[Turn]:
+    """A speaker is named where the voice changes."""
+    sentences: list[Turn] = []
+    speaker, length = None, 0
+    for cue in cues:
+        is_new = cue.speaker is not None and cue.speaker != speaker
+        ended = not sentences or (length > 3 and _SENTENCE_END.search(sentences[-1].parts[-1]))
+        if is_new or ended or length >= _CUE_WORDS:
+            sentences.append(Turn((cue.speaker or "") if is_new else "", cue.time))
+            speaker, length = cue.speaker or speaker, 0
+        sentences[-1].parts.append(cue.text)
+        sentences[-1].end_time = cue.end_time
+        length += len(cue.text.split())
+    return sentences

@@ -1,0 +1,189 @@
+"""What users bring: prose, transcripts and subtitles, through the command and through Python."""
+
+import json
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from huggingface_hub import try_to_load_from_cache
+from support import ROOT, assert_contract, awkward_texts, random_texts, read_jsonl, write_jsonl
+
+from dialogic.api.topics import segment_topics
+from dialogic.inference.errors import InputError
+from dialogic.topics import finding
+from dialogic.topics.cutting import TopicSegmenter
+from dialogic.topics.loading import ENCODER, SHIPPED
+from dialogic.topics.placing import StretchRule
+from dialogic.topics.sentences import split_sentences
+
+BULLETIN = (ROOT / "examples" / "bulletin.txt").read_text().strip()
+SENTENCES = [BULLETIN[each.start : each.end] for each in split_sentences(BULLETIN)]
+STORIES = [SENTENCES[start:end] for start, end in pairwise([0, 7, 13, 19])]
+SPEAKERS = ["Ada Gray", "Tom Reed"] * 10
+
+
+@pytest.fixture
+def stand_in(monkeypatch):
+    """A model that is sure of a change before the football and the comet, and needs no encoder."""
+
+    def score(streams):
+        opens = [["football club" in x or "A comet" in x for x in each[1:]] for each in streams]
+        return [np.where(each, 0.6, 0.03) for each in opens]
+
+    def load(*_):
+        return TopicSegmenter(score, StretchRule(0.4, 1))
+
+    monkeypatch.setattr(finding, "load_topic_segmenter", load)
+
+
+def clock(seconds):
+    return f"00:{seconds // 60:02}:{seconds % 60:02}"
+
+
+def subtitles(tag):
+    cues = (
+        f"{at + 1}\n{clock(10 * at)}.000 --> {clock(10 * at + 9)}.000\n{tag.format(name)}{words}\n"
+        for at, (name, words) in enumerate(zip(SPEAKERS, SENTENCES, strict=False))
+    )
+    return "\n".join(cues)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{name}: {words} Yes.\n",
+        "{name}: Well.\r\n{words}\r\n\r\n",
+        "[{time}] {name}: {words}\n",
+        "{name}   {time}\n{words}\n\n",
+        "Hon. {name} (Minister of Roads, Canals and the Open Sky): Thank you. {words}\n",
+    ],
+)
+def test_a_transcript_is_cut_between_turns_and_keeps_its_times(stand_in, form):
+    turns = [
+        form.format(name=name, words=words, time=clock(10 * at))
+        for at, (name, words) in enumerate(zip(SPEAKERS, SENTENCES, strict=False))
+    ]
+    found = segment_topics("".join(turns))
+    expected = ["".join(turns[start:end]).strip() for start, end in pairwise([0, 7, 13, 19])]
+    assert [each["text"] for each in found] == expected
+    assert not any({"Ada", "Gray", "Minister"} & set(each["keywords"]) for each in found)
+    if "time" in form:
+        times = [(each["time"], each.get("end_time")) for each in found]
+        assert times == [("00:00:00", "00:01:10"), ("00:01:10", "00:02:10"), ("00:02:10", None)]
+
+
+@pytest.mark.parametrize(
+    ("name", "tag"), [("a.vtt", "<v {}>"), ("a.vtt", "{}: "), ("a.srt", ""), ("a.vtt", "<v Ada>")]
+)
+def test_subtitles_give_each_segment_its_times(stand_in, dialogic, tmp_path, name, tag):
+    (path := tmp_path / name).write_text(("WEBVTT\n\n" if "vtt" in name else "") + subtitles(tag))
+    found = segment_topics(path)
+    times = [(each["time"], each["end_time"]) for each in found]
+    assert times == [("00:00:00", "00:01:09"), ("00:01:10", "00:02:09"), ("00:02:10", "00:03:09")]
+    for segment, story in zip(found, STORIES, strict=True):
+        assert all(sentence in segment["text"] for sentence in story)
+    assert "--- 3 of 3 --- [00:02:10 to 00:03:09] comet" in dialogic("topics", path).out
+
+
+def test_a_word_transcript(stand_in, tmp_path):
+    import docx
+
+    document = docx.Document()
+    document.add_heading("The bulletin")
+    for at, (name, words) in enumerate(zip(SPEAKERS, SENTENCES, strict=False)):
+        document.add_paragraph(f"{name}\t{clock(10 * at)}\n{words}")
+    document.save(tmp_path / "a.docx")
+    found = segment_topics(tmp_path / "a.docx")
+    assert [each["time"] for each in found] == ["00:00:00", "00:01:10", "00:02:10"]
+    assert [each["text"][:8] for each in found] == ["The bull", "Tom Reed", "Tom Reed"]
+
+
+def test_a_lecture_with_times_on_their_own_lines(stand_in):
+    text = "".join(f"{at}:05\n{words}\n" for at, words in enumerate(SENTENCES))
+    assert [(x["time"], x["text"][:4]) for x in segment_topics(text)[1:]] == [
+        ("7:05", "7:05"),
+        ("13:05", "13:0"),
+    ]
+
+
+@pytest.mark.parametrize("joint", ["\n\n", "\n", "\r\n\r\n"])
+def test_paragraphs_are_the_preferred_places(stand_in, joint):
+    paragraphs = [" ".join(SENTENCES[start:end]) for start, end in pairwise([0, 8, 13, 19])]
+    assert [each["text"] for each in segment_topics(joint.join(paragraphs))] == paragraphs
+
+
+def test_a_heading_stays_with_its_section(stand_in):
+    titles = "Roads", "Sport", "The night sky"
+    sections = [f"{title}\n\n{' '.join(x)}" for title, x in zip(titles, STORIES, strict=True)]
+    assert [each["text"] for each in segment_topics("\n\n".join(sections))] == sections
+
+
+def test_segments_cover_any_text(stand_in):
+    talk = [f"{name}: {x}" for name, x in zip(SPEAKERS, random_texts(20), strict=False)]
+    for text in (*awkward_texts(), *random_texts(100), "\n".join(talk), "___\n\n1:05\n\n[2:00]"):
+        for count in (None, 3):
+            assert_contract(text, segment_topics(text, segments=count))
+
+
+def test_titles_and_a_number_of_segments(stand_in, caplog):
+    found = segment_topics(BULLETIN)
+    for segment, word in zip(found, ("bridge", "goal", "comet"), strict=True):
+        assert word in segment["title"]
+    assert [len(segment_topics(BULLETIN, segments=count)) for count in (1, 2, 19)] == [1, 2, 19]
+    assert not caplog.text
+    assert len(segment_topics(BULLETIN, segments=20)) == 19
+    assert "room for 19 of the 20" in caplog.text
+    segment_topics("Il quartiere ha due scuole e un mercato. " * 20)
+    assert "does not look English" in caplog.text
+
+
+def test_bad_arguments(stand_in, dialogic, tmp_path):
+    with pytest.raises(TypeError, match="one text"):
+        segment_topics(SENTENCES)
+    with pytest.raises(InputError, match="1 or more"):
+        segment_topics(BULLETIN, segments=0)
+    (path := tmp_path / "a.srt").write_text(BULLETIN)
+    assert "has no cue" in dialogic("topics", path, status=2).err
+    assert "one running text" in dialogic("topics", tmp_path / "a.csv", status=2).err
+    assert ".jsonl, .html" in dialogic("topics", path, "-o", tmp_path / "a.pdf", status=2).err
+
+
+def test_a_review_is_not_written_over(stand_in, dialogic, tmp_path):
+    review = [{"text": "Sì.", "spans": [{"start": 0, "end": 3, "label": "opinion"}]}]
+    output = write_jsonl(tmp_path / "a.jsonl", review)
+    command = "topics", ROOT / "examples" / "bulletin.txt", "-o", output
+    assert "holds a review" in dialogic(*command, status=2).err
+    dialogic(*command, "--overwrite")
+    assert read_jsonl(output) == segment_topics(BULLETIN)
+    assert read_jsonl(tmp_path / "a.backup-1.jsonl") == review
+
+
+@pytest.mark.parametrize("text", ["", "One.", BULLETIN + " <script>alert(1)</script>"])
+def test_the_page_shows_all_the_text_as_text(stand_in, dialogic, tmp_path, text):
+    from lxml import html
+
+    (tmp_path / "a.txt").write_text(text)
+    dialogic("topics", tmp_path / "a.txt", "-o", tmp_path / "a.html")
+    page = html.parse(tmp_path / "a.html")
+    shown = [" ".join(each.xpath(".//p/text()")) for each in page.xpath("//section")]
+    assert shown == [each["text"] for each in segment_topics(text)]
+    assert len(page.xpath("//svg//rect")) == len(shown)
+    assert not page.xpath("//script")
+
+
+def test_the_shipped_model_is_small():
+    assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 5e6
+
+
+@pytest.mark.slow
+def test_the_shipped_model_needs_no_torch(python):
+    if not isinstance(try_to_load_from_cache(ENCODER, "model.safetensors"), str):
+        pytest.skip("the encoder has not been downloaded")
+    code = (
+        "import sys; from dialogic.api.topics import segment_topics\n"
+        "print([[x['start'] for x in segment_topics(text)] for text in sys.argv[1:]])\n"
+        "assert not {'torch', 'transformers'} & set(sys.modules)"
+    )
+    texts = BULLETIN, " ".join(STORIES[0]), "Yes. Yes. Yes. Yes."
+    found = python("-c", code, *texts, env={"HF_HUB_OFFLINE": "1"})
+    assert json.loads(found.out) == [[0, 408, 766], [0], [0]]
