@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeAlias
 from zipfile import ZipFile
 
 from lxml import etree
@@ -11,7 +12,7 @@ from lxml import etree
 from ..inference.errors import InputError, first_line
 from .limits import check_archive
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 PARSING = {"resolve_entities": False, "no_network": True, "remove_comments": True}
 
 

@@ -120,7 +120,7 @@ def _swallows_rows(lines: Sequence[str], delimiter: str, width: int) -> bool:
 def _choose_delimiter(
     path: Path, sample: list[str], find_header: Callable[[list[Row]], Row | None]
 ) -> str:
-    named, even, unnamed, doubted = {}, {}, {}, {}
+    named, even, unnamed, doubted = (dict[str, int]() for _ in range(4))
     for delimiter in _DELIMITERS:
         parsed = csv.reader(sample, delimiter=delimiter)
         rows = [Row(number, cells) for number, cells in enumerate(parsed, 1) if cells]

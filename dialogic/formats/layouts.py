@@ -221,9 +221,7 @@ def _choose_columns(layout: Layout, options: ReadOptions) -> None:
         asking = (at for at in everyone if at != named and is_question(layout.question(at)))
         others = [at for at in asking if layout.kind(at) == "open"]
         layout.text_at, layout.by_name, layout.passed_over = [named], True, others
-        is_text = fold(table.columns[named]) in ("testo", "testi", "text")
-        is_closed = not is_text and layout.kind(named) == "field"
-        if others and exported and is_closed and layout.question_at is None:  # "Risposta": sì, no
+        if others and exported and layout.question_at is None and _is_closed(layout, named):
             layout.text_at, layout.passed_over, layout.is_survey = others, [named], True
     else:
         kinds = [layout.kind(at) for at in everyone]
@@ -234,6 +232,12 @@ def _choose_columns(layout: Layout, options: ReadOptions) -> None:
             raise _toss_up(layout)
     if layout.is_survey and layout.id_at is None:
         layout.id_at = _respondent_column(layout)
+
+
+def _is_closed(layout: Layout, at: int) -> bool:
+    """Such as a form's "Risposta", with sì and no."""
+    values = [row.cells[at] for row in layout.sample if not is_blank(row.cells[at])]
+    return 0 < 2 * len(set(values)) <= len(values) and layout.kind(at) == "field"
 
 
 def _named(layout: Layout, chosen: str, flag: str) -> int:
@@ -250,7 +254,8 @@ def _named(layout: Layout, chosen: str, flag: str) -> int:
     found = [at for at, (_, question) in enumerate(titles) if fold(question) == fold(chosen)]
     found = found or [at for at, pair in enumerate(titles) if any(map(start.match, pair))]
     if len(found) > 1:
-        raise two_columns(table.source, *layout.names(found[:2]), flag)
+        one, other = layout.names(found[:2])
+        raise two_columns(table.source, one, other, flag)
     if not found:
         raise missing_column(table.source, table.columns, [chosen], flag)
     return found[0]

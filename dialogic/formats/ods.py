@@ -55,7 +55,7 @@ class _SheetReader:
         self.found = Grid(())
 
     def add_row(self, row: Element) -> None:
-        first, cells, column = self.number + 1, {}, 0
+        first, cells, column = self.number + 1, dict[int, Shown](), 0
         self.number += int(row.get(_TABLE + "number-rows-repeated", 1))
         for cell in row.iterchildren(_TABLE + "table-cell", _TABLE + "covered-table-cell"):
             start, column = column, column + int(cell.get(_TABLE + "number-columns-repeated", 1))

@@ -19,7 +19,7 @@ from .tags import (
 )
 
 _TURNS_OF_AN_INTERVIEW = 5  # by one person, while nobody else answers twice
-_ALSO_WORDS = {"domanda", "risposta", "question", "answer", "tutti", "voce", "soggetto"}
+_ALSO_WORDS = {"domanda", "dom", "risposta", "question", "answer", "tutti", "voce", "soggetto"}
 # They interview if they ask the questions. In a focus group they may be asked them.
 _PROFESSIONAL = re.compile(
     r"(psicolog[oa]|(psico)?terapeuta|operat(ore|rice)|therapist|counsell?or)\s?\d?", re.IGNORECASE
@@ -44,25 +44,28 @@ def find_speakers(tags: Sequence[Tag], named: Iterable[str], all_tagged: bool = 
     common = sure - _ALSO_WORDS or [key for key, same in by_key.items() if len(same) > 2] or by_key
     cased = [_starts_lower(tag) for key in common for tag in by_key[key]]
     capitalised = sum(cased) <= 0.2 * len(cased)
-    doubtful = set()  # "Milano: È cara." is a turn only where people go by their names
+    doubtful = set[str]()  # "Milano: È cara." is a turn only where people go by their names
     for key, same in by_key.items():
         name, goes_on = names[key], capitalised and all(map(_starts_lower, same))
-        if goes_on and key in _ALSO_WORDS:
+        # "NB: ..." and "TV: poca" look like somebody's initials.
+        is_word = len(same) == 1 and key.isalpha() and len(key) == 2 and key not in asking
+        if (goes_on and key in _ALSO_WORDS) or (is_word and (goes_on or is_ordinary(name))):
             sure.discard(key)
             continue
         if key in sure or is_front_matter(name):
             continue
         if any(tag.is_set_apart for tag in same) and (len(same) > 1 or is_personal_name(name)):
             sure.add(key)
-        elif is_ordinary(name):
-            continue
+        elif is_ordinary(name) and (len(same) < 3 or any(map(_starts_lower, same))):
+            continue  # or else it is a name too, as Domenica is
         elif is_personal_name(name):
             quotes = same[0].speech.startswith(("«", '"', "“"))
             if len(same) > 1 or not (quotes or goes_on):
                 is_plain = (len(same) > 1 and not goes_on) or name.isupper() or all_tagged
                 (sure if is_plain else doubtful).add(key)
-        elif (len(same) > 1 or all_tagged) and len(name.split()) <= 3 and not goes_on:
-            sure.add(key)
+        elif len(name.split()) <= 3 and not goes_on:
+            is_account = all_tagged and (len(name.split()) < 3 or not name[1:].islower())
+            sure |= {key} if len(same) > 1 or is_account else set()
     answering = {names[key]: len(by_key[key]) for key in sure - asking - _ALSO_WORDS}
     is_one_to_one = len(answering) == 1 and sum(answering.values()) >= _TURNS_OF_AN_INTERVIEW
     if answering and (all(map(is_role, answering)) or is_one_to_one):

@@ -47,7 +47,7 @@ def cue_lines(path: Path, lines: Iterable[str]) -> list[Line]:
         for before, cue in pairwise(cues)
     )
     scrolls = repeats > max(1, len(cues) / 4) or any(map(_WORD_TIME.search, raw))
-    found, last = [], None
+    found, last = list[Line](), None
     openers = {tag[1] for cue in cues if (tag := _TAG.match(_plain(cue.lines[0])))}
     for cue in cues:
         new = cue.lines[1:] if scrolls and _plain(cue.lines[0]) == last else cue.lines

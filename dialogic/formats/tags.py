@@ -8,7 +8,8 @@ from ..inference.repertoires import fold
 
 _NUMBERED = r"\.?\s?\d{0,3}\.?(\s?\(.*\))?"
 INTERVIEWER = re.compile(
-    r"(int|interv|intervistat(ore|rice)|mod|moderat(ore|rice|or)|interviewer|ric|researcher"
+    r"(?:co[- ]?)?(int|interv|intervistat(ore|rice)|mod|moderat(ore|rice|or)|interviewer|ric"
+    r"|researcher|osservat(ore|rice)"
     r"|ricercat(ore|rice)|facilitat(ore|rice|or)|condutt(ore|rice)|domanda|dom|question)"
     r"([./]t?(re|rice|ce))?" + _NUMBERED,
     re.IGNORECASE,
@@ -33,7 +34,8 @@ _FRONT_MATTER = re.compile(
 )
 # What opens a sentence and takes a colon.
 _NO_NAME = re.compile(
-    r"(allora|ecco|cioè|insomma|quindi|dunque|però|poi|anzi|infatti|comunque|e|ma|sì|no|ok|beh|bene"
+    r"(allora|ecco|cioè|insomma|quindi|dunque|però|poi|anzi|infatti|comunque|e|ma|s[iì]|no|ok|beh"
+    r"|bene|\w+(zion[ei]|mento|ità|ezza)|motivo|ragione|questione|fatto|cosa|tipo|sintesi"
     r"|certo|esempio|attenzione|nota|nb|n\.b|ps|p\.s|primo|secondo|terzo|prima|seconda|uno|due|tre"
     r"|punto|risultato|morale|problema|conclusione|premessa|ripeto|dico|dice|diciamo|guardi|guarda"
     r"|senta|senti|vede|vedi|pensi|pensa|ho|ha|mi|le|ti|io|lui|lei|per|ad|in|un|una|il|la|alle|ore"

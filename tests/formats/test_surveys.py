@@ -348,3 +348,11 @@ def test_a_long_tables_first_row_is_no_second_header(tmp_path, read, rows):
         (text, len(rows[0]) - 1) for text in (ONE, TWO)
     ]
     assert "Note" in read.notices["skipped_sheet"]
+
+
+def test_a_usual_name_yields_only_if_it_is_a_closed_question(tmp_path, read):
+    header, said = ["Timestamp", "Risposta", "Perché?"], [ONE, TWO]
+    for own, coded in [(["Sì", "Sì"], said), (["Bene", "Male"], ["Bene", "Male"])]:
+        rows = [["2026-03-01", *pair] for pair in zip(own, said, strict=True)]
+        assert [each.text for each in read(save(tmp_path / "a.csv", [header, *rows]))] == coded
+        assert "columns_passed_over" in read.notices

@@ -108,6 +108,8 @@ def test_domanda_and_risposta(tmp_path, read, form):
         "Risposta: nessuno.",
         "Via Roma: lì c'era il cinema.",
         "Milano: È cara.",
+        "NB: Non sempre.",
+        "TV: poca.",
         "- Salute: Bene",
     ],
 )
@@ -325,6 +327,7 @@ def test_no_word_of_a_turn_is_lost(tmp_path, read):
         "I1: {0}\nR: {1}\nI2: {2}\nR: {3}",
         "D1: {0}\nR1: {1}\nD2: {2}\nR2: {3}",
         "D: {0}\n{1}\nD: {2}\n{3}",
+        "Moderatore: {0}\nP1: {1}\nCo-conduttrice: {2}\nP2: {3}",
         "M: {0}\nP1: {1}\nM: {2}\nP2: {3}",
         "Psicologa: {0}\nUtente: {1}\nPsicologa: {2}\nUtente: {3}",
         "Intervistatore/trice: {0}\nIntervistato/a: {1}\nINT.RE: {2}\nIntervistato/a: {3}",

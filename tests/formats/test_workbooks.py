@@ -14,7 +14,9 @@ import xlsxwriter
 
 from dialogic.formats import limits
 from dialogic.formats.cells import as_date
+from dialogic.formats.records import read_records
 from dialogic.formats.xlsx import read_sheets
+from dialogic.inference.errors import InputError
 
 SHOWN = [
     (25, r"0\%", "25%"),
@@ -256,3 +258,22 @@ def test_random_sheets_read_back(tmp_path):
             for at, cell in enumerate(row.cells)
             if cell is not None
         }
+
+
+def test_damaged_sheets_give_records_or_one_message(tmp_path, recwarn):
+    generator, outcomes = random.Random(0), set()
+    bits = [b"-1", b"999999999", b"1e999", b"A0", b"ZZZZZ9", b'"', b"<", b"\xff", b"&#xD800;"]
+
+    def damaged(xml):
+        start, end = generator.choice([*re.finditer(rb'(?<==")[^"]+|(?<=>)[^<]+', xml)]).span()
+        return xml[:start] + generator.choice(bits) + xml[end:]
+
+    for _ in range(90):
+        path = rewritten(workbook(tmp_path / "a.xlsx", everything), damaged)
+        try:
+            assert all(each.to_json().encode() for each in read_records(path))
+            outcomes.add("read")
+        except InputError as error:
+            assert "\n" not in str(error)
+            outcomes.add("refused")
+    assert outcomes == {"read", "refused"} and not recwarn
