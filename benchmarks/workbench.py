@@ -3,8 +3,8 @@
     python benchmarks/workbench.py
 
 The study's answers are seeded mixtures of the example's spans, with the model's suggestions, and
-some are checked, so that each decision starts a real refit. It needs the dev extra, and `chromium`
-on PATH. Memory is that of the server and its child processes together.
+some are checked, so that each decision starts a real refit. It needs the dev extra, Linux, and
+`chromium` on PATH. Memory is that of the server and its child processes together.
 """
 
 import argparse
@@ -94,7 +94,8 @@ def answers(count: int, coded: int) -> Iterator[Record]:
 class Server:
     def __init__(self, study: Path) -> None:
         command = [sys.executable, "-m", "dialogic", "open", str(study), "--no-browser"]
-        # So that the study does not stay among the user's recent ones.
+        # With preferences of its own, on Linux, so that no name is asked and the user's stay.
+        write_json(study.parent / "dialogic" / "workbench.json", {"coder": "A"})
         environment = os.environ | {"XDG_CONFIG_HOME": str(study.parent)}
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment)
         assert self.process.stdout
@@ -149,9 +150,6 @@ def spread(milliseconds: list[float]) -> dict[str, float]:
 
 def measure(page: Page, study: Path, keys: int, report: bool) -> dict[str, object]:
     with opened(page, study) as (server, seconds):
-        page.get_by_label("Il tuo nome").fill("A")
-        page.keyboard.press("Enter")
-        page.get_by_role("button", name="A", exact=True).wait_for()
         page.get_by_text("Esempi appresi").wait_for()
         times = time_keys(page, keys)
         searches = [page.evaluate(SEARCH, each) for each in SEARCHES * 3]

@@ -1,5 +1,6 @@
 """The study's file: its tables, its format version, and opening it safely."""
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -79,8 +80,10 @@ MIGRATIONS = [
 
 def connect(path: Path, mode: str = "rw") -> sqlite3.Connection:
     """With a rollback journal and not WAL, so that a copy of the one file has every decision."""
+    # SQLite takes a Windows share only as file:////server/share.
+    address = re.sub("^file://(?!/)", "file:////", path.resolve().as_uri())
     connection = sqlite3.connect(
-        f"{path.resolve().as_uri()}?mode={mode}",
+        f"{address}?mode={mode}",
         uri=True,
         timeout=BUSY_SECONDS,
         isolation_level=None,

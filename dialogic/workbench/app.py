@@ -34,7 +34,8 @@ def create_app(desk: Desk) -> FastAPI:
     # Windows takes these from its registry, where some programs leave text/plain.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
-    app = FastAPI(openapi_url=None)
+    # Newer versions would hand requests and errors to any OpenTelemetry set up on the computer.
+    app = FastAPI(openapi_url=None, telemetry={"tracing": False, "metrics": False, "logs": False})
     app.state.desk = desk
     app.include_router(start.router, prefix="/api")
     for module in (coding, listing, results, study, team):

@@ -51,7 +51,7 @@ def preview_upload(
             if is_coded(path, options):
                 return _coded_view(read_coded(path, labels, options)), notices, None
         except InputError as problem:
-            return {"kind": "coded", "records": [], "total": 0}, notices, _worded(problem, path)
+            return {"kind": "coded", "records": [], "total": 0}, notices, for_page(problem, path)
         found = preview(path, options, _SHOWN_RECORDS)
     if not found.problem and not found.total:
         found.problem = InputError(code="upload_empty", name=path.name)
@@ -68,7 +68,7 @@ def preview_upload(
         "records": list(map(_record_view, found.records)),
         "total": found.total,
     }
-    return view, found.notices, found.problem and _worded(found.problem, path)
+    return view, found.notices, found.problem and for_page(found.problem, path)
 
 
 def read_uploads(
@@ -89,7 +89,7 @@ def read_uploads(
                 source = Source(path, path.name if later or len(files) > 1 else "")
                 coded = read_sources([source], chosen.options(), labels, None, uncoded=True)
             except InputError as problem:
-                raise _worded(problem, path) from None
+                raise for_page(problem, path) from None
         for record in coded.records:
             record.fields.setdefault("file", path.name)
         whole = replace(whole, records=whole.records + coded.records) if whole else coded
@@ -98,7 +98,7 @@ def read_uploads(
     return whole
 
 
-def _worded(problem: InputError, path: Path) -> InputError:
+def for_page(problem: InputError, path: Path) -> InputError:
     """A terminal's wording names flags and paths, and so never reaches the page."""
     from ..rendering.messages import catalogue
 

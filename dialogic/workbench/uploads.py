@@ -6,7 +6,7 @@ import time
 from collections.abc import AsyncIterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 from ..inference.errors import InputError
 from .scratch import scratch_folder
@@ -14,12 +14,13 @@ from .scratch import scratch_folder
 MAX_UPLOAD_BYTES = 250_000_000  # of all the files that wait at one time
 KEPT_SECONDS = 3600
 _UNFIT = re.compile(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]')
+_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)  # on Windows
 
 
 def file_name(wanted: str) -> str:
     """A name that every system takes, and that leads out of no folder."""
     name = _UNFIT.sub("_", wanted).encode()[:180].decode(errors="ignore").strip(". ") or "_"
-    return f"_{name}" if PureWindowsPath(name).is_reserved() else name
+    return f"_{name}" if _DEVICE.match(name) else name
 
 
 @dataclass

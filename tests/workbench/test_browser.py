@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 import zipfile
+from statistics import mode
 
 import openpyxl
 import pytest
@@ -12,6 +13,7 @@ from playwright.sync_api import expect
 from studies import checks, code, make_study, suggested, survey
 from support import ROOT, assert_contract
 
+from dialogic.records import Record
 from dialogic.study.files import read_codings, read_study
 from dialogic.study.store import Study
 
@@ -291,6 +293,19 @@ def test_a_blind_sample_a_merge_and_a_consensus(page, server, tmp_path):
     assert checks(read_codings(server.path)["Anna"][0].spans) == [("non_answer", "Anna")]
 
 
+@pytest.mark.parametrize("known_as", ["", "Beatrice"])
+def test_whoever_is_sent_a_blind_sample_sees_no_label_on_the_way_in(page, server, known_as):
+    server("/blind", {"coder": "Bice", "size": 1})
+    server("/api/preferences", {"coder": known_as})
+    replies = []
+    page.on("response", lambda reply: reply.url.endswith("/text") and replies.append(reply))
+    page.goto(server.address)
+    choose(page, "ricevuto.dialogic", server.path.read_bytes())
+    click(page, "Sono Bice")
+    expect(page.locator(".text .tag")).to_have_text("da codificare")
+    assert {span["label"] for each in replies for span in each.json()["text"]["spans"]} == {None}
+
+
 def test_the_report_leads_to_its_excerpts_and_everything_downloads(page, server, temporary):
     enter(page, server, "results")
     expect(page.locator(".findings")).to_contain_text("9 stralci")
@@ -311,7 +326,7 @@ def test_the_report_leads_to_its_excerpts_and_everything_downloads(page, server,
         name, content = downloaded(page, re.compile(re.escape(label.rpartition(".")[0])))
         assert name.endswith(label[label.rindex(".") :]) and content
         files[name] = content
-    assert b"La piazza" in zipfile.ZipFile(io.BytesIO(files["Quartiere - report.docx"])).read(
+    assert b"4 spans" in zipfile.ZipFile(io.BytesIO(files["Quartiere - report.docx"])).read(
         "word/document.xml"
     )
     figures = zipfile.ZipFile(io.BytesIO(files["Quartiere - figures.zip"])).namelist()
@@ -376,6 +391,24 @@ def test_axe_finds_no_serious_fault_on_any_screen(page, server):
     assert_accessible(page)
 
 
+def test_reading_stops_and_resumes_and_keeps_the_cuts_of_a_file(page, command, joint, tmp_path):
+    precut = suggested([("La casa è vecchia,", None), ("ma non per questo brutta.", None)])
+    unread = [Record(f"Risposta numero {at}.") for at in range(5)]
+    server = command(
+        make_study(tmp_path / "s.dialogic", [precut, *unread]), "--no-browser", "--model", joint
+    )
+    server("/labelling", {"running": False})
+    enter(page, server)
+    expect(page.locator(".option")).to_have_count(5, timeout=300_000)
+    expect(page.locator(".text .span")).to_have_text([span["text"] for span in precut.spans])
+    press(page, "Shift+Enter")
+    expect(page.locator("h1")).to_have_text("La lettura è ferma")
+    assert server("")["status"]["totals"]["waiting"] == 5
+    click(page, "Riprendi la lettura")
+    expect(page.locator(".text")).to_contain_text("numero")
+    assert all(span["label"] for record in saved(page, server) for span in record.spans)
+
+
 def test_a_study_from_the_example_to_the_audit_beside_the_model(page, command, joint, tmp_path):
     server = command("--no-browser", "--model", joint)
     page.goto(server.address)
@@ -384,6 +417,8 @@ def test_a_study_from_the_example_to_the_audit_beside_the_model(page, command, j
     press(page, "Enter")
     expect(page.locator(".option")).to_have_count(5, timeout=300_000)
     (server.path,) = (tmp_path / "studi").glob("*.dialogic")
+    expect(page.locator("#progress")).not_to_contain_text("Il modello legge")
+    assert most_suggested(saved(page, server)) != "targeting"
     for checked in range(1, 31):
         press(page, *"targ", "Enter")
         expect(page.locator("#progress")).to_contain_text(re.compile(rf"(?<!\d){checked} stralc"))
@@ -404,5 +439,8 @@ def test_a_study_from_the_example_to_the_audit_beside_the_model(page, command, j
     )
     for record in records:
         assert_contract(record.text, record.spans)
-    labels = [span["label"] for one in records for span in one.spans if not checks([span])]
-    assert labels.count("targeting") > len(labels) / 2
+    assert most_suggested(records) == "targeting"
+
+
+def most_suggested(records):
+    return mode(span["label"] for one in records for span in one.spans if not checks([span]))

@@ -165,6 +165,13 @@ def test_a_dropped_study_is_copied_and_a_damaged_one_is_not(server):
     assert contents(server.desk.find(opened["id"]).study) == survey()
 
 
+@pytest.mark.parametrize("name", ["foto.png", "testi.csv", "rotto.xlsx", "a.json", "a.dialogic"])
+def test_a_file_that_cannot_be_merged_is_refused_in_italian(server, temporary, name):
+    message = server("/merge", {"upload": server.upload(name, CSV)}, 400)["message"]
+    assert name in message and not re.search(rf"--|{temporary}|\b(the|is|no)\b", message)
+    assert read_study(server.path)[0] == survey() and list(temporary.iterdir()) == []
+
+
 def test_every_error_of_a_study_is_worded_for_the_page_without_flags():
     sources = [
         *(ROOT / "dialogic/study").glob("*.py"),

@@ -16,6 +16,7 @@ const pause = button("", () => read("/labelling", { running: !session.status.lab
   class: "small",
 });
 const [coded, learnt, labelled] = [h("div", "row"), h("div", "grow"), h("div", "row")];
+let drawn = "";
 
 /** @type {(reversal: Reversal) => Promise<void>} */
 let reversed = async () => {};
@@ -74,8 +75,7 @@ export function drawFrame(screen) {
 }
 
 export function drawStatus() {
-  const { totals, blind, problem, labelling } = session.status;
-  if (!session.study || !totals) return;
+  if (!session.study || !session.status.totals) return;
   saved.className = saving.trouble ? "failed" : saving.pending ? "pending" : "";
   saved.textContent = saving.trouble
     ? t("Non salvato", "Not saved")
@@ -84,7 +84,13 @@ export function drawStatus() {
       : t("✓ Salvato", "✓ Saved");
   undo.disabled = !session.status.undo;
   redo.disabled = !session.status.redo;
+  const state = JSON.stringify([language, session.status]);
+  if (state !== drawn) drawProgress();
+  drawn = state;
+}
 
+function drawProgress() {
+  const { totals, blind, problem, labelling } = session.status;
   const [done, all] = blind ? [blind.done, blind.texts] : [totals.done, totals.texts];
   fill(
     coded,
@@ -137,22 +143,25 @@ async function switchTo(chosen) {
   await call("/preferences", { language: chosen });
 }
 
-export async function askCoder() {
-  const name = input({ value: session.coder, required: true, maxlength: 60, pattern: ".*\\S.*" });
-  const why = t(
-    "Ogni decisione porta il nome di chi l'ha presa.",
-    "Each decision carries the name of who made it.",
-  );
-  const content = [h("p", "hint", why), field(t("Il tuo nome", "Your name"), name)];
+async function askCoder() {
+  const { name, content } = coderField();
   const asked = ask(t("Chi codifica?", "Who is coding?"), content, t("Continua", "Continue"));
   name.select();
   if (await asked) await becomeCoder(name.value);
 }
 
+export function coderField() {
+  const name = input({ value: session.coder, required: true, maxlength: 60, pattern: ".*\\S.*" });
+  const why = t(
+    "Ogni decisione porta il nome di chi l'ha presa.",
+    "Each decision carries the name of who made it.",
+  );
+  return { name, content: [h("p", "hint", why), field(t("Il tuo nome", "Your name"), name)] };
+}
+
 /** @param {string} name */
 export async function becomeCoder(name) {
-  const before = session.coder;
   session.coder = (await call("/preferences", { coder: name })).coder;
-  if (before) session.place = null;
+  [session.place, session.received] = [null, false];
   redraw();
 }

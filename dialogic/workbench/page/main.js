@@ -2,11 +2,12 @@
 
 import { codingScreen } from "./coding/screen.js";
 import { byId, fill, h } from "./dom.js";
-import { askCoder, drawFrame, drawStatus, reverse, setReversed } from "./frame.js";
+import { drawFrame, drawStatus, reverse, setReversed } from "./frame.js";
 import { setLanguage, t } from "./language.js";
 import { notes, toast, wording } from "./messages.js";
 import { showKeys } from "./parts/help.js";
 import { listScreen } from "./screens/list.js";
+import { nameScreen } from "./screens/name.js";
 import { resultsScreen } from "./screens/results.js";
 import { startScreen } from "./screens/start.js";
 import { studyScreen } from "./screens/study.js";
@@ -46,7 +47,7 @@ async function draw() {
       if (blind || !Object.hasOwn(SCREENS, screen)) screen = "code";
     }
     drawFrame(screen);
-    next = await (study ? SCREENS[screen] : startScreen)();
+    next = await (study ? (isStranger() ? nameScreen : SCREENS[screen]) : startScreen)();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const home = h("a", { href: "#/" }, t("Torna alla pagina iniziale", "Back to the start page"));
@@ -59,7 +60,12 @@ async function draw() {
   fill(byId("screen"), view.element).scrollTop = 0;
   setReversed(view.reversed ?? draw);
   view.shown?.();
-  if (study && !session.coder) await askCoder();
+}
+
+/** No label is shown before it is known that she is not the one who should code blind. */
+function isStranger() {
+  const { coder, received, summary } = session;
+  return !coder || (received && !blind && summary.blind_coders.length > 0);
 }
 
 async function poll() {

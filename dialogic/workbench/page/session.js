@@ -2,6 +2,8 @@
 
 export const session = {
   coder: "",
+  /** The study has just come from someone else, perhaps for her to code blind. */
+  received: false,
   /** The open study's id, or nothing on the start page. */
   study: "",
   start: /** @type {Start} */ ({}),

@@ -107,6 +107,8 @@ interface Summary {
   repertoires: Repertoire[];
   families: { family: string; name: string; sign: string }[];
   order: string;
+  /** Those for whom a blind sample is open. */
+  blind_coders: string[];
 }
 
 interface Start {

@@ -13,6 +13,7 @@ from ...study.adding import add_records
 from ...study.database import backup_folder
 from ...study.queue import default_order
 from ...study.renaming import count_name, replace_name
+from ...study.teams import blind_samples
 from ..importing import Chosen, read_uploads
 from .visits import AnyCoder, Sighted
 
@@ -55,6 +56,7 @@ def summary(visit: AnyCoder) -> Response:
         repertoires=codebook.repertoires(study, language),
         families=families,
         order=default_order(study),
+        blind_coders=[each["coder"] for each in blind_samples(study) if each["open"]],
     )
 
 

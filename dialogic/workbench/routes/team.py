@@ -13,6 +13,7 @@ from ...study.database import STUDY_SUFFIX
 from ...study.decisions import overlapping
 from ...study.merging import merge_records, merge_study
 from ...study.snapshots import snapshot
+from ..importing import for_page
 from ..views import View, heading, span_views
 from .coding import Number
 from .visits import AnyCoder, Sighted, Visit, coder_name
@@ -100,7 +101,10 @@ def merge(visit: Sighted, asked: Merge) -> Response:
             if path.suffix.lower() == STUDY_SUFFIX:
                 merged = merge_study(study, visit.coder, path, sender)
             else:
-                coded = read_coded(path, study.info.labels)
+                try:
+                    coded = read_coded(path, study.info.labels)
+                except InputError as problem:
+                    raise for_page(problem, path) from None
                 merged = merge_records(study, visit.coder, coded.records, sender, coded.numbers)
     finally:
         uploads.forget(asked.upload)

@@ -32,6 +32,7 @@ export async function startScreen() {
     },
     async takeStudy(upload) {
       const { id, copied } = await call("/open", { upload });
+      session.received = true;
       go("code", id);
       toast(t(`Lavori su una copia: ${copied}`, `You are working on a copy: ${copied}`), true);
     },
@@ -51,7 +52,9 @@ export async function startScreen() {
         t("Apri", "Open"),
       )
     ) {
-      go("code", (await call("/open", { path: path.value })).id);
+      const { id } = await call("/open", { path: path.value });
+      session.received = true;
+      go("code", id);
     }
   }
   const recent = studies.map((study) =>

@@ -1,0 +1,33 @@
+/** Asks who is coding, before anything of the study is shown. */
+
+import { button } from "../controls.js";
+import { h } from "../dom.js";
+import { becomeCoder, coderField } from "../frame.js";
+import { t } from "../language.js";
+import { session } from "../session.js";
+
+/** @returns {Promise<View>} */
+export async function nameScreen() {
+  const { name, content } = coderField();
+  /** @param {Event} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    becomeCoder(name.value);
+  };
+  const blind = session.summary.blind_coders.map((coder) =>
+    button(
+      t(`Sono ${coder}, e codifico alla cieca`, `I am ${coder}, and I code blind`),
+      () => becomeCoder(coder),
+      { class: "primary" },
+    ),
+  );
+  const form = h(
+    "form",
+    { class: "card stack", onsubmit },
+    h("h1", {}, t("Chi codifica?", "Who is coding?")),
+    blind,
+    content,
+    h("button", { class: !blind.length && "primary" }, t("Continua", "Continue")),
+  );
+  return { element: h("div", "page narrow", form), shown: () => (blind[0] ?? name).focus() };
+}
