@@ -28,7 +28,7 @@ from ..review.reading import is_review, restore_records
 from ..review.traces import HiddenSheet, read_hidden
 from .collector import without_collector
 from .convention import SPAN_NAMES, RawRecord, share_cells, table_records
-from .json_spans import MOVED, arrange, check_spans, follow_edit, take_audit
+from .json_spans import read_spans, take_audit
 from .repair import EXACT, repair
 from .suggestions import warn_if_suggested
 
@@ -88,9 +88,8 @@ class CodedFile:
         """A JSONL line or a dataset's row: `text`, and `spans` with `start`, `end` and `label`."""
         stored, audit = fields.pop("spans", None), take_audit(fields)
         record = json_record(where, fields, _NO_OPTIONS)
-        moved = follow_edit(stored, record.text, audit)
-        spans, outcome = arrange(record.text, check_spans(where, stored, record.text, audit))
-        self.outcomes[MOVED if moved else outcome] += 1
+        spans, outcome = read_spans(where, stored, record.text, audit)
+        self.outcomes[outcome] += 1
         for span in spans:
             span["label"] = self._json_label(span)
         record.spans, record.audit = [complete_span(record.text, span) for span in spans], audit

@@ -45,15 +45,35 @@ def take_audit(fields: dict[str, Any]) -> Audit | None:
     return {"spans": spans}
 
 
-def follow_edit(spans: Any, text: str, audit: Audit | None) -> bool:
+def read_spans(
+    where: str, spans: Any, text: str, audit: Audit | None
+) -> tuple[Sequence[StoredSpan], str]:
+    """A partition of the untouched text, in which each span keeps its keys, and the outcome."""
+    inside = _are_inside(text, spans)
+    exact = inside and _is_partition(text, spans)
+    moved = not exact and _follow_edit(spans, text, audit)
+    if not (inside or moved) or (audit and not _are_inside(text, audit["spans"])):
+        remedy = " Label the file first." if spans is None else ""
+        raise InputError(
+            f'{where}: expected "spans", each with whole numbers as its "start" and "end", inside '
+            f"the text.{remedy}",
+            code="no_spans",
+            place=where.rpartition(" ")[2],
+        )
+    _check_keys(where, spans)
+    if exact:
+        return spans, EXACT
+    arranged, outcome = _arranged(text, spans)
+    return arranged, MOVED if moved else outcome
+
+
+def _follow_edit(spans: Any, text: str, audit: Audit | None) -> bool:
     """Moves spans whose own "text" is no longer at their offsets, as after a name was replaced."""
     if not isinstance(spans, list) or not all(
         _has_edges(span) and isinstance(span.get("text"), str) for span in spans
     ):
         return False
     if all(text[span["start"] : span["end"]].strip() == span["text"].strip() for span in spans):
-        return False
-    if _are_inside(text, spans) and _is_partition(text, spans):
         return False
     rows = {
         ReviewRow("", {"span": span["text"]}, {}, 1, position): span
@@ -70,16 +90,8 @@ def follow_edit(spans: Any, text: str, audit: Audit | None) -> bool:
     return True
 
 
-def check_spans(where: str, spans: Any, text: str, audit: Audit | None) -> list[StoredSpan]:
-    """Mends the keys whose meaning is plain, such as one theme given as a text."""
-    if not _are_inside(text, spans) or (audit and not _are_inside(text, audit["spans"])):
-        remedy = " Label the file first." if spans is None else ""
-        raise InputError(
-            f'{where}: expected "spans", each with whole numbers as its "start" and "end", inside '
-            f"the text.{remedy}",
-            code="no_spans",
-            place=where.rpartition(" ")[2],
-        )
+def _check_keys(where: str, spans: Sequence[StoredSpan]) -> None:
+    """Mends those whose meaning is plain, such as one theme given as a text."""
     for span in spans:
         if not span.keys() <= _PLAIN or span.get("score", 0) is None:
             _mend_keys(where, span)
@@ -90,13 +102,9 @@ def check_spans(where: str, spans: Any, text: str, audit: Audit | None) -> list[
             if others is not None:
                 raise _wrong(where, "alternatives", 'a list of {"label": ..., "score": ...}')
             del span["alternatives"]
-    return spans
 
 
-def arrange(text: str, spans: Sequence[StoredSpan]) -> tuple[Sequence[StoredSpan], str]:
-    """A partition of the untouched text, in which each span keeps its keys, and the outcome."""
-    if _is_partition(text, spans):
-        return spans, EXACT
+def _arranged(text: str, spans: Sequence[StoredSpan]) -> tuple[Sequence[StoredSpan], str]:
     trimmed = [
         span | {"start": at.start, "end": at.end}
         for span in spans

@@ -35,17 +35,18 @@ _ROWS_A_WRITE = 2_000
 class Body(NamedTuple):
     sheet: Any  # an XlsxWriter worksheet with no cells
     rows: Sequence[StyledRow]
-    styles: Mapping[str, Any]  # its formats, by name
+    styles: Mapping[str, Any]  # its formats by name, with None for the default
 
 
 @contextmanager
 def bulk_workbook(path: Path, mark: bytes = b"") -> Iterator[tuple[Any, list[Body]]]:
     """A workbook, and a list for its large sheets. `mark` is as in `new_workbook`."""
-    book, bodies = Workbook(frame := io.BytesIO(), {"in_memory": True}), list[Body]()
+    options = {"in_memory": True, "default_format_properties": {"valign": "top"}}
+    book, bodies = Workbook(frame := io.BytesIO(), options), list[Body]()
     yield book, bodies
     for body in bodies:  # a row of samples, from which to read each style's number
         for column, style in enumerate(body.styles.values()):
-            body.sheet.write_blank(0, column, None, style)
+            body.sheet.write_number(0, column, 0, style)
     book.close()
     parts = {f"xl/worksheets/sheet{body.sheet.index + 1}.xml": body for body in bodies}
     with (
@@ -74,7 +75,7 @@ def _write(member: IO[bytes], rows: Iterator[str]) -> None:
 
 def _sheet_xml(frame: str, body: Body) -> Iterator[str]:
     head, samples, tail = re.split("</?sheetData>", frame)
-    numbers = dict(zip(body.styles, re.findall(r'<c r="\w+" s="(\d+)"', samples), strict=True))
+    styled = dict(zip(body.styles, re.findall(r'<c r="\w+"([^>]*)>', samples), strict=True))
     letters = [xl_col_to_name(at) for at in range(max(len(cells) for cells, _ in body.rows))]
     yield re.sub(r'(?<=<dimension ref=")[^"]*', f"A1:{letters[-1]}{len(body.rows)}", head)
     yield "<sheetData>"
@@ -94,7 +95,7 @@ def _sheet_xml(frame: str, body: Body) -> Iterator[str]:
                 continue
             else:
                 content = f"><v>{value}</v>" if type(value) is int else _number_xml(value)
-            parts.append(f'<c r="{letter}{row}" s="{numbers[style]}"{content}</c>')
+            parts.append(f'<c r="{letter}{row}"{styled[style]}{content}</c>')
         parts.append("</row>")
         yield "".join(parts)
     yield "</sheetData>" + tail

@@ -14,7 +14,10 @@ _NO_CHANCE = 5  # records of several rows: notes do not fall on so many first ro
 
 def lead_row(rows: Sequence[ReviewRow]) -> ReviewRow:
     """An inserted row has blank cells, and after a sort it may come first."""
-    return next((row for row in rows if not row.inserted), rows[0])
+    for row in rows:
+        if not row.inserted:
+            return row
+    return rows[0]
 
 
 def first_row_columns(records: Mapping[int, Sequence[ReviewRow]]) -> set[str]:

@@ -191,9 +191,9 @@ class _Reader:
             spans.append({"start": start, "end": end, **keys})
             above = keys
         for span in spans:  # the parts of a long span keep the spaces between them
-            piece = record.text[span["start"] : span["end"]]
-            span["start"] += len(piece) - len(piece.lstrip())
-            span["end"] -= len(piece) - len(piece.rstrip())
+            if (piece := record.text[span["start"] : span["end"]]) != piece.strip():
+                span["start"] += len(piece) - len(piece.lstrip())
+                span["end"] -= len(piece) - len(piece.rstrip())
         return [complete_span(record.text, span) for span in spans]
 
     def _report(

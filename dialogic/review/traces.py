@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 Mark = Sequence[Any]
 Originals = dict[int, Record]
 
+_ENTRIES_A_ROW = 50
 NOTE = ""  # among the marks of a span's fields, where no column has this name
 
 
@@ -65,7 +66,8 @@ def mark_of(value: Any) -> Mark | None:
     text = value if type(value) is str else plain_value(value)
     if not isinstance(text, str):
         return None
-    runs, is_json = fragile_runs(text), isinstance(value, dict | list | int | float)
+    runs = fragile_runs(text)
+    is_json = text is not value and isinstance(value, dict | list | int | float)
     return [checksum(text), runs, int(is_json)] if runs or is_json or not text else None
 
 
@@ -94,7 +96,7 @@ def unshortened(cell: Any, value: Any) -> Any:
 def hidden_rows(
     records: Sequence[Record], columns: Columns, info: ReviewInfo
 ) -> Iterator[list[str]]:
-    """A row of ASCII JSON about the file, and one a record."""
+    """A row of ASCII JSON about the file, and then the records' entries, several to a row."""
     layouts: dict[tuple[str | None, ...], int] = {}  # the question's field, then all fields
     questions: dict[str, int] = {}
     entries = []
@@ -115,7 +117,8 @@ def hidden_rows(
         "layouts": [[numbers[name] for name in layout] for layout in layouts],
     }
     compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-    for line in (json.dumps(about), *map(compact, entries)):
+    batches = (entries[at : at + _ENTRIES_A_ROW] for at in range(0, len(entries), _ENTRIES_A_ROW))
+    for line in (json.dumps(about), *(compact(batch)[1:-1] for batch in batches)):
         # These two are escaped so that no part of the JSON looks like a cell escape or XML.
         line = line.replace("_x", "\\u005fx").replace("<", "\\u003c")
         yield [line[start : start + CELL_UNITS] for start in range(0, len(line), CELL_UNITS)]
@@ -165,8 +168,9 @@ def check_version(source: Path | str, version: Any) -> int:
     return int(number)
 
 
-def _entries(sheet: "Sheet") -> Iterator[Any]:
-    return (json.loads("".join(map(as_text, row.cells))) for row in sheet.rows)
+def _entries(sheet: "Sheet") -> list[Any]:
+    lines = ("".join(map(as_text, row.cells)) for row in sheet.rows)
+    return json.loads(f"[{','.join(lines)}]")
 
 
 def _trace(
@@ -181,9 +185,11 @@ def _trace(
         if "fields" in span or "note" in span:
             cells = {NOTE: span.get("note"), **span.get("fields", {})}
             marks = {name: mark for name, value in cells.items() if (mark := mark_of(value))}
-        for at, piece in enumerate(cell_pieces(text, span["start"], span["end"], fitting)):
-            rows.append(RowTrace(*piece, int(at > 0), label, score, others, marks))
-    question = questions.setdefault(record.question, number) if record.question else 0
+        continues = 0
+        for start, end in cell_pieces(text, span["start"], span["end"], fitting):
+            rows.append(RowTrace(start, end, continues, label, score, others, marks))
+            continues = 1
+    question = questions.setdefault(wording, number) if (wording := record.question) else 0
     marked = {name: mark_of(value) for name, value in record.fields.items()}
     if not isinstance(asked := record.fields.get(record.question_field or ""), str | None):
         marked[record.question_field or ""] = [checksum(str(asked)), [], 1]  # its cell is text

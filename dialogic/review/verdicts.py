@@ -20,8 +20,8 @@ class Verdicts:
         self._known: dict[Any, str | None] = {None: None}  # by spelling
 
     def label(self, row: ReviewRow) -> str | None:
-        spelling = as_text(row.cells["label"]).strip()
-        if (label := self._find(row.cells["label"])) is None and spelling:
+        label = self._find(cell := row.cells["label"])
+        if label is None and (spelling := as_text(cell).strip()):
             if spelling == as_text(row.cells["suggestion"]):
                 return spelling  # a retrained model's own label
             hint = did_you_mean(spelling, known_names()) or " Admit it with --extra-labels."
@@ -66,10 +66,10 @@ class Verdicts:
         for key, value in (("cut", "person"), ("bulk", True), ("aside", True)):
             if cells[key] is not None and is_marked(row, key):
                 keys[key] = value
-        if not is_blank(cells["coder"]):
+        if cells["coder"] is not None and not is_blank(cells["coder"]):
             keys["coder"] = as_text(cells["coder"])
         mark = written.marks.get(NOTE) if written is not None and written.marks else None
-        if note := as_text(restore(cells["note"], mark)):
+        if (mark or cells["note"] is not None) and (note := as_text(restore(cells["note"], mark))):
             keys["note"] = note
         if cells["themes"] is not None and (themes := split_themes(as_text(cells["themes"]))):
             keys["themes"] = themes

@@ -39,22 +39,20 @@ _COLUMN = {key: index for index, key in enumerate(HEADERS)}
 _WIDTHS = {"record": 10, "position": 12, "question": 22, "text": 34, "span": 60, "label": 26}
 _WIDTHS |= {"score": 14, "doubt": 10, "alternatives": 62, "suggestion": 24, "family": 23}
 _WIDTHS |= {"checked": 16, "themes": 16, "note": 34, "audit": 30}
-_TOP = {"valign": "top"}
-_TEXT = {**_TOP, "num_format": "@"}  # so that what an analyst types stays text too
+_TEXT = {"num_format": "@"}  # so that what an analyst types stays text too
 _GREY = {"font_color": "#666666"}
 _STYLES: dict[str, dict[str, Any]] = {
-    "plain": _TOP,
     "heading": {"bold": True, "font_color": "#FFFFFF", "bg_color": "#33404D"},
     "text": _TEXT,
     "context": _TEXT | _GREY,
-    "long context": _TOP | _GREY,
+    "long context": _GREY,
     "span": {**_TEXT, "text_wrap": True},
-    "long span": {**_TOP, "text_wrap": True},
-    "score": {**_TOP, "num_format": "0%"},
-    "doubt": {**_TOP, "align": "center"},
-    "date": {**_TOP, "num_format": "yyyy-mm-dd"},
-    "moment": {**_TOP, "num_format": "yyyy-mm-dd hh:mm:ss"},
-    **{family: {**_TOP, "bg_color": tint} for family, tint in TINTS.items()},
+    "long span": {"text_wrap": True},
+    "score": {"num_format": "0%"},
+    "doubt": {"align": "center"},
+    "date": {"num_format": "yyyy-mm-dd"},
+    "moment": {"num_format": "yyyy-mm-dd hh:mm:ss"},
+    **{family: {"bg_color": tint} for family, tint in TINTS.items()},
 }
 _COLUMN_STYLES = {"question": "context", "text": "context", "audit": "context", "themes": "text"}
 _COLUMN_STYLES |= {"note": "text", "span": "span", "score": "score", "doubt": "doubt"}
@@ -106,7 +104,7 @@ def write_workbook(path: Path, records: Sequence[Record], info: ReviewInfo) -> N
     )
     with bulk_workbook(path, b"" if reviewed else UNREVIEWED_MARK) as (book, bodies):
         sheet = book.add_worksheet(_WORDS[info.language]["sheet"])
-        styles = {name: book.add_format(style) for name, style in _STYLES.items()}
+        styles = {"plain": None} | {name: book.add_format(each) for name, each in _STYLES.items()}
         keys = [*HEADERS, *columns.extras]
         for at in range(len(names)):
             key = keys[at] if at < len(keys) else ""
@@ -119,7 +117,7 @@ def write_workbook(path: Path, records: Sequence[Record], info: ReviewInfo) -> N
         hidden = book.add_worksheet(ORIGINALS_SHEET)
         hidden.very_hidden()
         traces = [(cells, ["plain"] * len(cells)) for cells in hidden_rows(records, columns, info)]
-        bodies += [Body(sheet, rows, styles), Body(hidden, traces, {"plain": styles["plain"]})]
+        bodies += [Body(sheet, rows, styles), Body(hidden, traces, {"plain": None})]
 
 
 def _rows(
