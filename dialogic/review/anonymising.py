@@ -87,8 +87,9 @@ def _spellings(character: str) -> str:
     """People type "Niccolò" as "Niccolo'", "Niccoló" and "Niccolo" too."""
     if character in _APOSTROPHES:
         return f"[{_APOSTROPHES}]"
-    base, *accents = unicodedata.normalize("NFD", character)
-    if not accents or not base.isascii():
+    parts = unicodedata.normalize("NFD", character)
+    base = parts[0]
+    if len(parts) == 1 or not base.isascii():
         return re.escape(character)
     accented = (unicodedata.normalize("NFC", base + accent) for accent in "\u0300\u0301")
     return f"(?:{'|'.join([character, *accented])}|{base}(?:{_ACCENT}+|[{_APOSTROPHES}])?)"

@@ -260,7 +260,8 @@ def _without_deleted(
     """Takes the words of deleted rows out of the record, and moves the other parts to fit."""
     text = record.text
     if record.audit is not None and not as_written:
-        moved = [(written[row].start, start) for start, _, row in placement.parts if row in written]
+        starts = {row: start for start, _, row in reversed(placement.parts)}
+        moved = [(at.start, starts[row]) for row, at in written.items() if row in starts]
         record.audit = fit_audit(record.audit, text, moved)
     if not placement.deleted:
         return placement.parts

@@ -39,7 +39,7 @@ def _by_position(
         was = written[int(row.position) - 1]
         return len(row.piece.strip()) > was.end - was.start
 
-    recut, last = set(), 0.0
+    recut, last = set[ReviewRow](), 0.0
     for at, row in enumerate(rows):
         neighbours = rows[max(0, at - 1) : at + 1]
         if row.inserted or row.position % 1:
