@@ -21,10 +21,12 @@ from dialogic.formats.atomic import write_json
 from dialogic.records import Prediction, Record, complete_span
 from dialogic.rendering.console import run_for_user
 from dialogic.rendering.tables import ReportTable
+from dialogic.reports.comparing import GroupComparison
 from dialogic.reports.correction import Correction
 from dialogic.reports.estimates import estimate
+from dialogic.reports.grouping import Grouping
 from dialogic.reports.measures import FAMILY, REPERTOIRE, Measures, Tally
-from dialogic.reports.span_table import SpanTable
+from dialogic.reports.span_table import Floats, Mask, SpanTable
 
 SIZES = 100, 300
 OTHERS = "hyperion.xlsx", "interviews.xlsx", "hyperion_recoded.xlsx"
@@ -69,13 +71,20 @@ def replay(
     study: Sequence[Record], audits: Sequence[Record], size: int, draws: int
 ) -> dict[str, float]:
     """Means over the draws and the three families, in percent or points."""
-    everything = SpanTable.of(audits)
-    measures = Measures(everything.labels)
-    truth = estimate(Tally.of(everything, "spans"), measures).value
+    both = SpanTable.of([*study, *audits], [*range(len(study))] * 2)
+    is_senior, measures = both.record >= len(study), Measures(both.labels)
+
+    def true_shares(records: Mask) -> Floats:
+        spans = both.select(is_senior & records[both.respondent])
+        return estimate(Tally.of(spans, "spans"), measures).value
+
+    is_later = np.arange(len(study)) >= len(study) / 2  # so the two groups differ in questions
+    truth = true_shares(np.ones(len(study), bool))
+    true_difference = true_shares(is_later) - true_shares(~is_later)
     families, generator, trials = measures.at(FAMILY), np.random.default_rng(size), []
     for _ in range(draws):
-        drawn = set(generator.choice(len(study), size, replace=False).tolist())
-        table = SpanTable.of([audits[at] if at in drawn else each for at, each in enumerate(study)])
+        drawn = generator.choice(len(study), size, replace=False)
+        table = both.select(is_senior == np.isin(both.respondent, drawn))
         correction = Correction(table, measures)
         assert correction.total and correction.alone
         trial = {}
@@ -86,6 +95,17 @@ def replay(
             trial[f"{name}: width"] = (high - low)[families]
             trial[f"{name}: error"] = np.abs(value - truth)[families]
             trial[f"{name}: repertoires' coverage"] = covered[measures.at(REPERTOIRE)]
+        groups = is_later[table.respondent].astype(np.int64)
+        halves = Grouping("half", ["first", "second"], np.arange(len(table)), groups)
+        compared = correction.compare(GroupComparison(halves, [], None, []))
+        assert compared
+        trial["corrected: differences' coverage"] = np.array(
+            [
+                each.low <= true_difference[each.measure] <= each.high
+                for each in compared.contrasts
+                if each.measure in families
+            ]
+        )
         value, low, high = estimate(Tally.of(table, "spans"), measures).bounds()
         trial["uncorrected: coverage"] = ((low <= truth) & (truth <= high))[families]
         trial["uncorrected: error"] = np.abs(value - truth)[families]

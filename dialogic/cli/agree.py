@@ -64,6 +64,6 @@ def _print(agreement: Agreement, language: str) -> int:
             for place, text, *labels in disagreements[:_SHOWN]
         ]
         tables[-1] = replace(tables[-1], rows=rows)
-    parts = ["\n".join(agreement.findings(language))]
-    print(harmless("\n\n".join(parts + [table.markdown(2, language) for table in tables])))
+    parts = [table.markdown(2, language) for table in tables if table.rows]
+    print(harmless("\n\n".join(["\n".join(agreement.findings(language)), *parts])))
     return len(disagreements)

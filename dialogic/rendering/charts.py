@@ -69,6 +69,8 @@ def stacked_bars(chart: Chart) -> str:
                 if spare > 4:
                     canvas.sign(SIGNS[mark.family], x + spare / 2 + 4, y + 12, ink)
                     canvas.text(x + spare / 2 + 13, y + 12, text, fill=ink)
+                elif spare > -11:
+                    canvas.text(x + width / 2, y + 12, text, fill=ink, text_anchor="middle")
                 elif width > 12:
                     canvas.sign(SIGNS[mark.family], x + width / 2, y + 12, ink)
             x += width

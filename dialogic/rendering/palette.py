@@ -20,7 +20,7 @@ SIGNS = {"generative": "▲", "hybrid": "◆", "maintenance": "■", OTHER_FAMIL
 
 # For figures in print: the same hues, so far apart in lightness that they differ in grey too.
 FIGURE_FILLS = {
-    "generative": "#1FAE85",
+    "generative": "#3DBD97",
     "hybrid": "#F7D488",
     "maintenance": "#003F66",
     OTHER_FAMILY: "#F4F4F4",

@@ -18,6 +18,7 @@ from .tables import TABLES_MARK, ReportTable
 
 _PAGE, _MARGIN = (210, 297), 20  # mm
 _TALLEST = 225  # mm, for a figure with its caption
+_SHORT_TABLE = 10  # rows, which then stay on one page
 _MM_A_POINT = 25.4 / 72
 _W = nsdecls("w")
 _RULE = 'w:val="single" w:sz="6" w:color="000000"'
@@ -64,6 +65,7 @@ class WordDocument:
         grid = [list(table.columns), *table.shown_rows(self.language)]
         numeric, widths = table.numeric(), _widths(grid, table.matrix)
         style = self._document.styles["Small Cell" if table.matrix else "Cell"].style_id
+        is_whole = table.matrix or len(table.rows) <= _SHORT_TABLE
         made = self._document.add_table(0, len(widths))
         made.autofit = False
         padding = "".join(
@@ -89,8 +91,10 @@ class WordDocument:
                 is_upright = table.matrix and place == 0 and at > 0
                 if numeric[at] and not is_upright:
                     paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+                if at == 0 and (place == 0 or is_whole):
+                    paragraph.paragraph_format.keep_with_next = True
                 if place == 0:
-                    run.bold = paragraph.paragraph_format.keep_with_next = True
+                    run.bold = True
                     cell._tc.tcPr.append(
                         parse_xml(f"<w:tcBorders {_W}><w:bottom {_RULE}/></w:tcBorders>")
                     )

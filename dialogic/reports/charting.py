@@ -57,6 +57,7 @@ class Charts:
     ) -> Iterator[Figure]:
         groups = [each for each in comparison.groups if len(each.estimate.respondents)]
         named, column = [group for group in groups if group.name], comparison.column
+        shown = self.say.column(column)
         grouping = comparison.grouping
         sizes = self.analysis.table.select(
             np.unique(grouping.rows[grouping.groups < grouping.named])
@@ -71,14 +72,14 @@ class Charts:
                 for _, each in sorted(zip(times, named, strict=True), key=lambda pair: pair[0])
             ]
             foot = self._foot(sizes)
-            chart = self._chart(self.words[kind].format(column), rows, self.family_names, foot)
+            chart = self._chart(self.words[kind].format(shown), rows, self.family_names, foot)
             yield self._figure(f"{kind} {column}", chart, charts.lines(chart, sorted(times)))
         if len(groups) <= _MOST_BARS * (1 if is_dated else _MOST_BAR_FIGURES):
             yield from self._family_bars(groups, keys)
         if 1 < len(named) <= len(GROUP_COLOURS):
             series = [f"{each.name} (n = {each.sizes.respondents})" for each in named]
             sides = [(each, {**keys, "group": each.name}) for each in named]
-            title = self.words["repertoires_by"].format(column)
+            title = self.words["repertoires_by"].format(shown)
             yield self._dots(f"repertoires by {column}", title, self.ranked, sides, series, sizes)
 
     def corrected(self, corrected: Group, alone: Group) -> Figure:
@@ -123,7 +124,7 @@ class Charts:
                 )
                 for each in groups[start : start + _MOST_BARS]
             ]
-            title = self.words["families_by"].format(keys["by"])
+            title = self.words["families_by"].format(self.say.column(keys["by"]))
             title += f" ({number}/{len(starts)})" if len(starts) > 1 else ""
             foot = self.say("foot_unit", unit=self.wording.unit)
             chart = self._chart(title, rows, self.family_names, foot)

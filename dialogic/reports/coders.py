@@ -96,8 +96,8 @@ class Agreement:
             said.append(say("same_coder", spans=say("spans", count=same)))
         if self.shared and len(self.model) > 1:
             said.append(say("not_blind"))
-        said += [model_sentence(each, say.quoted(name), say) for name, each in self.model.items()]
-        return said + [say("model_person_note")] * bool(self.model)
+        model = [model_sentence(each, say.quoted(name), say) for name, each in self.model.items()]
+        return said + [" ".join([*model, say("model_person_note")])] * bool(model)
 
     def tables(self, language: str) -> list[ReportTable]:
         """The last one lists the disagreements, if two people labelled anything."""

@@ -67,7 +67,8 @@ class Correction:
         self.table, self.measures, self.unit = table, measures, unit
         self.included = np.bincount(table.record, minlength=len(table.records)) > 0
         self.drawn = self.included & [record.audit is not None for record in table.records]
-        self.audited = self.included & [*map(is_audited, table.records)]
+        self.audited = self.drawn.copy()
+        self.audited[self.drawn] = [is_audited(table.records[at]) for at in self.drawn.nonzero()[0]]
         self.needed = max(FEWEST_AUDITED, math.ceil(_LEAST_CHECKED * self.drawn.sum()))
         self.power = 0.0
         self.audit_alone_because: str | None = None

@@ -32,13 +32,15 @@ def methods(wording: Wording, model_kind: str, agreement: Sequence[str]) -> str:
 
     column = analysis.respondents.column
     said.append(
-        say("method_respondent", column=say.quoted(column)) if column else say("method_record")
+        say("method_respondent", column=say.quoted_column(column))
+        if column
+        else say("method_record")
     )
     said.append(say("method_shares", unit=wording.unit))
     said += [say("method_index")] if options.weights else []
     for comparison in analysis.all_comparisons:
         if test := comparison.test:
-            column = say.quoted(comparison.column)
+            column = say.quoted_column(comparison.column)
             said.append(say(f"method_{test.design}", column=column, count=test.permutations))
             said += [] if comparison.unmatched is None else [wording.pairs(comparison)]
     if any(comparison.test for comparison in analysis.all_comparisons):

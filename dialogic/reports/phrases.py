@@ -215,13 +215,13 @@ _PHRASES = {
         "does not say which model made it].",
     ),
     "method_other": (
-        "Tagli ed etichette sono stati suggeriti da un modello diverso da quello incluso in questa "
-        "versione [indicare quale].",
-        "Cuts and labels were suggested by a model other than the one shipped with this version "
-        "[say which].",
+        "Tagli ed etichette sono stati suggeriti da un modello adattato allo studio, o diverso da "
+        "quello incluso in questa versione [indicare quale].",
+        "Cuts and labels were suggested by a model adapted to the study, or other than the one "
+        "shipped with this version [say which].",
     ),
     "method_checked": (
-        "Una persona ha dato o confermato l'etichetta di {checked} stralci su {spans} ({share}).",
+        "Una persona ha dato o confermato l'etichetta di {checked} su {spans} stralci ({share}).",
         "A person gave or confirmed the label of {checked} of the {spans} spans ({share}).",
     ),
     "method_bulk": (
@@ -267,14 +267,16 @@ _PHRASES = {
         "within respondents.",
     ),
     "method_tests": (
-        "I test sono a due code, con seme {seed}. Dopo un test complessivo, i valori p sono "
-        "corretti con il metodo di Holm, tra le famiglie e tra i repertori. Gli intervalli delle "
-        "differenze seguono il metodo di Newcombe, con la correzione di Bonferroni sulle coppie "
-        "quando i gruppi sono più di due.",
-        "Tests are two-sided, with seed {seed}. After one overall test, p values are corrected by "
-        "Holm's method, among the families and among the repertoires. Intervals of differences "
-        "follow Newcombe's method, with Bonferroni's correction over pairs where there are more "
-        "than two groups.",
+        "I test sono a due code, con seme {seed}. Dopo un test complessivo, ogni misura ha il "
+        "maggiore tra il p per permutazione e quello di un chi quadrato robusto, corretto con il "
+        "metodo di Holm, tra le famiglie e tra i repertori. Gli intervalli delle differenze "
+        "seguono il metodo di Newcombe, con la correzione di Bonferroni sulle coppie quando i "
+        "gruppi sono più di due.",
+        "Tests are two-sided, with seed {seed}. After one overall test, each measure has the "
+        "larger of its permutation p and that of a robust chi-square test, corrected by Holm's "
+        "method, among the families and among the repertoires. Intervals of differences follow "
+        "Newcombe's method, with Bonferroni's correction over pairs where there are more than two "
+        "groups.",
     ),
     "method_correction": (
         "Le quote sono state corrette per l'errore del modello con la prediction-powered inference "
@@ -321,16 +323,23 @@ _PHRASES = {
     ),
     "model_person": (
         "Modello contro persona: in {name}, il suggerimento coincide con l'etichetta finale per "
-        "{same} stralci controllati su {count} ({share}).",
+        "{same} su {count} stralci controllati ({share}).",
         "Model against person: in {name}, the suggestion equals the final label for {same} of "
         "{count} checked spans ({share}).",
     ),
     "model_person_note": (
-        "Non è un accordo tra codificatori: la persona ha visto il suggerimento, e può avere "
-        "scelto quali stralci controllare.",
-        "This is no agreement between coders: the person saw the suggestion, and may have chosen "
-        "which spans to check.",
+        "Questa quota non è un accordo tra codificatori: la persona ha visto il suggerimento, e "
+        "può avere scelto quali stralci controllare.",
+        "This share is no agreement between coders: the person saw the suggestion, and may have "
+        "chosen which spans to check.",
     ),
+}
+# The fields that the readers add have English names in either language.
+_ITALIAN_FIELDS = {
+    "question": "domanda",
+    "respondent": "rispondente",
+    "speaker": "parlante",
+    "themes": "temi",
 }
 _NAME_LENGTH = 80  # characters of a group's name in a sentence; a question can be a paragraph
 
@@ -347,6 +356,14 @@ class Phrases:
 
     def quoted(self, name: str) -> str:
         return self("quoted", name=name[:_NAME_LENGTH] + "…" * (len(name) > _NAME_LENGTH))
+
+    def column(self, name: str) -> str:
+        """Of a column, or of several crossed."""
+        names = _ITALIAN_FIELDS if self.language == "it" else {}
+        return "+".join(names.get(part, part) for part in name.split("+"))
+
+    def quoted_column(self, name: str) -> str:
+        return self.quoted(self.column(name))
 
     def listed(self, items: list[str], most: int = 4) -> str:
         if len(items) > most:

@@ -156,7 +156,8 @@ class Results:
     def _comparison(self, key: str, comparison: GroupComparison, charts: Charts) -> Section:
         wording, column, groups = self.wording, comparison.column, comparison.groups
         is_paired, overall = comparison.unmatched is not None, wording.overall(comparison)
-        title = self.words["before_after" if is_paired else "comparison"].format(column)
+        title = self.words["before_after" if is_paired else "comparison"]
+        title = title.format(wording.say.column(column))
         section = Section(key, title, [overall, *([wording.pairs(comparison)] * is_paired)])
         if not groups:
             section.tables = [] if is_paired else [self.counts.families_by(column)]
@@ -194,11 +195,10 @@ class Results:
         for plain, each in zip(self.analysis.all_comparisons, self.analysis.corrected, strict=True):
             if each is None or not each.groups:
                 continue
-            note = " ".join(
-                [say("audit_sizes"), *self._how_to_read(each.contrasts, len(each.groups))]
-            )
+            said = [wording.differences(each.contrasts, FAMILY)] if each.contrasts else []
+            said += [say("audit_sizes"), *self._how_to_read(each.contrasts, len(each.groups))]
             grouped = [
-                tabulating.groups_table(wording, _keys(plain), each.groups, note),
+                tabulating.groups_table(wording, _keys(plain), each.groups, " ".join(said)),
                 *tabulating.test_tables(
                     wording, each.column, each.contrasts, len(each.groups), True
                 ),

@@ -41,14 +41,15 @@ def groups_table(
 ) -> ReportTable:
     """Each group's size, its families and its index. `keys` finds the comparison's spans."""
     words, places = wording.words, [*wording.measures.at(FAMILY), *wording.measures.at(INDEX)]
-    columns = [keys["by"], words["respondents"], words["answers"], words["spans"]]
+    column = wording.say.column(keys["by"])
+    columns = [column, words["respondents"], words["answers"], words["spans"]]
     columns += [words["with_interval"].format(wording.name(at)) for at in places]
     rows = [
         [wording.group_name(group), *group.sizes, *(wording.ranged(group, at) for at in places)]
         for group in groups
     ]
     behind = [{**keys, "group": group.name} for group in groups]
-    return ReportTable(words["groups_by"].format(keys["by"]), columns, rows, note, keys=behind)
+    return ReportTable(words["groups_by"].format(column), columns, rows, note, keys=behind)
 
 
 def repertoires_table(
@@ -60,7 +61,8 @@ def repertoires_table(
         for at in wording.measures.at(REPERTOIRE)
         if any(each.bounds.value[at] for each in groups)
     ]
-    title = words["shares_by"].format(keys["by"])
+    column = wording.say.column(keys["by"])
+    title = words["shares_by"].format(column)
     if len(groups) <= _MOST_COLUMNS:
         columns = [words[REPERTOIRE], *(interval.format(wording.group_name(g)) for g in groups)]
         rows = [[wording.name(at), *(wording.ranged(each, at) for each in groups)] for at in places]
@@ -69,7 +71,7 @@ def repertoires_table(
     cells = [(group, at) for group in groups for at in places if group.bounds.value[at]]
     return ReportTable(
         title,
-        [keys["by"], words[REPERTOIRE], interval.format(share)],
+        [column, words[REPERTOIRE], interval.format(share)],
         [
             [wording.group_name(each), wording.name(at), wording.ranged(each, at)]
             for each, at in cells
@@ -101,7 +103,7 @@ def test_tables(
             rows.append([*cells, wording.difference(each), Probability(each.p)])
         tables.append(
             ReportTable(
-                words[f"{level}_tests"].format(column),
+                words[f"{level}_tests"].format(wording.say.column(column)),
                 [words["measure" if level == INDEX else level], *sides, *last],
                 rows,
                 wording.differences(contrasts, level, firm),

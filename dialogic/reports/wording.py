@@ -56,7 +56,7 @@ class Wording:
         )
 
     def overall(self, comparison: GroupComparison) -> str:
-        column, count = self.say.quoted(comparison.column), comparison.grouping.named
+        column, count = self.say.quoted_column(comparison.column), comparison.grouping.named
         if count > MOST_GROUPS:
             return self.say("too_many", column=column, count=count, most=MOST_GROUPS)
         if comparison.test is None:
@@ -113,7 +113,7 @@ class Wording:
         for each in analysis.corrected:
             if each is not None and each.contrasts:
                 said = self._differing(each.contrasts, True) or [self.say("alike_family")]
-                column = self.say.quoted(each.column)
+                column = self.say.quoted_column(each.column)
                 corrected.append(
                     self.say("corrected_by", column=column, said=_lower(" ".join(said)))
                 )
@@ -131,7 +131,7 @@ class Wording:
                 if group.name and group.sizes.respondents < SMALL_GROUP
             ]
             if small:
-                column, groups = say.quoted(comparison.column), say.listed(small, most=6)
+                column, groups = say.quoted_column(comparison.column), say.listed(small, most=6)
                 yield say("small_groups", column=column, fewest=SMALL_GROUP, groups=groups)
         yield from self._audit_cautions()
 
@@ -152,7 +152,7 @@ class Wording:
         if correction.audit_alone_because:
             yield say(f"audit_{correction.audit_alone_because}")
         for comparison, corrected in zip(analysis.all_comparisons, analysis.corrected, strict=True):
-            column = say.quoted(comparison.column)
+            column = say.quoted_column(comparison.column)
             if corrected is None:
                 yield say("audit_divided", column=column)
             elif corrected.left_out:

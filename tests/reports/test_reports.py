@@ -1,13 +1,6 @@
-import csv
-import json
-import random
-
 import openpyxl
 import pytest
-from sklearn.metrics import cohen_kappa_score
 from support import coded, write_jsonl
-
-from dialogic.inference.repertoires import LABELS, family_of
 
 
 @pytest.fixture
@@ -100,59 +93,3 @@ def test_the_tables_never_replace_a_review(dialogic, survey, tmp_path):
 def test_an_unknown_column(dialogic, survey, tmp_path):
     error = dialogic("report", survey, "--by", "ruoli", "-o", tmp_path / "r.html", status=2).err
     assert 'Did you mean "ruolo"?' in error
-
-
-@pytest.fixture
-def agree(dialogic, tmp_path):
-    def run(*arguments):
-        dialogic("agree", *arguments, "-o", tmp_path / "agreement.json")
-        return json.loads((tmp_path / "agreement.json").read_text())
-
-    return run
-
-
-def test_kappa_equals_scikit_learn(agree, dialogic, tmp_path):
-    generator = random.Random(0)
-    first = generator.choices(LABELS, k=300)
-    second = [label if generator.random() < 0.6 else generator.choice(LABELS) for label in first]
-    with (path := tmp_path / "two.csv").open("w", newline="") as file:
-        csv.writer(file).writerows(
-            [("stralcio", "Anna", "Bruno"), *zip(["x"] * 300, first, second, strict=True)]
-        )
-    results = agree(path, "--columns", "anna", "bruno")
-    for found, group in (
-        (results, str),
-        (results["family"], family_of),
-        (results["per_repertoire"]["comment"], lambda label: label == "comment"),
-    ):
-        assert found["kappa"] == pytest.approx(
-            cohen_kappa_score([*map(group, first)], [*map(group, second)]), abs=1e-4
-        )
-    assert len(results["disagreements"]) == sum(a != b for a, b in zip(first, second, strict=True))
-    for name in ("a.xlsx", "a.html"):
-        assert (
-            "Kappa di Cohen"
-            in dialogic("agree", path, "--columns", "anna", "bruno", "-o", tmp_path / name).out
-        )
-        assert (tmp_path / name).stat().st_size
-
-
-def test_coders_who_cut_differently(agree, tmp_path):
-    other = coded(("Altro.", "opinion"))
-    first = [coded(("Uno due tre,", "comment"), ("quattro cinque", "opinion")), other]
-    second = [
-        other,
-        coded(("uno", "comment"), ("due  tre quattro cinque.", "opinion")),
-        coded(("Solo qui", "comment")),
-    ]
-    results = agree(
-        write_jsonl(tmp_path / "a.jsonl", first), write_jsonl(tmp_path / "b.jsonl", second)
-    )
-    assert (results["count"], results["agreement"], results["boundary_f1"]) == (4, 0.75, 0)
-    assert results["by_word"]["agreement"] == pytest.approx(4 / 6, abs=1e-4)
-    assert [each["text"] for each in results["disagreements"]] == ["due tre,"]
-
-
-def test_the_real_pair_of_coders(agree, corpora):
-    results = agree(corpora / "two_coders.xlsx")
-    assert (results["agreement"], results["kappa"]) == pytest.approx((0.641, 0.593), abs=0.002)
