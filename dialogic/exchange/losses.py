@@ -15,6 +15,8 @@ _LEFT_OUT = {
     "results": "results that are no label, choice or note on a text",
     "drafts": "drafts that nobody submitted",
     "predictions": "predictions that the export names only by number",
+    "absent_tasks": "tasks that the export lacks. Label Studio exports only annotated tasks, "
+    "unless its export address has download_all_tasks=true",
 }
 _IN_TEXTS = {
     "outside": "selections reach outside their text, and were shortened or left out",

@@ -3,6 +3,7 @@
 It holds no text and no copy of a field, and it yields to whatever was edited in the other tool.
 """
 
+import re
 import zlib
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -15,6 +16,7 @@ from .selections import Range, Selection
 
 FORMAT = 1
 _SHOWN = ("start", "end", "text", "label", "family", "checked")  # by every tool, in its own way
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")  # in UTF-8, or in the tools' databases
 
 
 class Exported(NamedTuple):
@@ -86,6 +88,22 @@ class Remainder:
 
     def names(self, hint: str) -> list[str]:
         return [name for name in self.hints.get(hint, ()) if isinstance(name, str)]
+
+    def storable(self, text: str) -> str:
+        """With U+FFFD for each NUL or half of an emoji, which the remainder holds instead."""
+        self.hints["halves"] = [[each.start(), ord(each[0])] for each in _UNSTORABLE.finditer(text)]
+        return _UNSTORABLE.sub("\ufffd", text)
+
+    def restored(self, text: str) -> str:
+        if "halves" not in self.hints:
+            return text
+        characters = list(text)
+        for half in self.hints["halves"]:
+            match half:
+                case [int(at), int(unit)] if 0 <= at < len(text) and text[at] == "\ufffd":
+                    if unit == 0 or 0xD800 <= unit <= 0xDFFF:
+                        characters[at] = chr(unit)
+        return "".join(characters)
 
     def fits(self, text: str) -> bool:
         return (len(text), checksum(text)) == (self.length, self.checksum)

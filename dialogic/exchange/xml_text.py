@@ -1,6 +1,8 @@
-"""Any string as XML can hold it."""
+"""Any string as XML can hold it, and so as a tool whose codes are declared in XML can."""
 
 import re
+from collections.abc import Callable
+from typing import Any
 from xml.sax.saxutils import escape, quoteattr
 
 # XML 1.0 has no way to write these. They become _xHHHH_, as in Office files.
@@ -9,17 +11,26 @@ _STAND_IN = re.compile("_x([0-9A-F]{4})_")
 
 
 def content(text: str) -> str:
-    return escape(_with_stand_ins(text), {"\r": "&#13;"})  # a parser would read it as \n
+    return escape(with_stand_ins(text), {"\r": "&#13;"})  # a parser would read it as \n
 
 
 def attribute(text: str) -> str:
     """With its quotes."""
-    return quoteattr(_with_stand_ins(text))
+    return quoteattr(with_stand_ins(text))
 
 
 def without_stand_ins(text: str) -> str:
     return _STAND_IN.sub(lambda match: chr(int(match[1], 16)), text)
 
 
-def _with_stand_ins(text: str) -> str:
+def with_stand_ins(text: str) -> str:
     return _FORBIDDEN.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
+
+
+def in_strings(change: Callable[[str], str], value: Any) -> Any:
+    """A JSON value with each of its strings changed, its keys too."""
+    if isinstance(value, dict):
+        return {in_strings(change, key): in_strings(change, each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [in_strings(change, each) for each in value]
+    return change(value) if isinstance(value, str) else value

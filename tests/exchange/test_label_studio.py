@@ -1,6 +1,7 @@
 """Label Studio: what it is given, and what it gives back."""
 
 import json
+import re
 from copy import deepcopy
 from xml.etree import ElementTree
 
@@ -60,8 +61,6 @@ def test_suggestions_are_predictions_and_checks_are_annotations(task):
 
 def test_the_config_has_every_control_value_and_key(review, tmp_path):
     records = review(3)
-    for span in (span for record in records for span in record.spans):
-        span["themes"] = [theme for theme in span.get("themes", ()) if theme.isalpha()]
     write_tasks(tmp_path / "study.json", records, ReviewInfo("en"))
     config = ElementTree.parse(tmp_path / "study.config.xml").getroot()
     values = (each.get("value", "") for each in config.iter())
@@ -81,6 +80,29 @@ def test_an_export_that_only_numbers_its_predictions_loses_nothing(task, read):
     before = read(task)
     task["predictions"], task["annotations"][0]["completed_by"] = [17], 1
     assert read(task) == before
+
+
+def test_an_export_of_only_the_annotated_tasks_is_told(review, tmp_path, read, notices):
+    write_tasks(path := tmp_path / "study.json", review(0, ["Uno.", "Due.", "Tre."]), ReviewInfo())
+    assert read(json.loads(path.read_bytes())[1]).text == "Due."
+    assert [(each.code, each.facts["count"]) for each in notices] == [("exchange_absent_tasks", 2)]
+
+
+def test_nothing_is_sent_that_label_studio_could_not_export_again(review, tmp_path):
+    records = review(1, ["mezza \ud83d emoji", "nul\0 e _x0041_"])
+    records[0].fields["n\0"] = ["\udc00"]
+    write_tasks(path := tmp_path / "study.json", records, ReviewInfo())
+    assert not re.search(r"\\u0000|\\ud[89a-f]", path.read_text("utf-8"))
+    assert read_tasks(path) == records
+
+
+def test_a_later_annotation_corrects_the_one_that_was_imported(task, read):
+    # As Label Studio imports it.
+    task["annotations"][0] = {"ground_truth": True, "updated_at": "2026-01"} | task["annotations"][
+        0
+    ]
+    task["annotations"].append({"result": [region(0, 20, "causa")], "updated_at": "2026-02"})
+    assert summary(read(task))[0] == ("Lo dice Mario Rossi,", "cause_of_action", True)
 
 
 def test_a_submitted_prediction_is_checked_as_edited(task, read):
@@ -145,15 +167,17 @@ def test_of_two_annotators_the_later_stands(read, notices):
     assert {notice.code for notice in notices} == {"exchange_annotators", "exchange_results"}
 
 
-def test_the_minimal_export_is_read(read):
-    task = {
-        "text": "uno",
-        "label": [region(0, 3, "causa")["value"]],
-        "annotation_id": 1,
-        "annotator": 2,
-    }
-    record = read(task)
+def test_the_minimal_export_gives_one_record_for_a_task_with_two_annotations(tmp_path):
+    def row(label, month, **more):
+        made = {"id": 7, "annotation_id": month, "annotator": 2, "updated_at": f"2026-0{month}"}
+        return {"text": "uno", "label": [region(0, 3, label)["value"]], **made, **more}
+
+    theme = {"start": 0, "end": 3, "choices": ["casa"]}
+    rows = [row("causa", 2, themes=theme), row("sancire", 1)]
+    (path := tmp_path / "export.json").write_text(json.dumps(rows))
+    (record,) = read_tasks(path)
     assert (summary(record), record.fields) == ([("uno", "cause_of_action", True)], {})
+    assert record.spans[0]["themes"] == ["casa"]
 
 
 @pytest.mark.parametrize(

@@ -18,24 +18,59 @@ from ..losses import Losses
 from ..rebuilding import rebuild
 from ..remainder import Exported, Remainder
 from ..selections import Range, Selection
+from ..xml_text import in_strings, without_stand_ins
 from .config import META, SHOWN_QUESTION, TEXT
 from .results import ResultReader
 
 # What the export JSON-MIN puts beside a task's data.
-_BOOKKEEPING = ("annotator", "annotation_id", "created_at", "updated_at", "lead_time")
+_BOOKKEEPING = ("id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time")
 
 
 def read_tasks(path: Path, extra_labels: Sequence[str] = ()) -> list[Record]:
-    losses, records = Losses(path), []
-    for task in _load(path):
-        losses.number += 1
-        if not isinstance(task, dict):
-            raise _not_a_task(losses)
-        if not isinstance(task.get("data"), dict):
-            task = _from_flat(task, losses)
-        records.append(_record(task, extra_labels, losses))
+    losses, records, sent = Losses(path), [], 0
+    for number, task in enumerate(_tasks(path, losses), 1):
+        losses.number = number
+        try:
+            task, remainder = _as_sent(task, losses)
+        except RecursionError:
+            raise _not_a_task(losses) from None
+        records.append(_record(task, remainder, extra_labels, losses))
+        match remainder and remainder.hints.get("tasks"):
+            case [int(count)]:
+                sent = max(sent, count)
+    losses.add("absent_tasks", max(sent - len(records), 0))
     losses.warn()
     return records
+
+
+def _tasks(path: Path, losses: Losses) -> list[dict[str, Any]]:
+    """The export JSON-MIN has a row for each annotation, and these become one task again."""
+    tasks: dict[object, dict[str, Any]] = {}
+    for row in _load(path):
+        losses.number += 1
+        if not isinstance(row, dict):
+            raise _not_a_task(losses)
+        if isinstance(row.get("data"), dict):
+            tasks[losses.number] = row
+            continue
+        task = _from_flat(row, losses)
+        numbered = "annotation_id" in row and isinstance(row.get("id"), int)
+        first = tasks.setdefault(f"task {row['id']}" if numbered else losses.number, task)
+        if first is not task:
+            first["annotations"] = _entries(first, "annotations") + _entries(task, "annotations")
+    return list(tasks.values())
+
+
+def _as_sent(task: dict[str, Any], losses: Losses) -> tuple[dict[str, Any], Remainder | None]:
+    """A task of ours without its stand-ins, and its remainder. Anybody else's is left as it is."""
+    if not (isinstance(meta := task.get("meta"), dict) and meta.get(META) is not None):
+        return task, None
+    plain = in_strings(without_stand_ins, task)
+    if TEXT in task["data"]:
+        plain["data"][TEXT] = task["data"][TEXT]
+    remainder = Remainder.from_json(plain["meta"][META])
+    losses.add("damaged", remainder is None)
+    return plain, remainder
 
 
 def _load(path: Path) -> list[object]:
@@ -62,25 +97,27 @@ def _from_flat(task: dict[str, Any], losses: Losses) -> dict[str, Any]:
         raise _not_a_task(losses)
     data, results = {}, []
     for name, value in task.items():
-        if isinstance(value, list) and value and all(map(_is_region, value)):
-            results += [{"from_name": name, "value": region} for region in value]
+        regions = value if isinstance(value, list) else [value]  # a lone choice is in no list
+        if regions and all(map(_is_region, regions)):
+            results += [{"from_name": name, "value": region} for region in regions]
         elif name not in ("annotations", "predictions") and not (
             "annotation_id" in task and name in _BOOKKEEPING
         ):
             data[name] = value
     if results:
-        task = task | {"annotations": [{"result": results, "completed_by": task.get("annotator")}]}
+        made = {"completed_by": task.get("annotator"), "updated_at": task.get("updated_at")}
+        task = task | {"annotations": [{"result": results, **made}]}
     return task | {"data": data}
 
 
 def _is_region(value: object) -> bool:
-    return isinstance(value, dict) and value.keys() >= {"start", "end", "labels"}
+    keys = value.keys() if isinstance(value, dict) else set()
+    return keys >= {"start", "end", "labels"} or keys >= {"start", "end", "choices"}
 
 
-def _record(task: dict[str, Any], extra_labels: Sequence[str], losses: Losses) -> Record:
-    stored = meta.get(META) if isinstance(meta := task.get("meta"), dict) else None
-    remainder = Remainder.from_json(stored)
-    losses.add("damaged", stored is not None and remainder is None)
+def _record(
+    task: dict[str, Any], remainder: Remainder | None, extra_labels: Sequence[str], losses: Losses
+) -> Record:
     losses.add("drafts", len(_entries(task, "drafts")))
     annotations = [
         each
@@ -106,6 +143,7 @@ def _record(task: dict[str, Any], extra_labels: Sequence[str], losses: Losses) -
             selections[:0] = exported
             losses.add("predictions", not (remainder or annotations))
     losses.add("misplaced", reader.misplaced)
+    text = remainder.restored(text) if remainder else text
     return rebuild(text, fields, selections, remainder, losses, _settle)
 
 

@@ -23,6 +23,9 @@ class ResultReader:
         self, results: Sequence[object], checked: bool, coder: str
     ) -> Iterator[Selection]:
         for result in results:
+            if not isinstance(result, dict):
+                self.losses.add("results")
+                continue
             match result:
                 case {"value": dict(value)} if (names := _names(value)) is not None:
                     pass

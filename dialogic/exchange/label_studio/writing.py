@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from ... import __version__
 from ...formats.atomic import atomic_path, write_text
@@ -15,6 +16,7 @@ from ...review.layout import ReviewInfo
 from ..limits import check_size
 from ..remainder import Remainder
 from ..vocabulary import labels_of, themes_of
+from ..xml_text import in_strings, with_stand_ins
 from .config import LABEL, META, NOTE, SHOWN_QUESTION, TEXT, THEMES, labelling_config
 
 
@@ -25,14 +27,16 @@ def config_path(path: Path) -> Path:
 def write_tasks(path: Path, records: Iterable[Record], info: ReviewInfo) -> None:
     records = list(records)
     labels, question = labels_of(records, info), _question_key(records)
-    added = [label for label in labels if label not in LABELS]
+    hints: dict[str, list[Any]] = {
+        "labels": [label for label in labels if label not in LABELS],
+        "tasks": [len(records)],
+    }
     with atomic_path(path) as scratch, scratch.open("wb") as file:
         file.write(b"[")
         for at, record in enumerate(records):
-            task = _task(record, question == SHOWN_QUESTION, added, info.language)
+            task = _task(record, question == SHOWN_QUESTION, hints, info.language)
             line = json.dumps(task, ensure_ascii=False, default=str)
-            # Half an emoji cannot be UTF-8. With this handler it becomes its JSON escape.
-            file.write((b",\n" if at else b"\n") + line.encode(errors="backslashreplace"))
+            file.write((b",\n" if at else b"\n") + line.encode())
             check_size(path, file.tell())
         file.write(b"\n]\n")
         config = labelling_config(labels, themes_of(records), question, info.language)
@@ -53,10 +57,13 @@ def _question_key(records: Sequence[Record]) -> str | None:
     )
 
 
-def _task(record: Record, show_question: bool, added: list[str], language: str) -> object:
+def _task(
+    record: Record, show_question: bool, hints: dict[str, list[Any]], language: str
+) -> object:
     remainder = Remainder.of(record, lambda checked: ("themes", "note") if checked else ())
-    remainder.hints["labels"] = added
-    data: dict[str, object] = {TEXT: record.text}
+    remainder.hints |= hints
+    text = remainder.storable(record.text)
+    data: dict[str, object] = {TEXT: ""}
     if show_question:
         data[SHOWN_QUESTION] = record.question
     for name, value in record.fields.items():
@@ -76,8 +83,12 @@ def _task(record: Record, show_question: bool, added: list[str], language: str) 
         version = f"dialogic {__version__}"
         task["predictions"] = [{"model_version": version, **doubt, "result": results[False]}]
     if results[True]:
-        task["annotations"] = [{"result": results[True]}]
-    return task
+        # Or Label Studio would make it the ground truth, which stands over a later correction.
+        task["annotations"] = [{"result": results[True], "ground_truth": False}]
+    # Label Studio imports half of an emoji, and can then never export the project.
+    storable = in_strings(with_stand_ins, task)
+    storable["data"][TEXT] = text
+    return storable
 
 
 def _results(region: str, span: LabelledSpan, language: str) -> Iterator[object]:

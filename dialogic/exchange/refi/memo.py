@@ -4,7 +4,6 @@ A memo is the one place for a long text that the tools take in and give back.
 """
 
 import json
-import re
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -15,7 +14,6 @@ _HEADING = {
     "en": "Data for dialogic: scores, cuts and the audit sample. Do not edit this memo.",
 }
 _START = '{"dialogic":'
-_HALF_EMOJI = re.compile("[\ud800-\udfff]")
 
 
 def memo_line(source_guid: str, source_name: str, remainder: Remainder) -> str:
@@ -39,21 +37,5 @@ def read_memo(text: str) -> dict[str, object]:
 
 
 def encode_text(text: str, remainder: Remainder) -> bytes:
-    """UTF-8 cannot hold half of an emoji, so the remainder does."""
-    remainder.hints["halves"] = [
-        [each.start(), ord(each[0])] for each in _HALF_EMOJI.finditer(text)
-    ]
     # A reader skips one byte order mark, which must not be the text's own first character.
-    encoding = "utf-8-sig" if text.startswith("\ufeff") else "utf-8"
-    return _HALF_EMOJI.sub("\ufffd", text).encode(encoding)
-
-
-def restore_text(text: str, remainder: Remainder) -> str:
-    if "halves" not in remainder.hints:
-        return text
-    characters = list(text)
-    for half in remainder.hints["halves"]:
-        match half:
-            case [int(at), int(unit)] if text[at : at + 1] == "\ufffd" and unit >> 11 == 0x1B:
-                characters[at] = chr(unit)
-    return "".join(characters)
+    return remainder.storable(text).encode("utf-8-sig" if text.startswith("\ufeff") else "utf-8")

@@ -18,7 +18,7 @@ from ..xml_text import without_stand_ins
 from .archive import Archive, open_archive
 from .checking import Coding, settle_checks
 from .codebook import has_our_codes, read_codebook
-from .memo import read_memo, restore_text
+from .memo import read_memo
 from .names import MODEL_USER, ORIGIN, guid, plain_guid
 from .variables import read_values
 
@@ -137,7 +137,7 @@ class _Project:
         self.losses.add("damaged", line is not None and remainder is None)
         fields = self._case_fields(_key(source)) | read_values(source, self.variables, self.decode)
         if remainder:
-            text, fields = restore_text(text, remainder), self._restored(fields, remainder)
+            text, fields = remainder.restored(text), self._restored(fields, remainder)
         elif name and not (self.ours and name.isdecimal()):
             fields[free_name("file", fields)] = name
         if notes := self._notes(source):

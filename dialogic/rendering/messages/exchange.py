@@ -72,6 +72,10 @@ MESSAGES = {
     "exchange_predictions": _left_out(
         "predizioni di cui c'è solo il numero", "predictions that are named only by number"
     ),
+    "exchange_absent_tasks": _left_out(
+        "testi che mancano nell'esportazione. Di norma Label Studio esporta solo quelli annotati",
+        "texts that the export lacks. By default, Label Studio exports only annotated ones",
+    ),
     "exchange_outside": _in_texts(
         "i segmenti che escono dal testo sono stati accorciati o tralasciati",
         "selections that reach outside their text were shortened or left out",
