@@ -122,7 +122,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def revision(self, repo, name, _):
         siblings = [{"rfilename": each} for each in repo.files]
-        self.reply({"id": name, "sha": repo.sha, "private": repo.private, "siblings": siblings})
+        about = {"id": name, "sha": repo.sha, "private": repo.private, "siblings": siblings}
+        tag = re.search(r"^pipeline_tag: (.+)", repo.files.get("README.md", b"").decode(), re.M)
+        self.reply(about | {"pipeline_tag": tag and tag[1]})
 
     def tree(self, repo, _, folder):
         names = [name for name in repo.files if name.startswith(folder)]
@@ -169,6 +171,8 @@ class _Handler(BaseHTTPRequestHandler):
             elif line["key"] == "lfsFile":
                 repo.files[value["path"]] = self.server.blobs[value["oid"]]
                 repo.large.add(value["path"])
+            elif line["key"] == "deletedFile":
+                del repo.files[value["path"]]
         repo.commits += 1
         self.reply(
             {"commitOid": repo.sha, "commitUrl": f"{self.server.url}/{name}/commit/{repo.sha}"}

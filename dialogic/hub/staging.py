@@ -15,9 +15,8 @@ from ..formats.project_files import PACKAGE, project_file
 from ..inference.checkpoint import TASK, Checkpoint
 from ..inference.errors import InputError
 from ..inference.onnx_backend import runs_on_onnx
-from ..inference.standalone import add_segmenter, copy_checkpoint
 from ..rendering.templating import render
-from .uploading import stage_checkpoint
+from .uploading import copy_model, stage_checkpoint
 
 METRICS = ("generalized_hamming_distance", "partition_iou")
 _TRAINING_ONLY = {"accelerate", "datasets", "evaluate", "matplotlib", "nltk"}
@@ -74,9 +73,7 @@ def _stage_metric(name: str, repo: Repo) -> None:
 def _stage_space(checkpoint: Checkpoint, folder: Path) -> None:
     """The Space carries the package and the model, so it needs no token for a private repo."""
     shutil.copytree(PACKAGE, folder / "dialogic", ignore=_not_in_space)
-    copy_checkpoint(checkpoint, folder / "dialogic" / "model")
-    if segmenter := checkpoint.paired_segmenter():
-        add_segmenter(folder / "dialogic" / "model", segmenter)
+    copy_model(checkpoint, folder / "dialogic" / "model")
     for name in ("app.py", "LICENSE"):
         shutil.copyfile(project_file(name), folder / name)
     metadata = SpaceCardData(
@@ -92,7 +89,9 @@ def _stage_space(checkpoint: Checkpoint, folder: Path) -> None:
     )
     card = render("space_card.md", metadata=metadata.to_yaml())
     (folder / "README.md").write_text(card, encoding="utf-8")
-    on_onnx = all(runs_on_onnx(each) for each in (checkpoint, segmenter) if each)
+    on_onnx = all(
+        runs_on_onnx(each) for each in (checkpoint, checkpoint.paired_segmenter()) if each
+    )
     unused = _TRAINING_ONLY | (_TORCH_BACKEND if on_onnx else set())
     requirements = map(Requirement, requires("dialogic") or ())
     needed = (each.name for each in requirements if each.marker is None)

@@ -11,13 +11,14 @@ from huggingface_hub import HfApi, get_token
 from huggingface_hub.errors import HfHubHTTPError
 
 from ..formats.project_files import project_file
-from ..inference.checkpoint import SHIPPED, Checkpoint
+from ..inference.checkpoint import PAIRED_SEGMENTER, SHIPPED, Checkpoint
 from ..inference.errors import InputError, first_line
-from ..inference.standalone import add_code, add_segmenter, copy_checkpoint
 
 logger = logging.getLogger(__name__)
 
 MODEL_PLACEHOLDER = "REPO_OR_FOLDER"  # in a card, until the model has an address
+# What an earlier upload left in these goes, or a Space would run a mix of two versions.
+_OWN_FOLDERS = ("dialogic", PAIRED_SEGMENTER)
 
 
 class Publisher:
@@ -55,6 +56,7 @@ class Publisher:
                 folder_path=folder,
                 repo_type=repo_type,
                 commit_message="Upload with dialogic",
+                delete_patterns=[f"{name}/*" for name in _OWN_FOLDERS],
             )
             if is_private and not private:  # create_repo leaves an existing repo as it is
                 self.api.update_repo_settings(repo_id, private=False, repo_type=repo_type)
@@ -70,9 +72,9 @@ def push_checkpoint(publisher: Publisher, folder: Path, name: str, private: bool
 
 def stage_checkpoint(checkpoint: Checkpoint, folder: Path, repo_id: str) -> None:
     """The model, today's source and the card. Nothing else of a run's folder leaves the machine."""
-    copy_checkpoint(checkpoint, folder)
-    if segmenter := checkpoint.paired_segmenter():
-        add_segmenter(folder, segmenter)
+    from ..inference.standalone import add_code
+
+    copy_model(checkpoint, folder)
     add_code(folder)
     if any(folder.glob("*.py")):
         shutil.copyfile(project_file("LICENSE"), folder / "LICENSE-CODE")
@@ -80,6 +82,14 @@ def stage_checkpoint(checkpoint: Checkpoint, folder: Path, repo_id: str) -> None
     card = project_file("model_cards/joint.md") if shipped else checkpoint.folder / "README.md"
     if card.exists():
         stage_card(card, folder, repo_id)
+
+
+def copy_model(checkpoint: Checkpoint, folder: Path) -> None:
+    from ..inference.standalone import add_segmenter, copy_checkpoint  # these import torch
+
+    copy_checkpoint(checkpoint, folder)
+    if segmenter := checkpoint.paired_segmenter():
+        add_segmenter(folder, segmenter)
 
 
 def stage_card(card: Path, folder: Path, repo_id: str) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from importlib.metadata import version
 
 import pytest
 from huggingface_hub import RepoCard
@@ -71,6 +72,32 @@ def test_publishing_the_shipped_model(publish, python, dialogic, hub, tmp_path):
 
     publish()
     assert [repo.commits for repo in hub.repos.values()] == [1] * 4
+
+
+def test_the_task_need_not_be_named_although_the_card_has_another(
+    python, hub, dialogic, joint, tmp_path
+):
+    dialogic(
+        "publish",
+        "--owner",
+        USER,
+        "--only",
+        "model",
+        "--model",
+        joint,
+        "--dry-run",
+        tmp_path / "dry",
+    )
+    repo = hub.repos["model", MODEL] = Repo(False, None)
+    repo.files = {path.name: path.read_bytes() for path in (tmp_path / "dry").glob("*/*")}
+    repo.files["README.md"] = b"---\npipeline_tag: token-classification\n---\n"
+    script = (
+        "import json; from transformers import pipeline\n"
+        f"print(json.dumps(pipeline(model={MODEL!r}, trust_remote_code=True)({TEXT!r})))"
+    )
+    for first in ("import dialogic\n", WITHOUT_PACKAGE):
+        outcome = python("-c", first + script, cwd=tmp_path, env=hub.environment(tmp_path / "home"))
+        assert json.loads(outcome.out) == package_spans(model=str(joint))
 
 
 def test_published_metrics_stand_alone(publish, python, hub, tmp_path):
@@ -158,8 +185,21 @@ def test_the_space_names_our_python_and_may_need_a_plan(publish, dialogic, hub, 
     dialogic("publish", "--owner", USER, "--model", joint, "--dry-run", tmp_path / "dry")
     card = RepoCard.load(tmp_path / "dry" / "dialogic-repertoires-demo" / "README.md")
     assert card.data["python_version"] == "{}.{}".format(*sys.version_info)
+    requirements = tmp_path / "dry" / "dialogic-repertoires-demo" / "requirements.txt"
+    pins = dict(line.split("==") for line in requirements.read_text().split())
+    assert pins == {name: version(name).partition("+")[0] for name in pins}
+    assert pins["gradio"] == card.data["sdk_version"]
     hub.paid_plan = False
     assert "paid plan" in publish("--only", "space", "--model", joint, status=2)
+
+
+def test_an_update_removes_our_old_files_and_no_others(publish, hub, joint):
+    repo = hub.repos["space", f"{MODEL}-demo"] = Repo(True, "gradio")
+    old = "dialogic/rendering/messages/gone.py", "dialogic/model/segmenter/config.json", "notes.md"
+    repo.files = dict.fromkeys(old, b"old")
+    publish("--only", "space", "--model", joint)
+    assert [name for name in old if name in repo.files] == ["notes.md"]
+    assert "dialogic/__init__.py" in repo.files
 
 
 def test_the_pipeline_passes_on_the_hub_options(python, hub, joint, stages, tmp_path):
