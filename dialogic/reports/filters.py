@@ -34,7 +34,7 @@ def matching(table: SpanTable, conditions: Sequence[str]) -> Mask:
         passing = {name for name in present if _holds(name, sign, wanted)}
         if sign not in _ORDERS and not passing:
             raise InputError(
-                f'No span has "{wanted}" in "{column}".{did_you_mean(wanted, present)}',
+                f'No span has "{wanted}" in "{column}".{did_you_mean(wanted, sorted(present))}',
                 code="report_no_value",
                 column=column,
                 value=wanted,

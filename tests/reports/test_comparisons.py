@@ -102,7 +102,7 @@ def test_our_own_fields_are_named_in_italian(dialogic, answer, tmp_path):
     [
         (["--where", "zona"], "is not a condition"),
         (["--where", "zona>nord"], "is not a condition"),
-        (["--where", "zona=nordd"], 'Did you mean "nord"?'),
+        (["--where", "zona=sudd"], 'Did you mean "sud"?'),
         (["--where", "eta>100"], "No span meets"),
         (["--bands", "eta=30"], 'Add --by "eta"'),
         (["--by", "zona", "--bands", "zona=1"], "Bands need numbers"),
