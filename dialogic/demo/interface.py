@@ -50,10 +50,7 @@ def launch(model: str | None = None, port: int | None = None, open_browser: bool
                     enable_monitoring=False,
                     ssr_mode=False,
                     footer_links=[],
-                    # System fonts: the default theme would fetch its own from Google.
-                    theme=gr.themes.Default(
-                        primary_hue="teal", font=["system-ui"], font_mono=["monospace"]
-                    ),
+                    theme=_theme(),
                     css=render_part("parts.css", "it") + _beside_us("panel.css"),
                 )
         except (OSError, OverflowError) as error:
@@ -63,6 +60,17 @@ def launch(model: str | None = None, port: int | None = None, open_browser: bool
             webbrowser.open(address)
         threading.Thread(target=_keep_forgetting, args=[demo], daemon=True).start()
         demo.block_thread()
+
+
+def _theme() -> Any:
+    """System fonts, since Gradio's would come from Google, and a teal dark enough to read."""
+    return gr.themes.Default(primary_hue="teal", font=["system-ui"], font_mono=["monospace"]).set(
+        color_accent="*primary_700",
+        button_primary_background_fill="*primary_700",
+        button_primary_background_fill_hover="*primary_800",
+        button_primary_background_fill_dark="*primary_700",
+        button_primary_background_fill_hover_dark="*primary_800",
+    )
 
 
 def forget_idle(demo: Any, seconds: float) -> None:
@@ -141,12 +149,12 @@ def build(service: Service, folder: Path) -> Any:
 
     with gr.Blocks(title="Dialogic", analytics_enabled=False) as demo:
         visit = gr.State(Visit())
-        language = gr.Radio(
-            [("Italiano", "it"), ("English", "en")], value="it", show_label=False, container=False
-        )
         shown = _wording("it")
         intro = gr.Markdown(**shown["intro"])
-        granularity = gr.Radio(value="normal", **shown["granularity"])
+        with gr.Row():
+            granularity = gr.Radio(value="normal", scale=3, **shown["granularity"])
+            languages = [("Italiano", "it"), ("English", "en")]
+            language = gr.Radio(languages, value="it", label="Lingua · Language", scale=2)
         with gr.Tab(**shown["text_tab"]) as text_tab:
             text = gr.Textbox(lines=4, elem_id="text", **shown["text"])
             examples = gr.Dataset(
@@ -172,14 +180,23 @@ def build(service: Service, folder: Path) -> Any:
         language.change(switch, known, [*widgets, spans, *file_outputs], **quietly)
         gr.on([demo.load, language.change], None, language, js=_SET_LANGUAGE)
         pasted = label_text, [*known, text, granularity], spans
-        examples.click(lambda row: row[0], examples, text, **quietly).then(*pasted, **quietly)
-        text_button.click(*pasted, **quietly)
+        example = examples.click(lambda row: row[0], examples, text, **quietly)
+        for asked in (example.then, text_button.click):
+            asked(*pasted, **quietly).then(None, js=_reveal("#spans p"))
         panel.upload(receive, known, file_outputs, **in_order)
         panel.select(choose, known, panel, **in_order)
-        panel.submit(press, [*known, granularity], file_outputs[:2], **in_order).then(
+        pressed = panel.submit(press, [*known, granularity], file_outputs[:2], **in_order)
+        pressed.then(None, js=_reveal("#progress progress"))
+        pressed.then(
             label_file, [*known, granularity], file_outputs, trigger_mode="multiple", **quietly
-        )
+        ).then(None, js=_reveal("#upload [role=alert], #download a"))
     return demo.queue(max_size=32)
+
+
+def _reveal(selector: str) -> str:
+    """A script that scrolls to an answer, once drawn, since it may lie below the screen."""
+    scroll = f'document.querySelector("{selector}")?.scrollIntoView({{ block: "center" }})'
+    return f"() => {{ setTimeout(() => {scroll}, 100); }}"
 
 
 def _wording(language: str) -> dict[str, dict[str, Any]]:

@@ -78,12 +78,14 @@ def test_it_starts_behind_a_proxy_on_loopback_alone_and_clears_what_a_kill_left(
 
 
 def test_pasted_markup_is_text_and_follows_the_language(demo, page):
+    page.set_viewport_size({"width": 1280, "height": 560})
     page.goto(demo.url)
     page.get_by_role("button", name="Analizza il testo").click()
     expect(page.locator("#spans [role=alert]")).to_have_text("Scrivi o incolla un testo.")
     page.locator("#text textarea").fill(MARKUP)
     page.get_by_role("button", name="Analizza il testo").click()
     expect(page.locator("#spans th").first).to_have_text("Stralcio")
+    expect(page.locator("#spans th").first).to_be_in_viewport()
     assert " ".join(page.locator("#spans .span").all_text_contents()) == MARKUP
     assert page.locator("#injected, #spans img, #spans [role=alert]").count() == 0
     page.get_by_label("English").check()
@@ -96,6 +98,7 @@ def test_pasted_markup_is_text_and_follows_the_language(demo, page):
 def test_a_file_comes_back_as_a_workbook_and_nothing_is_stored(demo, visitor, tmp_path):
     upload(visitor, "answers.csv", ANSWERS.read_bytes())
     press(visitor, "Testi (6/6)")
+    expect(visitor.locator("#distribution p").first).to_be_in_viewport()
     assert [(each.text, each.fields) for each in workbook(visitor, tmp_path).records] == [
         (each.text, each.fields) for each in read_records(ANSWERS)
     ]
