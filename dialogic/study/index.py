@@ -58,8 +58,8 @@ def index_record(database: sqlite3.Connection, number: int, record: Record) -> N
         (
             number,
             question,
-            _digest(f"{question} {record.text.rstrip().lower()}"),
-            _digest(str(number)),
+            digest(f"{question} {record.text.rstrip().lower()}"),
+            digest(str(number)),
         ),
     )
     index_spans(database, number, record.text, record.spans)
@@ -113,5 +113,5 @@ def _forget(database: sqlite3.Connection, number: int, *tables: str) -> None:
         database.execute(f"DELETE FROM {table} WHERE record = ?", (number,))
 
 
-def _digest(text: str) -> int:
+def digest(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(errors="surrogatepass"), digest_size=6).digest())

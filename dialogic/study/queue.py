@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Literal
 
+from .index import digest
 from .store import AUDIT, SPANS, Study
 from .teams import unfinished
 
@@ -24,6 +25,7 @@ class Queue:
     order: Order = "file"
     scope: Scope = "all"
     layer: str = SPANS
+    coder: str = ""  # each enters the random order at her own place, so that copies share the work
 
 
 def default_order(study: Study) -> Order:
@@ -43,6 +45,9 @@ def upcoming(study: Study, queue: Queue, after: int | None = None, count: int = 
     if after is not None and _marks_a_place(study, queue, after):
         later = f"({keys}) > (SELECT {keys} FROM queue WHERE record = ?1)"
         found = study.column(f"{select} AND {later} ORDER BY {keys} LIMIT ?2", after, count)
+    elif queue.order == "random" and queue.coder:
+        entered = f"{select} AND shuffle >= ?3 ORDER BY {keys} LIMIT ?2"
+        found = study.column(entered, 0, count, digest(queue.coder))
     if len(found) < count:
         found += study.column(f"{select} ORDER BY {keys} LIMIT ?2", after or 0, count)
     return list(dict.fromkeys(found))[:count]

@@ -222,6 +222,12 @@ def test_each_order_reaches_every_text_once(study, order):
     assert (visited[1:] == sorted(visited[1:])) == (order == "file")
 
 
+def test_colleagues_start_the_random_order_at_different_texts(open_study, tmp_path):
+    study = open_study(make_study(tmp_path / "s.dialogic", survey(ANSWERS * 30)))
+    hers, his = (upcoming(study, Queue("random", coder=name), count=180) for name in "AB")
+    assert sorted(hers) == sorted(his) == study.numbers() and not set(hers[:5]) & set(his[:5])
+
+
 def test_undoing_added_files_spares_the_texts_that_were_worked_on(study):
     first, second = add_records(study, "Anna", survey(ANSWERS[:2]))
     code(study, second, coder="Bice")

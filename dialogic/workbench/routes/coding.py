@@ -42,7 +42,7 @@ class Stretch(BaseModel):
 
 @router.post("/text")
 def text(visit: AnyCoder, place: Place) -> Response:
-    queue, number = Queue(place.order, place.scope, visit.layer), place.record
+    queue, number = Queue(place.order, place.scope, visit.layer, visit.name), place.record
     if number is None or place.step == 1:
         number = next(iter(upcoming(visit.study, queue, number)), None)
     elif place.step == -1:
@@ -54,7 +54,7 @@ def text(visit: AnyCoder, place: Place) -> Response:
 @router.post("/decide")
 def decision(visit: AnyCoder, made: Decided) -> Response:
     """The reply has the next text too, when nothing is left to do on this one."""
-    study, queue = visit.study, Queue(made.order, made.scope, visit.layer)
+    study, queue = visit.study, Queue(made.order, made.scope, visit.layer, visit.name)
     helpers = visit.tutor.suggest, decide_like
     spans = decide(study, visit.coder, made.record, made.seen, made.decision, *helpers)
     finished = all(is_checked(span) or span.get("aside") for span in spans)
