@@ -5,6 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from ..corpus.coded import CodedFile
+from ..corpus.collector import without_collector
 from ..inference.errors import InputError
 from ..rendering.console import harmless
 from ..reports.coders import Agreement, agreement_in_study, agreement_of, coder_names
@@ -28,6 +29,7 @@ _DEFAULTS = {
 }
 
 
+@without_collector()
 def run(arguments: Namespace) -> None:
     arguments = Namespace(**_DEFAULTS | vars(arguments))
     outputs = _checked_outputs(arguments)

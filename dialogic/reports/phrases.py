@@ -120,6 +120,14 @@ _PHRASES = {
         "Il gruppo è piccolo, con meno di {fewest} rispondenti: le quote sono incerte.",
         "This is a small group, of fewer than {fewest} respondents: the shares are uncertain.",
     ),
+    "no_respondent": (
+        "Nessuna colonna dice chi ha risposto, quindi ogni risposta conta come una persona. Se le "
+        "stesse persone hanno risposto a più domande, indica la colonna che le identifica: "
+        "altrimenti intervalli e test possono ingannare.",
+        "No column says who answered, so each answer counts as a person. If the same people "
+        "answered several questions, name the column that identifies them: otherwise intervals "
+        "and tests can mislead.",
+    ),
     "sampling_only": (
         "Intervalli e test senza correzione non tengono conto di questo errore. Per correggerlo, "
         "estrai e controlla un campione casuale.",

@@ -124,6 +124,9 @@ class Wording:
         analysis, say = self.analysis, self.say
         if analysis.total.sizes.respondents < SMALL_GROUP:
             yield say("small_study", fewest=SMALL_GROUP)
+        questions = {record.question for record in analysis.table.records}
+        if analysis.respondents.column is None and len(questions - {""}) > 1:
+            yield say("no_respondent")
         for comparison in analysis.all_comparisons:
             small = [
                 f"{say.quoted(group.name)} ({group.sizes.respondents})"

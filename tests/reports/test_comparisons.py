@@ -81,6 +81,13 @@ def test_one_talkative_speaker_is_no_group(figures, answer):
     assert found["respondents"] == 4 and found["comparisons"][0]["p"] > 0.2
 
 
+def test_several_questions_without_a_respondent_get_a_caution(figures, answer):
+    records = [answer(["comment"], who=at // 2, question=f"Q{at % 2}") for at in range(40)]
+    (caution,) = figures(records)["cautions"]
+    assert caution.startswith("No column says who answered")
+    assert figures(records, "--id-column", "who")["cautions"] == []
+
+
 def test_a_span_counts_under_each_of_its_themes(figures):
     records = [
         coded(("Uno.", "comment", {"themes": ["casa", "lavoro"]}), ("Due.", "opinion"))
