@@ -81,7 +81,8 @@ def _stored_values(study: Study, number: int) -> Iterator[tuple[str, str, int, s
         query = (
             f"SELECT rowid, {layer}, {column} FROM {table} WHERE record = ? AND {column} NOTNULL"
         )
-        yield from ((table, column, *row) for row in study.rows(query, number))
+        for row, name, stored in study.rows(query, number):
+            yield table, column, row, name, stored
 
 
 def _renamed(names: Replacements, text: str, layer: str, value: Any) -> Any:

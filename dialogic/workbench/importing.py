@@ -55,7 +55,7 @@ def preview_upload(
         found = preview(path, options, _SHOWN_RECORDS)
     if not found.problem and not found.total:
         found.problem = InputError(code="upload_empty", name=path.name)
-    view = {
+    view: View = {
         "kind": found.kind,
         "split": found.options.split,
         "sheets": found.sheets,
