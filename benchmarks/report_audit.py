@@ -87,7 +87,7 @@ def replay(
         table = both.select(is_senior == np.isin(both.respondent, drawn))
         correction = Correction(table, measures)
         assert correction.total and correction.alone
-        trial = {}
+        trial: dict[str, Floats | Mask] = {}
         for name, group in (("corrected", correction.total), ("audit alone", correction.alone)):
             value, low, high = group.bounds
             covered = (low <= truth) & (truth <= high)

@@ -54,7 +54,7 @@ class Canvas:
     def __init__(self) -> None:
         self._parts: list[str] = []
 
-    def add(self, tag: str, text: str = "", **attributes: object) -> None:
+    def add(self, tag: str, text: str = "", /, **attributes: object) -> None:
         self._parts.append(f"<{tag}{_attributes(attributes)}>{_escaped(text)}</{tag}>")
 
     def text(self, x: float, y: float, text: str, size: float = SIZE, **more: object) -> None:
@@ -64,10 +64,10 @@ class Canvas:
     def line(
         self, x1: float, y1: float, x2: float, y2: float, stroke: str = INK, **more: object
     ) -> None:
-        self.add("line", x1=x1, y1=y1, x2=x2, y2=y2, stroke=stroke, **more)
+        self.add("line", "", x1=x1, y1=y1, x2=x2, y2=y2, stroke=stroke, **more)
 
     def box(self, x: float, y: float, width: float, height: float, **more: object) -> None:
-        self.add("rect", x=x, y=y, width=width, height=height, **more)
+        self.add("rect", "", x=x, y=y, width=width, height=height, **more)
 
     def sign(self, sign: str, x: float, y: float, fill: str, radius: float = 4) -> None:
         if sign in _SHAPES:

@@ -10,8 +10,8 @@ and out of the audit. That is why a span checked outside the audit counts by its
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
-from typing import NamedTuple
+from itertools import combinations, compress
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -68,7 +68,7 @@ class Correction:
         self.included = np.bincount(table.record, minlength=len(table.records)) > 0
         self.drawn = self.included & [record.audit is not None for record in table.records]
         self.audited = self.drawn.copy()
-        self.audited[self.drawn] = [is_audited(table.records[at]) for at in self.drawn.nonzero()[0]]
+        self.audited[self.drawn] = [*map(is_audited, compress(table.records, self.drawn))]
         self.needed = max(FEWEST_AUDITED, math.ceil(_LEAST_CHECKED * self.drawn.sum()))
         self.power = 0.0
         self.audit_alone_because: str | None = None
@@ -214,7 +214,7 @@ class Correction:
 
 
 def _joined(first: SpanTable, second: SpanTable) -> SpanTable:
-    columns = {
+    columns: dict[str, Any] = {
         name: np.concatenate([column, getattr(second, name)])
         for name, column in vars(first).items()
         if isinstance(column, np.ndarray)

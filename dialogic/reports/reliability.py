@@ -24,7 +24,7 @@ def codes(values: Sequence[Hashable]) -> Integers:
 
 def agreement_share(same: Floats, weights: Floats, respondents: Integers) -> Coefficient:
     sums = np.column_stack([np.bincount(respondents, weights * each) for each in (1, same)])
-    return _coefficient(sums, lambda totals: 0 * totals[..., 0], _worth(weights))
+    return _coefficient(sums.astype(float), lambda totals: 0 * totals[..., 0], _worth(weights))
 
 
 def cohen_kappa(
@@ -60,7 +60,7 @@ def krippendorff_alpha(
         total, margins = totals[..., 0], totals[..., 2:]
         return (margins * (margins - 1)).sum(-1) / (total * (total - 1))
 
-    return _coefficient(sums, chance, len(units))
+    return _coefficient(sums.astype(float), chance, len(units))
 
 
 def _worth(weights: Floats) -> float:

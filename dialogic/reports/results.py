@@ -46,7 +46,7 @@ def build_results(
     agreement: "Agreement | None" = None,
 ) -> "Results":
     """`agreement`, between the study's coders, goes in the methods."""
-    return Results(records, options or ReportOptions(), info and info.quality, agreement)
+    return Results(records, options or ReportOptions(), info.quality if info else None, agreement)
 
 
 class Results:
