@@ -8,6 +8,8 @@ from typing import Any, TypedDict, cast
 from .inference.repertoires import family_of
 from .inference.spans import LabelledSpan
 
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
 
 class Prediction(TypedDict):
     start: int
@@ -43,7 +45,7 @@ class Record:
             free_name(name, self.fields) if name in ours else name: value
             for name, value in self.fields.items()
         }
-        return json.dumps(line | ours, ensure_ascii=False)
+        return _encode(line | ours)
 
 
 def is_checked(span: LabelledSpan) -> bool:

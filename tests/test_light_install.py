@@ -44,8 +44,18 @@ def test_it_labels_as_the_full_install_does(light, label, joint, tmp_path):
     assert run("label", ANSWERS, "--model", joint, "-o", "light.jsonl").returncode == 0
     assert read_jsonl(tmp_path / "light.jsonl") == label(ANSWERS, "--backend", "onnx")
     assert {path.parent.name for path in home.rglob("*") if path.is_file()} == {"dialogic"}
-    assert run("convert", "light.jsonl", "-o", "light.xlsx").returncode == 0
-    assert run("report", "light.xlsx", "-o", "report.html").returncode == 0
+    coded = ROOT / "examples" / "coded_sample.csv"
+    for command in (
+        ["convert", "light.jsonl", "-o", "light.xlsx"],
+        ["convert", coded, "-o", "coded.qdpx"],
+        ["convert", "coded.qdpx", "-o", "coded.dialogic"],
+        ["suggest", "light.xlsx", "--model", joint, "--learn-from", coded, "-o", "learnt.xlsx"],
+        ["report", "learnt.xlsx", "-o", "report.html"],
+        ["report", "coded.dialogic", "--by", "question", "-o", "report.docx"],
+        ["agree", coded, "coded.dialogic"],
+    ):
+        done = run(*command)
+        assert done.returncode == 0, done.stderr
     for command in (
         ["retrain", "light.xlsx", "-o", "new"],
         ["label", ANSWERS, "--backend", "torch"],
