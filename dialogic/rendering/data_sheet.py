@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from html import escape
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -13,6 +14,7 @@ from ..formats.xlsx_writing import cell_value
 
 # Excel spells a control character as _x000B_, so text that looks like that is escaped too.
 _ESCAPED = re.compile(r"[\x00-\x08\x0b-\x1f]|_(?=x[0-9A-Fa-f]{4}_)")
+_NUMBERS = frozenset((int, float))
 
 
 def copy_with_rows(workbook: Path, path: Path, rows: Sequence[Sequence[object]]) -> None:
@@ -38,14 +40,19 @@ def copy_with_rows(workbook: Path, path: Path, rows: Sequence[Sequence[object]])
 def _row(number: str, letters: Sequence[str], cells: Sequence[object]) -> str:
     written = [
         f'<c r="{letter}{number}"><v>{cell}</v></c>'
-        if type(cell) in (int, float) and abs(cell) < 1e15  # type: ignore[arg-type]
-        else _text_cell(letter + number, cell)
+        if type(cell) in _NUMBERS and -1e15 < cell < 1e15  # type: ignore[operator]
+        else f'<c r="{letter}{number}" t="inlineStr">{_inline(_as_text(cell))}</c>'
         for letter, cell in zip(letters, cells, strict=True)
         if cell is not None and cell == cell  # NaN is a missing value too
     ]
     return f'<row r="{number}">{"".join(written)}</row>'
 
 
-def _text_cell(name: str, value: object) -> str:
-    text = _ESCAPED.sub(lambda found: f"_x{ord(found[0]):04X}_", str(cell_value(value)))
-    return f'<c r="{name}" t="inlineStr"><is><t xml:space="preserve">{escape(text)}</t></is></c>'
+def _as_text(value: object) -> str:
+    return value if isinstance(value, str) else str(cell_value(value))
+
+
+@lru_cache(maxsize=1024)  # a group's name recurs in every row
+def _inline(text: str) -> str:
+    text = _ESCAPED.sub(lambda found: f"_x{ord(found[0]):04X}_", str(cell_value(text)))
+    return f'<is><t xml:space="preserve">{escape(text)}</t></is>'

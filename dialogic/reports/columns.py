@@ -57,9 +57,10 @@ def column_values(table: SpanTable, column: str) -> list[tuple[str, ...]]:
                 code="report_no_themes",
             )
         raise no_column(column, names)
+    of_record = [(plain(record.fields.get(name)),) for record in records]
     return [
-        (plain(span["fields"][name] if name in span.get("fields", ()) else each.fields.get(name)),)
-        for each, span in table.spans()
+        (plain(span["fields"][name]),) if name in span.get("fields", ()) else of_record[number]
+        for number, (_, span) in zip(table.record.tolist(), table.spans(), strict=True)
     ]
 
 

@@ -102,6 +102,8 @@ class SpanTable:
 
 
 def words_of(text: str, spans: Sequence[Mapping[str, Any]]) -> list[int]:
+    if len(spans) == 1:
+        return [len(word_starts(text))]
     return word_counts(word_starts(text), [Span(span["start"], span["end"]) for span in spans])
 
 
