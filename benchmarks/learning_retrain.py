@@ -20,7 +20,7 @@ from dialogic.learning.learner import Learner
 from dialogic.rendering.console import run_for_user
 from dialogic.rendering.tables import ReportTable
 
-SIZES = 200, 1000, 2000
+SIZES = 200, 500, 1000
 
 
 def retrain(checked: Study, start: Checkpoint, folder: Path) -> bool:

@@ -6,7 +6,7 @@ It uses the twelve questions of two_coders.xlsx that learning.py does not score,
 So the model must not have been trained on that file: release 479e1d7's was not.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from learning_replay import (
@@ -27,7 +27,7 @@ from dialogic.learning.learner import Learner
 from dialogic.learning.recipe import RECIPE, Recipe
 from dialogic.rendering.console import run_for_user
 
-CHECKS = 200, 1000
+CHECKS, FEW_CHECKS = (200, 1000), (20, 50)
 OF_LABELS = {
     "question": (0, 3),
     "words": (0, 1, 9),
@@ -37,23 +37,26 @@ OF_LABELS = {
     "copy_votes": (0,),
 }
 OF_CUTS = {"cut_threshold": (0.1, 0.25, 0.35)}
+OF_THE_START = {"fading": (1, 50, 200)}
 
 
-def recipes(values: dict) -> Iterator[tuple[str, Recipe]]:
+def recipes(values: Mapping[str, Sequence[float]]) -> Iterator[tuple[str, Recipe]]:
     yield "as chosen", RECIPE
     for name, tried in values.items():
         for value in tried:
             yield f"{name} {value}", replace(RECIPE, **{name: value})
 
 
-def score(studies: Sequence[Study], store: PieceStore, recipe: Recipe, cuts: bool) -> Scores:
-    found = {}
-    for checks in CHECKS:
+def score(studies: Sequence[Study], store: PieceStore, recipe: Recipe, part: str) -> Scores:
+    found: Scores = {}
+    for checks in FEW_CHECKS if part == "start" else CHECKS:
         draws = []
         for checked, rest in (drawn(x, checks, draw) for x in studies for draw in range(DRAWS)):
             learner = Learner(checked, store, recipe=recipe)
             draws.append(
-                cut_scores(learner.label(rest), rest) if cuts else score_labels(learner, rest)
+                cut_scores(learner.label(rest), rest)
+                if part == "cuts"
+                else score_labels(learner, rest)
             )
         found |= {f"{name} at {checks}": value for name, value in mean_of(draws).items()}
     return found
@@ -64,9 +67,9 @@ def main() -> None:
     store = open_store(arguments)
     studies = list(read_studies(arguments.folder)[0].values())
     results = {"orders": compare_orders(studies, store)}
-    for part, values in (("cuts", OF_CUTS), ("labels", OF_LABELS)):
+    for part, values in (("cuts", OF_CUTS), ("labels", OF_LABELS), ("start", OF_THE_START)):
         results[part] = {
-            name: score(studies, store, recipe, part == "cuts") for name, recipe in recipes(values)
+            name: score(studies, store, recipe, part) for name, recipe in recipes(values)
         }
     write_json(arguments.output, {"model": model_name(store), **results})
     print(*(table(part, rows) for part, rows in results.items()), sep="\n\n")

@@ -29,6 +29,13 @@ from dialogic.rendering.console import run_for_user
 
 CHECKS, ON_SCREEN = 1000, 50  # spans
 CHECKED_SHARE = 0.1
+# A process inherits its parent's peak memory, so a small one stands between.
+MEASURE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stderr=subprocess.DEVNULL)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+"""
 
 
 def time_refit(study: Study, store: PieceStore, draw: int) -> Scores:
@@ -55,14 +62,14 @@ def time_command(source: Path, store: PieceStore) -> Scores:
     command += ["-o", str(output), "--model", str(store.checkpoint.folder)]
     cache = {"DIALOGIC_CACHE": str(store.folder.parent)}
     start = time.perf_counter()
-    process = subprocess.Popen(command, env=os.environ | cache, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
+    usage = subprocess.check_output(
+        [sys.executable, "-c", MEASURE, *command], env=os.environ | cache
+    )
     seconds = time.perf_counter() - start
-    if status:
-        raise SystemExit(f"Failed: {command}")
     output.unlink()
-    megabytes = usage.ru_maxrss / 2 ** (20 if sys.platform == "darwin" else 10)
-    return {"seconds": seconds, "processor": usage.ru_utime + usage.ru_stime, "MB": megabytes}
+    processor, peak = map(float, usage.split())
+    megabytes = peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    return {"seconds": seconds, "processor": processor, "megabytes": megabytes}
 
 
 def median_of(runs: list[Scores]) -> Scores:

@@ -2,18 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
-from sklearn.feature_extraction.text import TfidfVectorizer
 
 from ..embeddings.pieces import Pooled
 from .recipe import Recipe
+from .vocabulary import Vocabulary
 
 _LOGITS_SHARE = 0.25  # of a span's meaning; the rest is its mean last layer
 _MOST_QUESTIONS = 64  # in interviews nearly every turn has a question of its own
@@ -101,13 +101,12 @@ class Features:
         self._questions = {name: at for at, (name, count) in enumerate(common) if count > 1}
         # As if one more span lay at the origin, or a single check would have no direction.
         self._centre = Pooled(*(part.sum(axis=0) / (len(part) + 1) for part in checked.pooled))
-        self._words = TfidfVectorizer(
-            analyzer=terms, sublinear_tf=True, max_features=_MOST_TERMS, dtype=np.float32
-        )
-        self.checked = self._design(checked, self._words.fit_transform(checked.texts))
+        named = list(map(terms, checked.texts))
+        self._words = Vocabulary(named, _MOST_TERMS)
+        self.checked = self._design(checked, self._words.tf_idf(named))
 
     def of(self, rows: Rows) -> Design:
-        return self._design(rows, self._words.transform(rows.texts))
+        return self._design(rows, self._words.tf_idf(list(map(terms, rows.texts))))
 
     def _design(self, rows: Rows, words: csr_array) -> Design:
         recipe = self._recipe
@@ -119,7 +118,7 @@ class Features:
         intercepts[known, 2 + questions[known]] = recipe.question**0.5
         sparse = hstack([csr_array(intercepts), recipe.words**0.5 * words], "csr", np.float32)
         vectors = meaning(rows.pooled, self._centre)
-        return Design(vectors, csr_array(words), questions, sparse, recipe)
+        return Design(vectors, words, questions, sparse, recipe)
 
 
 def meaning(pooled: Pooled, centre: Pooled) -> np.ndarray:
@@ -135,12 +134,10 @@ def meaning(pooled: Pooled, centre: Pooled) -> np.ndarray:
     )
 
 
-def terms(text: str) -> Iterator[str]:
+def terms(text: str) -> list[str]:
     """Words and signs, their pairs, and the stems and endings that carry Italian's grammar."""
     tokens = _TOKEN.findall(text.lower().replace("’", "'"))
-    for token in tokens:
-        yield from _forms(token)
-    yield from map(" ".join, pairwise(["^", *tokens]))
+    return [*chain.from_iterable(map(_forms, tokens)), *map(" ".join, pairwise(["^", *tokens]))]
 
 
 @lru_cache(maxsize=2**16)

@@ -122,8 +122,14 @@ class StudyLabeller(ModelLabeller):
         return chances
 
     def _softened(self, logits: np.ndarray) -> np.ndarray:
-        """Without the label bias. A repertoire that the model lacks starts as an average one."""
-        known = log_softmax(logits / (self._recipe.softening * self._settings.temperature), axis=1)
+        """The first checks start from the model as it is, and later ones without its label bias.
+
+        A repertoire that the model lacks starts as an average one.
+        """
+        faded = min(1, len(self.gold) / self._recipe.fading)
+        bias = (1 - faded) * np.array(self._settings.label_bias or 0, np.float32)
+        temperature = self._settings.temperature * self._recipe.softening**faded
+        known = log_softmax((logits + bias) / temperature, axis=1)
         added = len(self.labels) - logits.shape[1]
         return np.pad(known, ((0, 0), (0, added)), constant_values=-np.log(logits.shape[1]))
 

@@ -16,6 +16,7 @@ class Recipe:
     meaning_in_question: float = 1.6
 
     softening: float = 1.4  # the model is surer of itself on a new study than it should be
+    fading: float = 100  # checks, over which the softening comes in and the label bias goes
     copy_votes: float = 1.0  # what a checked copy weighs against the regression
     # The learnt probability from which to cut. It is low because many cuts go again when equal
     # neighbours merge: with it, there are about as many spans as the analysts'.

@@ -8,8 +8,6 @@ from copy import copy
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
-from sklearn.feature_extraction import DictVectorizer
 
 from ..inference.analysis import Document
 from ..inference.decoding import logit
@@ -17,6 +15,7 @@ from ..inference.spans import Span, partition
 from .answers import Answer, as_answers
 from .checks import Lesson, is_cut_by_hand
 from .regression import fit_with_folds, text_folds
+from .vocabulary import Vocabulary
 
 _SHIFT = -1.0  # the log odds of a cut at the model's threshold, before anything is learnt
 _LOWEST_MARGIN = -3.5  # so that a study's habit can outweigh the model's certainty
@@ -87,8 +86,9 @@ class StudySegmenter:
         places, self._places = self._places, []
         if len(places) < _FEWEST_PLACES:
             return
-        vectorizer = DictVectorizer(dtype=np.float32)
-        design = csr_array(vectorizer.fit_transform(place.features for place in places))
+        named = [place.features for place in places]
+        vocabulary = Vocabulary(named)
+        design = vocabulary.sums(named, np.array([x for each in named for x in each.values()]))
         margins = np.array([place.margin for place in places])
         gold = np.array([place.cut for place in places])
         offsets = np.stack([np.zeros_like(margins), margins + _SHIFT], axis=1)
@@ -105,7 +105,7 @@ class StudySegmenter:
         better = self.estimate.after > self.estimate.before
         if better or (not (before & gold).any() and after.sum() < before.sum()):
             weights = (design.T @ (duals[1] - duals[0])).tolist()
-            self._weights = dict(zip(vectorizer.feature_names_, weights, strict=True))
+            self._weights = dict(zip(vocabulary.columns, weights, strict=True))
             self._weights["any"] -= bar / _SCALES["any"]
 
     def copied_spans(self, key: tuple[str, str], text: str) -> list[Span]:

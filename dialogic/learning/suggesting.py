@@ -156,7 +156,7 @@ def info_after(learner: Learner, info: ReviewInfo) -> ReviewInfo:
     if not learner.checks:
         return replace(info, labels=labels)
     doubt_below = learner.store.checkpoint.settings.doubt_below
-    return replace(info, labels=labels, doubt_below=doubt_below, quality=None)
+    return replace(info, labels=labels, doubt_below=doubt_below, quality={})
 
 
 def _filled_in(records: Sequence[Record], learner: Learner, keep_spans: bool) -> Iterator[Record]:

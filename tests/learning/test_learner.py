@@ -13,10 +13,12 @@ from dialogic.embeddings.store import PieceStore
 from dialogic.inference.checkpoint import Checkpoint
 from dialogic.inference.errors import InputError
 from dialogic.inference.loading import load_analyzer
+from dialogic.inference.repertoires import LABELS
 from dialogic.learning import features
 from dialogic.learning.learner import Learner
 from dialogic.learning.order import ORDERS, review_order
 from dialogic.learning.regression import fit_residuals
+from dialogic.learning.vocabulary import Vocabulary
 from dialogic.records import Record
 
 
@@ -58,6 +60,26 @@ def test_the_regression_reaches_the_penalised_optimum():
         assert loss(weights.ravel()) == pytest.approx(minimize(loss, np.zeros(20)).fun, rel=5e-3)
         assert pytest.approx(rows @ weights, abs=1e-3) == residuals.T
         assert not duals[:, ~subset].any()
+
+
+def test_tf_idf_is_scikit_learns():
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    known = list(map(features.terms, random_texts(30)))
+    others = [*map(features.terms, [*random_texts(10, 1), "ignoto", ""])]
+    vocabulary = Vocabulary(known)
+    theirs = TfidfVectorizer(analyzer=list, sublinear_tf=True, vocabulary=vocabulary.columns)
+    expected = theirs.fit(known).transform(others).toarray()
+    assert vocabulary.tf_idf(others).toarray() == pytest.approx(expected, abs=1e-6)
+
+
+def test_the_label_bias_counts_at_first_and_then_goes(joint, answers, as_records):
+    plain, biased = PieceStore(Checkpoint(joint)), PieceStore(Checkpoint(joint))
+    biased.checkpoint.settings.label_bias = [50.0 * (x == "comment") for x in LABELS]
+    rest = as_records(answers(10, 1), bare=True)
+    assert set(labels(Learner(as_records(answers(2)), biased).suggest(rest))) == {"comment"}
+    one, other = (list(Learner(as_records(answers(100)), x).suggest(rest)) for x in (plain, biased))
+    assert one == other
 
 
 def test_each_question_has_its_convention(store, answers, as_records, guessed):

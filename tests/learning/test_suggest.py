@@ -6,6 +6,7 @@ import pytest
 from support import ANSWERS, coded, cuts_and_labels, read_jsonl, write_jsonl
 
 import dialogic as api
+from dialogic.corpus.coded import read_coded
 from dialogic.notices import collect_notices
 from dialogic.records import is_checked
 
@@ -119,6 +120,12 @@ def test_other_formats_give_the_same(suggest, dialogic, joint, answers, guessed,
         assert cuts_and_labels(record.spans) == cuts_and_labels(line["spans"])
         assert list(map(is_checked, record.spans)) == list(map(is_checked, line["spans"]))
         assert record.audit == line.get("audit")
+
+
+def test_a_workbook_no_longer_quotes_the_models_own_error(dialogic, joint, answers, tmp_path):
+    source, output = write_jsonl(tmp_path / "in.jsonl", answers(3)), tmp_path / "out.xlsx"
+    dialogic("suggest", source, "-o", output, "--model", joint)
+    assert read_coded(output).info.quality == {}
 
 
 def test_an_audit_is_seeded_and_only_grows(suggest, answers, guessed):
