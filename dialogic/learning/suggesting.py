@@ -8,6 +8,7 @@ from tqdm import tqdm
 
 from ..corpus.coded import CodedFile
 from ..corpus.collection import read_files
+from ..corpus.collector import without_collector
 from ..embeddings.store import PieceStore
 from ..formats.tables import quoted
 from ..inference.errors import InputError, did_you_mean
@@ -87,7 +88,8 @@ def suggest_again(
     else:
         suggested = _filled_in(marked, learner, keep_spans)
     bar = tqdm(suggested, total=len(marked), unit=" texts", delay=_PROGRESS_DELAY, disable=None)
-    return Round(records, list(bar), learner, copied)
+    with without_collector():
+        return Round(records, list(bar), learner, copied)
 
 
 def refuse_unknown_labels(coded: CodedFile) -> None:
