@@ -55,7 +55,7 @@ def test_the_space_has_every_module_and_requirement_that_the_demo_can_reach(spac
     assert all("==" in pin for pin in pins) and not pinned & {"torch", "transformers", "datasets"}
     # The torch back end, and what only the Python API takes or gives.
     optional = {"torch", "transformers", "datasets", "pandas"}
-    distributions = packages_distributions() | {"markupsafe": ["jinja2"]}  # part of its interface
+    distributions = packages_distributions()
     missing = {
         library
         for library in libraries - optional - sys.stdlib_module_names
