@@ -1,6 +1,6 @@
 """The thesis's design at its best: two stock pipelines at BERT-base size, batched by length.
 
-Reads JSONL with `text` and gold `spans`. The heads are untrained, which costs the same as trained
+Reads JSONL with `text` and `gold` offsets. The heads are untrained, which costs the same as trained
 ones, so the second stage reads the gold spans.
 """
 
@@ -27,9 +27,7 @@ def main(path: Path) -> None:
         return sorted(zip(map(len, cut.tokenizer(texts)["input_ids"]), texts, strict=True))
 
     texts = by_length([record["text"] for record in records])
-    spans = by_length(
-        [each["text"][span["start"] : span["end"]] for each in records for span in each["spans"]]
-    )
+    spans = by_length([each["text"][start:end] for each in records for start, end in each["gold"]])
     cut([text for length, text in texts if length <= 512], batch_size=BATCH)
     for length, text in texts:
         if length > 512:  # one at a time, so that a short last window is not padded to a full one

@@ -70,7 +70,8 @@ class Benchmark:
     def write(self, name: str, texts: Sequence[CodedText]) -> Path:
         path = self.folder / f"{name}.jsonl"
         lines = (
-            {"text": each.text, "spans": [vars(span) for span in each.spans]} for each in texts
+            {"text": each.text, "gold": [[span.start, span.end] for span in each.spans]}
+            for each in texts
         )
         path.write_text("".join(json.dumps(line) + "\n" for line in lines))
         return path

@@ -27,6 +27,7 @@ class CodedText:
     original: str = ""  # the text as typed, where `text` had to be rebuilt
     unchecked: frozenset[int] = frozenset()  # which spans are only the model's suggestion
     second: Sequence[Span] = ()  # another coding's spans, which may leave parts out
+    audited: bool = False  # of an audit sample, which must measure a model that has not seen it
 
     @property
     def fully_labelled(self) -> bool:
@@ -76,9 +77,9 @@ def build_corpus(coded: CodedFile, include_unchecked: bool = False) -> Corpus:
                 for at, span in enumerate(record.spans)
             ]
             sheet, typed = as_text(record.fields.get(SHEET_FIELD)), coded.typed_texts.get(index, "")
-            texts.append(
-                CodedText(record.text, spans, record.question, coded.name, sheet, typed, unchecked)
-            )
+            origin = record.question, coded.name, sheet, typed
+            audited = record.audit is not None
+            texts.append(CodedText(record.text, spans, *origin, unchecked, audited=audited))
     lines = [
         f"  {count:>7,} then left out: {reason}"
         for count, reason in ((blank, "no text"), (unread, "nobody checked the suggestions"))

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..corpus.coded import CodedFile
 from ..corpus.codings import add_new_answers, read_senior_coding, with_second_coding
 from ..corpus.reading import CodedText, Corpus, build_corpus, read_corpus
-from ..corpus.splitting import Splits, split_corpora, take_share
+from ..corpus.splitting import Splits, split_corpora, take_share, without
 from ..formats.project_files import project_file
 from ..inference.errors import InputError, did_you_mean, first_line
 from ..inference.repertoires import LABELS, find_label
@@ -41,8 +41,10 @@ def load_splits(arguments: DataArguments, need_training: bool = True) -> Splits:
     sheet, sheets = arguments.held_out_sheet, {each.sheet for own in train for each in own.texts}
     if sheet is not None and sheet not in sheets - {""}:
         raise InputError(f'No training file has a sheet "{sheet}".{did_you_mean(sheet, sheets)}')
+    if audited := [coded for corpus in train for coded in corpus.texts if coded.audited]:
+        logger.info("Left out, as an audit sample: %d texts.", len(audited))
     splits = split_corpora(
-        [corpus.texts for corpus in train],
+        [without(corpus.texts, audited) if audited else corpus.texts for corpus in train],
         arguments.validation_share,
         shares,
         [coded for corpus in validation for coded in corpus.texts],

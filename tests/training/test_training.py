@@ -3,7 +3,7 @@ import shutil
 from importlib import import_module
 
 import pytest
-from support import ANSWERS, ROOT, SAMPLE, coded, results, two_processes, write_jsonl
+from support import ANSWERS, ROOT, SAMPLE, coded, read_jsonl, results, two_processes, write_jsonl
 
 from dialogic.corpus.reading import read_corpus
 from dialogic.inference.checkpoint import Checkpoint
@@ -338,7 +338,20 @@ def test_retraining_from_a_review(dialogic, joint, easy, tmp_path):
     scores = results(tmp_path / "mine", "retrain")
     assert scores["after"]["accuracy"] > max(0.8, scores["before"]["accuracy"])
     assert results(tmp_path / "mine")["recipe"]["class_weighting"] == "none"
-    assert "ironia" in dialogic("label", easy, "--model", tmp_path / "mine").out
+    (new := tmp_path / "new.txt").write_text("per di 7! che non")
+    assert "ironia" in dialogic("label", new, "--model", tmp_path / "mine").out
+
+
+def test_an_audit_sample_is_not_trained_on(easy):
+    from dialogic.training.arguments import DataArguments
+    from dialogic.training.data import load_splits
+
+    records = read_jsonl(easy)
+    sample = [{**record, "audit": {"spans": record["spans"]}} for record in records[:30]]
+    write_jsonl(easy, [*sample, *records[29:]])  # one of them also stands outside the sample
+    splits = load_splits(DataArguments(train_file=[str(easy)]))
+    used = {coded.text for coded in (*splits.train, *splits.validation)}
+    assert used == {record["text"] for record in records[30:]}
 
 
 def test_retraining_refuses_unchecked_suggestions(dialogic, joint, tmp_path):
