@@ -329,6 +329,7 @@ def test_every_config_names_real_flags(path):
     assert arguments.read_config(path, [own, arguments.DataArguments, *shared])["output_dir"]
 
 
+@pytest.mark.slow
 def test_retraining_from_a_review(dialogic, joint, easy, tmp_path):
     easy.write_text(easy.read_text().replace('"opinion"', '"ironia"'))
     dialogic("convert", easy, "-o", tmp_path / "review.xlsx", "--extra-labels", "ironia")
