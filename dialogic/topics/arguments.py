@@ -63,8 +63,8 @@ class ExperimentArguments:
     )
     sweep_split: str = flag("validation", "What a sweep scores.", choices=("validation", "test"))
     cache_dir: str = flag("runs/topics/cache", "Keeps the sentence embeddings.")
-    bilstm_steps: int = flag(400, "Training steps of the bilstm method.")
-    cue_epochs: int = flag(6, "Epochs of each network of the cues method.")
+    bilstm_steps: int = flag(300, "Training steps of the bilstm method.")
+    cue_epochs: int = flag(4, "Epochs of each network of the cues method.")
     cue_networks: int = flag(3, "How many networks it averages.")
 
 

@@ -4,6 +4,7 @@ Linear models score each sentence as an opening and as a close. A small convolut
 those scores beside the measures of cohesion, and gives each gap the probability of a new topic.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -11,21 +12,24 @@ from zlib import crc32
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit
+from scipy.special import expit, softmax
 
 from ..inference.windows import plan_windows
 from .cohesion import cohesion, vector_likeness, word_likeness
 from .cutting import Scorer
 from .similarity import Embeddings
-from .wording import Wording, split_speakers, wording
+from .traits import traits
+from .wording import Wording, is_content, split_speakers, wording
 
 CUE_MODEL = "dialogic-topic-cues"
 ENCODER_BITS = 7
-PHRASE_SLOTS = 2**16
+PHRASE_SLOTS, STYLE_SLOTS = 2**16, 512
 DILATIONS = (1, 2, 4, 9, 20)
-INPUT_LIMIT = 5  # in standard deviations: unusual text must not reach what training never saw
+INPUT_SCALE = 0.5  # so that the network leans on the experts first
+_INPUT_LIMIT = 5  # in standard deviations: unusual text must not reach what training never saw
 _WINDOW, _OVERLAP = 640, 128  # in sentences: the widest measure reads 64 on each side
 _OPENING = 8  # words
+_TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)?|--|\S")
 
 Weights = Mapping[str, np.ndarray]
 
@@ -75,6 +79,21 @@ def _phrases(words: tuple[str, ...]) -> np.ndarray:
     return np.array([crc32(each.encode()) % PHRASE_SLOTS for each in phrases], np.int32)
 
 
+def style_vectors(said: Sequence[Wording]) -> np.ndarray:
+    """Which function words and punctuation marks each sentence has, and about how long it is."""
+    table = np.zeros((len(said), STYLE_SLOTS), np.float32)
+    for row, each in zip(table, said, strict=True):
+        row[_style(each.text)] = 1
+    return table / np.sqrt(table.sum(axis=1, keepdims=True) + 3)
+
+
+@lru_cache(2**17)
+def _style(text: str) -> np.ndarray:
+    tokens = _TOKEN.findall(text.lower())
+    marks = [f"length {len(tokens).bit_length()}", *(x for x in tokens if not is_content(x))]
+    return np.array([crc32(each.encode()) % STYLE_SLOTS for each in marks], np.int32)
+
+
 def gap_inputs(weights: Weights, embeddings: Embeddings, units: Sequence[str]) -> np.ndarray:
     """A row for each sentence or turn, and the gap after it."""
     speakers, said = read_units(units)
@@ -97,9 +116,11 @@ def _window_inputs(
     mass = np.sqrt(content.clip(max=40) / 10)
     centred = (vectors - mass @ vectors / mass.sum().clip(1e-9)) * present
     meaning = vector_likeness(vectors[:, vectors.shape[1] // 2 :])
+    styles = style_vectors(said)
     likenesses = [
         meaning,
         *(vector_likeness(centred @ each) for each in weights["projections"]),
+        vector_likeness((styles - styles.mean(axis=0)) @ weights["styles"]),
         word_likeness([each.stems for each in said]),
         word_likeness([each.names for each in said]),
     ]
@@ -111,7 +132,7 @@ def _window_inputs(
         [
             phrase_table(said) @ weights["phrases"],
             (vectors - weights["centre"]) * present @ weights["directions"],
-            [_shape(each) for each in said],
+            traits(speakers, said, meaning),
         ]
     )
     following = np.vstack([cues[1:], cues.mean(axis=0)])
@@ -119,26 +140,25 @@ def _window_inputs(
     return np.hstack([*measures, cues, following, np.tile(overall, (len(said), 1))])
 
 
-def _shape(said: Wording) -> list[float]:
-    text = said.text
-    return [
-        np.log1p(len(said.words)),
-        np.log1p(len(said.stems)),
-        text.endswith(("?", '?"')),
-        text.endswith(":"),
-        text.startswith('"'),
-        text.endswith('"'),
-        text.count('"') % 2,
-    ]
+def standardised(weights: Weights, inputs: np.ndarray) -> np.ndarray:
+    return ((inputs - weights["mean"]) / weights["spread"]).clip(-_INPUT_LIMIT, _INPUT_LIMIT)
+
+
+def expert_opinions(weights: Weights, plain: np.ndarray) -> np.ndarray:
+    """Each gap's log odds, by one linear model for each kind of text."""
+    return plain @ weights["experts"][:-1] + weights["experts"][-1]
 
 
 def _network(weights: Weights, inputs: np.ndarray) -> np.ndarray:
     """The mean over several networks, which lie along the first axis of their weights."""
-    plain = ((inputs - weights["mean"]) / weights["spread"]).clip(-INPUT_LIMIT, INPUT_LIMIT)
-    hidden = plain @ weights["first.weight"].mT + weights["first.bias"][:, None]
+    plain = standardised(weights, inputs)
+    opinions = expert_opinions(weights, plain)
+    read = np.c_[plain * INPUT_SCALE, (opinions + 4) / 2]
+    hidden = read @ weights["first.weight"].mT + weights["first.bias"][:, None]
     for at, step in enumerate(DILATIONS):
         active = np.pad(hidden.clip(0), ((0, 0), (step, step), (0, 0)))
         around = np.dstack([active[:, : -2 * step], active[:, step:-step], active[:, 2 * step :]])
         hidden += around @ weights[f"around.{at}.weight"].mT + weights[f"around.{at}.bias"][:, None]
-    logits = hidden.clip(0) @ weights["last.weight"].mT + weights["last.bias"][:, None]
-    return expit(logits[..., 0].astype(float)).mean(axis=0)
+    last = hidden.clip(0) @ weights["last.weight"].mT + weights["last.bias"][:, None]
+    logits = last[..., 0] + (softmax(last[..., 1:], axis=-1) * opinions).sum(axis=-1)
+    return expit(logits.astype(float)).mean(axis=0)

@@ -5,16 +5,25 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from sklearn.linear_model import LogisticRegression
 from torch import nn
 from torch.nn import functional
 
-from .cue_model import DILATIONS, INPUT_LIMIT
+from .cue_model import DILATIONS, INPUT_SCALE, expert_opinions, standardised
 
-_HIDDEN, _DROPOUT, _INPUT_DROPOUT = 48, 0.15, 0.1
-_BATCH_GAPS = 1500
-_LEARNING_RATE, _WEIGHT_DECAY = 3e-3, 0.2
+_HIDDEN, _DROPOUT, _INPUT_DROPOUT = 64, 0.15, 0.1
+_BATCH_GAPS = 800
+_LEARNING_RATE, _WEIGHT_DECAY = 3e-3, 0.9
 # Of a gap's loss. A meeting is in three kinds of stream, and joined text is easy.
-_WEIGHTS = {"monologues": 0.5, "long turns": 0.5, "short articles": 0.5, "passages": 0.5}
+_WEIGHTS = dict.fromkeys(("monologues", "long turns", "short articles", "passages"), 0.5)
+_WEIGHTS["whole"] = 2  # a text of one topic should stay whole
+_EXPERTS = (  # the kinds of stream that each linear model learns from
+    ("articles", "short articles"),
+    ("meetings", "monologues", "long turns"),
+    ("news", "passages", "whole"),
+    ("batches",),
+)
+_EXPERT_C = 0.006
 
 
 class Example(NamedTuple):
@@ -24,17 +33,21 @@ class Example(NamedTuple):
 
 
 class CueNetwork(nn.Module):
-    def __init__(self, inputs: int) -> None:
+    """The last `experts` inputs are the experts' log odds. It weighs them, and corrects the sum."""
+
+    def __init__(self, inputs: int, experts: int) -> None:
         super().__init__()
-        self.first, self.last = nn.Linear(inputs, _HIDDEN), nn.Linear(_HIDDEN, 1)
+        self.experts = experts
+        self.first, self.last = nn.Linear(inputs, _HIDDEN), nn.Linear(_HIDDEN, 1 + experts)
         self.around = nn.ModuleList(nn.Linear(3 * _HIDDEN, _HIDDEN) for _ in DILATIONS)
-        nn.init.constant_(self.last.bias, -3)  # log odds: boundaries are rare
         for layer in self.around:
             layer.weight.data *= 0.3
 
     def forward(self, inputs: torch.Tensor, stream: torch.Tensor) -> torch.Tensor:
         """Streams lie end to end, and `stream` numbers them so that none reads its neighbour."""
-        hidden = self.first(self._dropped(inputs, _INPUT_DROPOUT))
+        plain, opinions = inputs[:, : -self.experts], inputs[:, -self.experts :]
+        plain = self._dropped(plain, _INPUT_DROPOUT) * INPUT_SCALE
+        hidden = self.first(torch.cat([plain, (opinions + 4) / 2], dim=1))
         for step, layer in zip(DILATIONS, self.around, strict=True):
             active = self._dropped(hidden.relu(), _DROPOUT)
             padded = functional.pad(active, (0, 0, step, step))
@@ -44,7 +57,8 @@ class CueNetwork(nn.Module):
                 for side in (slice(-2 * step), slice(2 * step, None))
             )
             hidden = hidden + layer(torch.cat([before, active, after], dim=1))
-        return self.last(hidden.relu())[:, 0]
+        last = self.last(hidden.relu())
+        return last[:, 0] + (last[:, 1:].softmax(dim=1) * opinions).sum(dim=1)
 
     def _dropped(self, values: torch.Tensor, share: float) -> torch.Tensor:
         """One mask for 32 rows: a mask for each would take most of the training time."""
@@ -59,23 +73,32 @@ def train_networks(
 ) -> dict[str, np.ndarray]:
     """The weights of `count` networks, stacked, and what standardises their inputs."""
     sample = np.vstack([each.inputs[::5] for each in examples])
-    mean, spread = sample.mean(axis=0), sample.std(axis=0) + 1e-2
-    plain = [
-        each._replace(inputs=((each.inputs - mean) / spread).clip(-INPUT_LIMIT, INPUT_LIMIT))
-        for each in examples
-    ]
-    states = [_train(plain, epochs, seed + at).state_dict() for at in range(count)]
-    stacked = {name: np.stack([each[name].numpy() for each in states]) for name in states[0]}
-    return {"mean": mean, "spread": spread, **stacked}
+    weights = {"mean": sample.mean(axis=0), "spread": sample.std(axis=0) + 1e-2}
+    plain = [each._replace(inputs=standardised(weights, each.inputs)) for each in examples]
+    groups = ([each for each in plain if each.kind in kinds] for kinds in _EXPERTS)
+    weights["experts"] = np.stack([_expert(each) for each in groups if each], axis=1)
+    plain = [x._replace(inputs=np.c_[x.inputs, expert_opinions(weights, x.inputs)]) for x in plain]
+    experts = weights["experts"].shape[1]
+    states = [_train(plain, experts, epochs, seed + at).state_dict() for at in range(count)]
+    return weights | {name: np.stack([x[name].numpy() for x in states]) for name in states[0]}
 
 
-def _train(examples: Sequence[Example], epochs: int, seed: int) -> CueNetwork:
+def _expert(examples: Sequence[Example]) -> np.ndarray:
+    """A weight for each input, and then the bias."""
+    inputs = np.vstack([each.inputs[:-1] for each in examples])
+    marks = np.concatenate([each.boundaries for each in examples])
+    shares = np.concatenate([np.full(len(x.boundaries), _WEIGHTS.get(x.kind, 1)) for x in examples])
+    model = LogisticRegression(C=_EXPERT_C, tol=3e-4, max_iter=300).fit(inputs, marks, shares)
+    return np.r_[model.coef_[0], model.intercept_].astype(np.float32)
+
+
+def _train(examples: Sequence[Example], experts: int, epochs: int, seed: int) -> CueNetwork:
     torch.manual_seed(seed)
     generator = np.random.default_rng(seed)
     order = np.concatenate([generator.permutation(len(examples)) for _ in range(epochs)])
     numbers = np.cumsum([len(examples[at].inputs) for at in order]) // _BATCH_GAPS
     batches = np.split(order, np.flatnonzero(np.diff(numbers)) + 1)
-    network = CueNetwork(examples[0].inputs.shape[1])
+    network = CueNetwork(examples[0].inputs.shape[1], experts)
     optimizer = torch.optim.AdamW(
         network.parameters(), _LEARNING_RATE, weight_decay=_WEIGHT_DECAY, fused=True
     )

@@ -89,7 +89,7 @@ def _segments(text: str, units: list[Unit], edges: list[int]) -> list[TopicSegme
     said = [" ".join(unit.words for unit in part) for part in parts]
     titles = find_keywords(said, {unit.speaker for unit in units})
     times = [next((unit.time for unit in part if unit.time), "") for part in parts]
-    segments = []
+    segments: list[TopicSegment] = []
     for at, (span, keywords) in enumerate(zip(spans, titles, strict=True)):
         segment = TopicSegment(
             start=span.start,
@@ -98,7 +98,7 @@ def _segments(text: str, units: list[Unit], edges: list[int]) -> list[TopicSegme
             title=", ".join(keywords),
             keywords=keywords,
         )
-        if time := times[at] or (segments and segments[-1].get("end_time")):
+        if time := times[at] or (segments[-1].get("end_time") if segments else ""):
             segment["time"] = time
         if end_time := parts[at][-1].end_time or "".join(times[at + 1 : at + 2]):
             segment["end_time"] = end_time

@@ -35,7 +35,7 @@ class GapMethod(NamedTuple):
 def start_run(
     arguments: TopicArguments, options: ContextArguments, batch: int, folder: Path
 ) -> Run:
-    training = copy(arguments.training)
+    training: Any = copy(arguments.training)
     vars(training).update(
         output_dir=str(folder),
         publish=False,
@@ -78,7 +78,7 @@ def train_gap_model(
         chosen = tune({None: method.scorer(method.model)}, validation, by_pk)[1]
         return {"score": 1 - chosen["validation_pk"] if by_pk else chosen["validation_f1"]}
 
-    trainer = GapTrainer(
+    trainer: Any = GapTrainer(
         model=method.model,
         data_collator=collate,
         validate=validate,

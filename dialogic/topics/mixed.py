@@ -9,7 +9,7 @@ import numpy as np
 
 from ..inference.errors import InputError
 from .arguments import TopicDataArguments
-from .corpus import Passage, Stream, documents_of
+from .corpus import Passage, Stream, documents_of, sentences_of
 from .data import load_documents
 from .mixture import Corpora, monologue, short_passages, shortened
 from .streams import validators
@@ -21,7 +21,7 @@ _PATHS = {
     "batches": "books",
 }
 # Joined text can be shuffled again and again, so a little of it is enough.
-_NEWS_ARTICLES, _CHAPTERS, _CHAPTER_SENTENCES = 300, 150, 45
+_NEWS_ARTICLES, _CHAPTERS, _CHAPTER_SENTENCES = 450, 360, 45
 
 Item = TypeVar("Item")
 
@@ -50,12 +50,17 @@ def load_mixed(data: TopicDataArguments) -> Mixed:
         }
         generator = np.random.default_rng(data.split_seed)
         news = list(dict.fromkeys(article for stream in streams["news"] for article in stream))
-        return streams | {
+        streams |= {
             "short articles": [shortened(x, generator) for x in streams["articles"] * 3],
-            "monologues": [x for each in streams["meetings"] if (x := monologue(each, generator))],
+            "monologues": [monologue(each, generator) for each in streams["meetings"]],
             "short passages": list(short_passages(news, generator)),
-            "single news": [[article] for article in news if len(article.sentences) > 1],
+            "single news": [[article] for article in news],
         }
+        with_gaps = {
+            kind: [stream for stream in each if len(sentences_of(stream)) > 1]
+            for kind, each in streams.items()
+        }
+        return {kind: each for kind, each in with_gaps.items() if each}
 
     return Mixed(corpora, held_out("validation"), held_out("test"))
 

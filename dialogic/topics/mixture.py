@@ -66,13 +66,13 @@ def _written(corpora: Corpora, generator: np.random.Generator) -> Iterator[tuple
     for article in articles:
         yield "articles", article
         yield from (("short articles", shortened(article, generator)) for _ in range(4))
-    yield from (("whole", [each]) for each in (*news, *chapters))
+    yield from (("whole", [each]) for each in (*news, *chapters[::3]))
     for size in (20, 20, 8, 3):
         yield from (("news", each) for each in _groups(news, size, generator))
     for size in (40, 40, 40, 10):
         batches = list(batches_of(chapters, generator))
         yield from (("batches", each) for each in _groups(batches, size, generator))
-    for passages in (news, sections, [*news, *sections[::4], *chapters] * 2):
+    for passages in (news, news, sections, [*news, *sections[::4], *chapters] * 2):
         yield from (("passages", each) for each in short_passages(passages, generator))
 
 

@@ -41,14 +41,17 @@ class Embeddings:
     def encoder(self) -> Encoder:
         return plain_encoder(self.folder, Settings(window=256), LAYERS, self.bits)
 
+    @cached_property
+    def _kind(self) -> str:
+        kind = f"sentences {LAYERS} {self.cache_dir and digest_model(self.folder)}"
+        return f"{kind} {self.bits}" if self.bits else kind
+
     def load(self, sentences: Sequence[str]) -> None:
         def compute(texts: list[str]) -> list[np.ndarray]:
             return [rows[:-1].astype(np.float16) for rows in embed(self.encoder, texts)]
 
         if new := [each for each in dict.fromkeys(sentences) if each not in self.known]:
-            kind = f"sentences {LAYERS} {self.cache_dir and digest_model(self.folder)}"
-            kind += f" {self.bits}" if self.bits else ""
-            rows = cached_arrays(self.cache_dir, kind, new, compute, "sentences")
+            rows = cached_arrays(self.cache_dir, self._kind, new, compute, "sentences")
             self.known.update(zip(new, rows, strict=True))
 
     def arrays(self, sentences: Sequence[str]) -> np.ndarray:

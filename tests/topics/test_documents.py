@@ -1,18 +1,19 @@
 """What users bring: prose, transcripts and subtitles, through the command and through Python."""
 
 import json
+import re
+import shutil
 from itertools import pairwise
 
 import numpy as np
 import pytest
-from huggingface_hub import try_to_load_from_cache
 from support import ROOT, assert_contract, awkward_texts, random_texts, read_jsonl, write_jsonl
 
 from dialogic.api.topics import segment_topics
 from dialogic.inference.errors import InputError
 from dialogic.topics import finding
 from dialogic.topics.cutting import TopicSegmenter
-from dialogic.topics.loading import ENCODER, SHIPPED
+from dialogic.topics.loading import SHIPPED
 from dialogic.topics.placing import StretchRule
 from dialogic.topics.sentences import split_sentences
 
@@ -106,6 +107,13 @@ def test_a_lecture_with_times_on_their_own_lines(stand_in):
     ]
 
 
+def test_a_lecture_without_punctuation_is_read_by_its_lines():
+    lines = [" ".join(re.findall(r"\w+", each.lower() * 2)) for each in SENTENCES]
+    text = "\n".join(lines)
+    assert [text[each.start : each.end] for each in split_sentences(text)] == lines
+    assert max(each.end - each.start for each in split_sentences("la " * 500)) < 100
+
+
 @pytest.mark.parametrize("joint", ["\n\n", "\n", "\r\n\r\n"])
 def test_paragraphs_are_the_preferred_places(stand_in, joint):
     paragraphs = [" ".join(SENTENCES[start:end]) for start, end in pairwise([0, 8, 13, 19])]
@@ -171,19 +179,29 @@ def test_the_page_shows_all_the_text_as_text(stand_in, dialogic, tmp_path, text)
     assert not page.xpath("//script")
 
 
-def test_the_shipped_model_is_small():
+def test_the_shipped_model_is_small_and_has_the_rule_that_was_measured():
     assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 5e6
+    rule = json.loads((SHIPPED / "config.json").read_text())["topics"]
+    measured = json.loads((ROOT / "results" / "topics_mixed.json").read_text())["articles"]["cues"]
+    assert rule["threshold"] == measured["threshold"]
 
 
 @pytest.mark.slow
-def test_the_shipped_model_needs_no_torch(python):
-    if not isinstance(try_to_load_from_cache(ENCODER, "model.safetensors"), str):
-        pytest.skip("the encoder has not been downloaded")
+def test_the_shipped_model_runs_without_torch(python, tiny_encoder, tmp_path):
+    """Over a random encoder as wide as its own, since no test downloads."""
+    from transformers import AutoConfig, AutoModel, set_seed
+
+    set_seed(0)
+    encoder = shutil.copytree(tiny_encoder, tmp_path / "encoder")
+    wide = AutoConfig.from_pretrained(encoder, hidden_size=384)
+    AutoModel.from_config(wide).save_pretrained(encoder)
+    config = shutil.copytree(SHIPPED, tmp_path / "model") / "config.json"
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"encoder": str(encoder)}))
     code = (
-        "import sys; from dialogic.api.topics import segment_topics\n"
-        "print([[x['start'] for x in segment_topics(text)] for text in sys.argv[1:]])\n"
+        "import sys; from dialogic import segment_topics\n"
+        "model, *texts = sys.argv[1:]\n"
+        "print([len(segment_topics(text, model=model, segments=2)) for text in texts])\n"
         "assert not {'torch', 'transformers'} & set(sys.modules)"
     )
-    texts = BULLETIN, " ".join(STORIES[0]), "Yes. Yes. Yes. Yes."
-    found = python("-c", code, *texts, env={"HF_HUB_OFFLINE": "1"})
-    assert json.loads(found.out) == [[0, 408, 766], [0], [0]]
+    found = python("-W", "error::RuntimeWarning", "-c", code, config.parent, BULLETIN, "Yes. " * 4)
+    assert json.loads(found.out) == [2, 2]
