@@ -15,6 +15,7 @@ _ABBREVIATIONS = (
 )
 _STRAIGHT = str.maketrans("“”‘’", "\"\"''")
 _BLANK_LINE = re.compile(r"\n\s*\n|\r\r")
+_ODD_SPACE = re.compile(r"[^\S \t\r\n]")  # such as the no-break space of a web page
 _LINE = re.compile(r"[^\r\n]+")
 _WORD = re.compile(r"\S+")
 _TURN = re.compile(r"\s*(?:[\[(]?\d+:\d\d|[-•*] |(?:[A-Z][\w.]*)(?: [A-Z\d][\w.]*){0,2}: )")
@@ -24,7 +25,7 @@ _LONGEST_SENTENCE, _PIECE, _SHORTEST_PIECE = 150, 25, 10  # words
 
 def split_sentences(text: str) -> list[Span]:
     """Spans that cover all but the white space."""
-    straight = text.translate(_STRAIGHT)
+    straight = _ODD_SPACE.sub(" ", text.translate(_STRAIGHT))
     cuts = []
     for block in partition(straight, _hard_breaks(straight)):
         piece, previous = straight[block.start : block.end], ""

@@ -107,6 +107,11 @@ def test_a_lecture_with_times_on_their_own_lines(stand_in):
     ]
 
 
+@pytest.mark.parametrize("space", ["\u00a0", "\u202f", "\u2009"])
+def test_any_space_ends_a_sentence(space):
+    assert split_sentences(BULLETIN.replace(" ", space)) == split_sentences(BULLETIN)
+
+
 def test_a_lecture_without_punctuation_is_read_by_its_lines():
     lines = [" ".join(re.findall(r"\w+", each.lower() * 2)) for each in SENTENCES]
     text = "\n".join(lines)
