@@ -16,6 +16,9 @@ from .store import AUDIT, SPANS, Study
 OFFERED_VALUES = 200  # of one field, in a menu. Any other can be typed
 MOST_WORDS = 50
 _TERM = re.compile(r'["“”«»]([^"“”«»]+)["“”«»]|([^\s"“”«»]+)')
+# The same test twice: looking records up is quicker once words have left few of them.
+_FIELD_OF_A_MATCH = "(SELECT instr(pairs, ?) FROM record_fields WHERE record = span_index.record)"
+_FIELD_OF_ANY = "+record IN (SELECT record FROM record_fields WHERE instr(pairs, ?))"
 _STATES = {
     "suggested": "state = 'suggested'",
     "checked": "score IS NULL",
@@ -118,8 +121,7 @@ def _conditions(study: Study, wanted: Filter) -> tuple[str, list[object]]:
     if len(terms) > MOST_WORDS:
         terms = [searchable(wanted.words)]
     conditions += [("instr(words, ?)", term) for term in terms]
-    for name, value in wanted.fields.items():
-        having = "+record IN (SELECT record FROM record_fields WHERE instr(pairs, ?))"
-        conditions.append((having, entry(name, value.strip())))
+    having = _FIELD_OF_A_MATCH if terms else _FIELD_OF_ANY
+    conditions += [(having, entry(name, value.strip())) for name, value in wanted.fields.items()]
     where = " AND ".join(condition[0] for condition in conditions)
     return f"WHERE {where}", [value for condition in conditions for value in condition[1:]]

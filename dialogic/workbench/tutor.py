@@ -3,12 +3,13 @@
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from traceback import print_exc
 
 from ..inference.errors import InputError
 from ..records import Record
 from ..study import queue as queues
+from ..study.database import connect, explained
 from ..study.decisions import Spans, uncoded
 from ..study.queue import Queue
 from ..study.store import SPANS, Study
@@ -156,7 +157,9 @@ class Tutor:
         free = now - self._held > _HOLD_SECONDS
         quiet = now - self._decided > _QUIET_SECONDS or now - self._hurried < _HOLD_SECONDS
         if self._counted != fit and (quiet or not free):  # too slow to do between two keys
-            self._swept, self._counted = queues.outdated(study, fit)[::-1], fit
+            # On a connection of its own, so that a search need not wait for it.
+            with explained(study.path), closing(Study(study.path, connect(study.path))) as apart:
+                self._swept, self._counted = queues.outdated(apart, fit)[::-1], fit
         ahead = queues.upcoming(study, self._queue, self._current, _AHEAD) if free else []
         numbers = queues.outdated(study, fit, ahead)
         if not numbers and self.labelling:

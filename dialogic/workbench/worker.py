@@ -91,7 +91,9 @@ class Worker:
 def _serve(pipe: Connection, module: str, name: str, arguments: tuple[object, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the server's to handle
     if hasattr(os, "nice"):
-        os.nice(5)
+        os.nice(19)
+    # numpy's own threads would spin on every core, and the page would wait for one.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     jobs = getattr(import_module(module, __package__), name)(*arguments)
     sending = threading.Lock()
 

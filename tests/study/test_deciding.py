@@ -177,6 +177,8 @@ def test_one_decision_can_cover_the_copies_of_an_answer(study):
         (Filter(question=2), [6, 6]),
         (Filter(question=2**70), []),
         (Filter(fields={"respondent": "P3"}), [3]),
+        (Filter('"dice rossi"', fields={"zona": "periferia"}), [6]),
+        (Filter('"dice rossi"', fields={"zona": "centro"}), []),
         (Filter(label="judgment", fields={"zona": "periferia"}), [2, 6]),
         (Filter(family="generative"), [1, 6]),
         (Filter(theme="casa"), [2]),

@@ -4,6 +4,8 @@ import { language, t } from "./language.js";
 import { alarm } from "./messages.js";
 import { events, session } from "./session.js";
 
+const SLOW_MILLISECONDS = 150;
+
 export class Refusal extends Error {
   /** @param {string} message @param {string} code */
   constructor(message, code) {
@@ -85,13 +87,15 @@ export function read(path, body) {
 /** The reply means that it is on the disk. @param {string} path @param {unknown} body */
 export async function write(path, body = {}) {
   saving.pending += 1;
-  events.dispatchEvent(new Event("status"));
+  // A quick save is not announced: drawing that would delay its result by a frame.
+  const slow = setTimeout(() => events.dispatchEvent(new Event("status")), SLOW_MILLISECONDS);
   try {
     const reply = await read(path, body);
     [saving.trouble, diskMessage] = [null, ""];
     alarm(null);
     return reply;
   } finally {
+    clearTimeout(slow);
     saving.pending -= 1;
     events.dispatchEvent(new Event("status"));
   }
