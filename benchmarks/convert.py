@@ -11,13 +11,13 @@ import os
 import platform
 import random
 import subprocess
-import sys
 import tarfile
 import tempfile
-import time
 from argparse import ArgumentParser
 from io import BytesIO
 from pathlib import Path
+
+from timing import time_python
 
 from dialogic.corpus.coded import read_coded
 from dialogic.corpus.writing import write_records
@@ -56,14 +56,10 @@ def labelled_answers(corpora: Path, count: int) -> list[Record]:
 def convert(source: Path, given: Path, output: Path) -> dict[str, float]:
     """The whole command, run from the package in `source`."""
     output.unlink(missing_ok=True)
-    command = [sys.executable, "-m", "dialogic", "convert", str(given), "-o", str(output)]
+    command = "-m", "dialogic", "convert", given, "-o", output
     bytecode = {"PYTHONPYCACHEPREFIX": str(output.parent / "cache"), "PYTHONDONTWRITEBYTECODE": ""}
-    before, start = os.times(), time.perf_counter()
-    subprocess.run(command, cwd=source, env=os.environ | bytecode, check=True, capture_output=True)
-    return {
-        "seconds": time.perf_counter() - start,
-        "cpu_seconds": sum(os.times()[2:4]) - sum(before[2:4]),
-    }
+    run = time_python(*command, source=source, env=os.environ | bytecode, stderr=subprocess.DEVNULL)
+    return run.clocks()
 
 
 def main() -> None:

@@ -11,10 +11,10 @@ import os
 import random
 import statistics
 import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
+
+from timing import time_python
 
 from dialogic.formats.atomic import write_json
 from dialogic.inference.repertoires import LABELS
@@ -55,13 +55,8 @@ def write_survey(path: Path, answers: int, questions: int) -> None:
 
 def timed(source: Path, *arguments: object) -> tuple[float, float]:
     """Wall-clock and processor seconds of the command, run from this source tree."""
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "dialogic", *map(str, arguments)]
-    process = subprocess.Popen(command, cwd=source, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"Failed in {source}: {command}")
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime
+    run = time_python("-m", "dialogic", *arguments, source=source, stderr=subprocess.DEVNULL)
+    return run.seconds, run.cpu_seconds
 
 
 def main() -> None:

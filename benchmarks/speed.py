@@ -7,17 +7,16 @@ Finished parts are kept in the output file, so the parts can be run one at a tim
 
 import argparse
 import json
-import os
 import platform
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Sequence
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
+
+from timing import time_python
 
 from dialogic.corpus.coded import read_coded
 from dialogic.corpus.reading import CodedText, read_corpus
@@ -38,13 +37,8 @@ LONG_TEXT_WORDS = 100_000
 
 def timed(*command: Any) -> dict[str, float]:
     """Wall-clock seconds and peak memory of a Python process."""
-    start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, command)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"Failed: {command}")
-    unit = 1e6 if sys.platform == "darwin" else 1e6 / 1024
-    return {"seconds": time.perf_counter() - start, "megabytes": usage.ru_maxrss / unit}
+    run = time_python(*command)
+    return {"seconds": run.seconds, "megabytes": run.megabytes}
 
 
 def cpu() -> str:

@@ -6,12 +6,11 @@ FOLDER is a checkout of an earlier release, which is timed on the one meeting.
 """
 
 import argparse
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from timing import time_python
 
 from dialogic.formats.atomic import write_json
 from dialogic.inference.onnx_backend import usable_cores
@@ -21,18 +20,9 @@ from dialogic.topics.corpus import read_segmented, sentences_of
 ROOT = Path(__file__).resolve().parent.parent
 
 
-def timed(path: Path, *flags: str, checkout: Path = ROOT) -> dict[str, float]:
-    command = "import sys; from dialogic.cli import main; sys.exit(main())"
-    before, start = os.times(), time.perf_counter()
-    subprocess.run(
-        [sys.executable, "-c", command, "topics", path, *flags],
-        cwd=checkout,  # which Python searches first
-        stdout=subprocess.DEVNULL,
-        check=True,
-    )
-    seconds, after = time.perf_counter() - start, os.times()
-    words = len(path.read_text(encoding="utf-8").split())
-    return {"words": words, "seconds": seconds, "cpu_seconds": sum(after[2:4]) - sum(before[2:4])}
+def timed(path: Path, checkout: Path = ROOT) -> dict[str, float]:
+    run = time_python("-m", "dialogic", "topics", path, source=checkout)
+    return {"words": len(path.read_text(encoding="utf-8").split()), **run.clocks()}
 
 
 def main() -> None:
