@@ -36,7 +36,7 @@ class Topics(NamedTuple):
     segments: list[TopicSegment]
     units: list[Unit]
     scores: np.ndarray  # of the gaps between units
-    cuts: np.ndarray  # a mark for each gap
+    edges: list[int]  # each segment's first unit, then the number of units
     are_probabilities: bool
 
 
@@ -80,7 +80,7 @@ def find_topics(document: Document, segmenter: TopicSegmenter, count: int | None
             *(len(edges) - 1, count, len(units), rule.min_sentences),
         )
     segments = _segments(text, units, edges) if units else []
-    return Topics(segments, units, scores, cuts, reads_layout)
+    return Topics(segments, units, scores, edges, reads_layout)
 
 
 def _segments(text: str, units: list[Unit], edges: list[int]) -> list[TopicSegment]:

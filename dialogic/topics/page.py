@@ -35,10 +35,9 @@ def topics_page(name: str, text: str, topics: Topics) -> str:
         for at, (start, end) in enumerate(pairwise(starts))
     ]
     step = _OVERVIEW_WIDTH / max(1, count)
-    edges = [0, *(np.flatnonzero(topics.cuts) + 1).tolist(), count]
     sections = [
         _Section(segment, rows[first:last], first * step, (last - first) * step)
-        for segment, (first, last) in zip(topics.segments, pairwise(edges), strict=False)
+        for segment, (first, last) in zip(topics.segments, pairwise(topics.edges), strict=False)
     ]
     points = (f"{at * step:.1f},{_OVERVIEW_HEIGHT - x:.1f}" for at, x in enumerate([*shares, 0]))
     return render(

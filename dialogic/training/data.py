@@ -44,7 +44,7 @@ def load_splits(arguments: DataArguments, need_training: bool = True) -> Splits:
     if audited := [coded for corpus in train for coded in corpus.texts if coded.audited]:
         logger.info("Left out, as an audit sample: %d texts.", len(audited))
     splits = split_corpora(
-        [without(corpus.texts, audited) if audited else corpus.texts for corpus in train],
+        [without(corpus.texts, audited) for corpus in train],
         arguments.validation_share,
         shares,
         [coded for corpus in validation for coded in corpus.texts],
