@@ -53,7 +53,7 @@ def run(arguments: Namespace) -> None:
     splits = load_splits(data)
     layers = start.config["encoder_config"].get("num_hidden_layers", 0)
     model_arguments = ModelArguments(str(start.folder), freeze_layers=layers // 3)
-    # The label bias already favours rare labels, and class weights would do so a second time.
+    # Class weights would favour rare labels, at a cost in accuracy.
     options = JointArguments(int8_weights=True, class_weighting="none")
     training = RunArguments(
         output_dir=str(arguments.output),

@@ -39,6 +39,9 @@ class ModelArguments:
     dropout: float | None = flag(None, "Hidden dropout. Default: the encoder's own.")
     attention_dropout: float = flag(0.0, "Attention dropout, which is slow on a CPU.")
     layers: list[int] = flag([], "Of a joint checkpoint, keep these layers alone, counted from 0.")
+    feed_forward_size: int | None = flag(
+        None, "Of a joint checkpoint, the neurons to keep a layer."
+    )
 
 
 @dataclass

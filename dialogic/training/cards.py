@@ -1,7 +1,9 @@
 """A model card, filled from a run's results."""
 
+import json
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +27,8 @@ def write_card(folder: Path, kind: str, results: Mapping[str, Any]) -> None:
     split = "test" if "test" in results else "validation"
     by_source = results.get("test") or results["eval"]
     recipe = dict(results["recipe"])
-    base = public_name(recipe.pop("model_name_or_path"))
+    start = recipe.pop("model_name_or_path")
+    base = public_name(start) or _encoder_of(Path(start))
     recipe.pop("write_soft_labels", None)
     if recipe.get("soft_labels"):
         recipe["soft_labels"] = Path(recipe["soft_labels"]).name
@@ -54,6 +57,8 @@ def write_card(folder: Path, kind: str, results: Mapping[str, Any]) -> None:
         metadata=metadata.to_yaml(),
         kind=kind,
         base=base,
+        continued=base != start,
+        coded_twice=results.get("coded_twice"),
         model=MODEL_PLACEHOLDER,
         split=split,
         texts=results["texts"],
@@ -64,6 +69,15 @@ def write_card(folder: Path, kind: str, results: Mapping[str, Any]) -> None:
         tables=[table.markdown(level=3) for pair in by_source.items() for table in _tables(*pair)],
     )
     write_text(folder / "README.md", card)
+
+
+def _encoder_of(folder: Path) -> str | None:
+    """The published encoder that the run in `folder` started from, if its results say."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        recipe = json.loads((folder / "all_results.json").read_bytes())["recipe"]
+        start = recipe["model_name_or_path"]
+        return None if Path(start).is_absolute() else public_name(start)
+    return None
 
 
 def _dataset_id(source: str) -> str:

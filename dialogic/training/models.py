@@ -10,10 +10,13 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 from ..inference.errors import InputError, first_line
 from ..inference.modeling import DialogicConfig, DialogicModel
 from ..inference.settings import Settings
+from ..inference.torch_backend import torch_encoder
 from .arguments import ModelArguments
+from .narrowing import narrow
 from .vocabulary import trim_vocabulary
 
 _BOUNDARY_PRIOR = -3.0  # log odds: about one word in 20 ends a span
+_NARROWING_TEXTS = 1000
 _DROPOUTS = ("hidden_dropout_prob", "dropout")
 _ATTENTION_DROPOUTS = ("attention_probs_dropout_prob", "attention_dropout")
 
@@ -47,7 +50,9 @@ def joint_model(
         stored, _ = DialogicConfig.get_config_dict(name)
         continuing = stored.get("model_type") == DialogicConfig.model_type
         if continuing:
-            model = DialogicModel.from_pretrained(name)
+            config = DialogicConfig.from_pretrained(name)
+            config.encoder_config |= _dropouts(arguments, config.encoder_config)
+            model = DialogicModel.from_pretrained(name, config=config)
             tokenizer = AutoTokenizer.from_pretrained(
                 name, config=model.config, trust_remote_code=False
             )
@@ -57,6 +62,8 @@ def joint_model(
     if continuing:
         _add_labels(model, labels)
         _keep_layers(model, arguments.layers)
+        if arguments.feed_forward_size is not None:
+            _narrow(model, tokenizer, arguments.feed_forward_size, list(texts))
         model.config.dialogic = {**model.config.dialogic, "quality": {}}
     else:
         if vocabulary_size:
@@ -92,16 +99,24 @@ def _loading(name: str) -> Iterator[None]:
 
 
 def _encoder_config(arguments: ModelArguments) -> Any:
+    if arguments.layers or arguments.feed_forward_size is not None:
+        raise InputError(
+            "--layers and --feed_forward_size shrink a joint checkpoint, in run_joint.py. "
+            "For an encoder, use --keep_layers."
+        )
     config = AutoConfig.from_pretrained(arguments.model_name_or_path, trust_remote_code=False)
-    for names, value in (
-        (_DROPOUTS, arguments.dropout),
-        (_ATTENTION_DROPOUTS, arguments.attention_dropout),
-        (("num_hidden_layers",), arguments.keep_layers),
-    ):
-        for name in names:
-            if value is not None and hasattr(config, name):
-                setattr(config, name, value)
+    config.update(_dropouts(arguments, config.to_dict()))
+    if arguments.keep_layers is not None:
+        config.num_hidden_layers = arguments.keep_layers
     return config
+
+
+def _dropouts(arguments: ModelArguments, config: dict[str, Any]) -> dict[str, float]:
+    """The rates asked for, under the names that this encoder has for them."""
+    asked = (_DROPOUTS, arguments.dropout), (_ATTENTION_DROPOUTS, arguments.attention_dropout)
+    return {
+        name: rate for names, rate in asked for name in names if rate is not None and name in config
+    }
 
 
 def _settings(arguments: ModelArguments, config: Any, **settings: Any) -> dict[str, Any]:
@@ -148,6 +163,18 @@ def _keep_layers(model: Any, kept: Sequence[int]) -> None:
             del stack[index]
     model.encoder.config.num_hidden_layers = len(stack)
     model.config.encoder_config = {**model.config.encoder_config, "num_hidden_layers": len(stack)}
+
+
+def _narrow(model: Any, tokenizer: Any, size: int, texts: Sequence[str]) -> None:
+    width = model.config.encoder_config.get("intermediate_size")
+    if width is None or not hasattr(_layers(model.encoder)[0], "intermediate"):
+        raise InputError("--feed_forward_size needs an encoder with layers like BERT's.")
+    if not 0 < size <= width:
+        raise InputError(f"--feed_forward_size must be from 1 to this model's {width}.")
+    reader = torch_encoder(model, tokenizer).reader
+    sample = reader.tokenize(texts[:: max(1, len(texts) // _NARROWING_TEXTS)])
+    narrow(model.encoder, size, [reader.input_ids(own, reader.windows(own)[0]) for own in sample])
+    model.config.encoder_config = {**model.config.encoder_config, "intermediate_size": size}
 
 
 def _layers(encoder: Any) -> Any:

@@ -86,6 +86,8 @@ class Run:
             name: {source: len(own) for source, own in by_source(texts).items()}
             for name, texts in vars(splits).items()
         }
+        if coded_twice := sum(bool(getattr(each, "second", ())) for each in splits.train):
+            self.results["coded_twice"] = coded_twice
         if not self.arguments.do_train:
             return trainer.model.eval()
         with self.arguments.main_process_first(local=False):
