@@ -1,6 +1,7 @@
 """Times labelling, each system as a whole process on the same texts. Needs Linux or macOS.
 
-    python benchmarks/speed.py data/repertoires/hyperion_test.csv
+    mkdir old && git archive 479e1d7 | tar -x -C old
+    python benchmarks/speed.py data/repertoires/hyperion_test.csv --release old
 
 Finished parts are kept in the output file, so the parts can be run one at a time.
 """
@@ -29,7 +30,7 @@ from dialogic.inference.spans import Span
 from dialogic.rendering.console import run_for_user
 from dialogic.rendering.tables import ReportTable
 
-PARTS = ("ours", "limit", "scale", "published", "int8")
+PARTS = ("ours", "release", "limit", "scale", "published", "int8")
 FEATURES = ("avx2", "avx512f", "avx512_vnni", "avx_vnni", "avx512_bf16", "amx_int8", "asimddp")
 SENTENCE = "Forse pioverà, quindi restate a casa."
 LONG_TEXT_WORDS = 100_000
@@ -54,10 +55,10 @@ def cpu() -> str:
 
 class Benchmark:
     def __init__(
-        self, texts: Sequence[CodedText], folder: Path, model: str | None, every: int
+        self, texts: Sequence[CodedText], folder: Path, options: argparse.Namespace
     ) -> None:
-        self.every = every
-        self.texts, self.folder, self.checkpoint = texts, folder, Checkpoint(model)
+        self.every, self.earlier = options.published_every, options.release
+        self.texts, self.folder, self.checkpoint = texts, folder, Checkpoint(options.model)
         self.sentence = self.write("sentence", [CodedText(SENTENCE, [Span(0, len(SENTENCE))])])
         self.all = self.write("all", texts)
 
@@ -95,6 +96,21 @@ class Benchmark:
                 "f1": measures(tally(documents_of(self.texts), spans))["f1"],
             }
         return results
+
+    def release(self) -> dict[str, Any] | None:
+        """An earlier release with its own model, and this one, in turns on a third of the texts."""
+        if self.earlier is None:
+            return None
+        share = self.write("share", self.texts[::3])
+
+        def earlier(path: Path) -> float:
+            command = "-m", "dialogic", "label", path, "-o", self.folder / "earlier.jsonl"
+            return time_python(*command, "--overwrite", source=self.earlier).seconds
+
+        earlier(self.sentence), self.label(self.sentence)  # fills the caches
+        runs = [(earlier(share), self.label(share)["seconds"]) for _ in range(3)]
+        before, now = map(statistics.median, zip(*runs, strict=True))
+        return {"texts": len(self.texts[::3]), "release": before, "now": now, "runs": runs}
 
     def published(self) -> dict[str, Any]:
         script = Path(__file__).with_name("published_design.py")
@@ -181,6 +197,10 @@ def tables(results: dict[str, Any]) -> list[ReportTable]:
     made = [
         ReportTable(f"{results['texts']:,} texts, {results['words']:,} words", columns, rows, note)
     ]
+    if beside := results.get("release"):
+        row = [beside["release"], beside["now"], beside["release"] / beside["now"]]
+        title = f"Seconds for {beside['texts']:,} texts"
+        made.append(ReportTable(title, ["the release", "now", "times as fast"], [row], digits=2))
     if scale := results.get("scale"):
         rows = [
             [
@@ -215,6 +235,7 @@ def main() -> None:
     )
     parser.add_argument("coded_file", type=Path)
     parser.add_argument("--model", help="a joint model (default: the one in the package)")
+    parser.add_argument("--release", type=Path, help="a checkout of an earlier release")
     parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS)
     parser.add_argument("--output", type=Path, default=Path("runs/speed.json"))
     parser.add_argument(
@@ -228,7 +249,7 @@ def main() -> None:
     arguments = parser.parse_args()
     texts = read_corpus(arguments.coded_file).texts
     with tempfile.TemporaryDirectory() as folder:
-        benchmark = Benchmark(texts, Path(folder), arguments.model, arguments.published_every)
+        benchmark = Benchmark(texts, Path(folder), arguments)
         results = {
             "cpu": cpu(),
             "texts": len(texts),
