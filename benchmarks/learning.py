@@ -23,7 +23,7 @@ from learning_replay import (
     standard_error,
     table,
 )
-from learning_studies import Study, model_name, new_parser, open_store, read_studies
+from learning_studies import Study, new_parser, open_store, read_studies
 
 from dialogic.embeddings.store import PieceStore
 from dialogic.formats.atomic import write_json
@@ -96,9 +96,15 @@ def main() -> None:
         tables |= {f"cuts after {checks:,} checks": scores for checks, scores in cuts.items()}
         for title, rows in tables.items():
             print(table(f"{name}: {title}", rows), end="\n\n", flush=True)
-    write_json(arguments.output, {"model": model_name(store), "draws": DRAWS, "studies": studies})
+    write_json(
+        arguments.output, {"model": store.checkpoint.identifier, "draws": DRAWS, "studies": studies}
+    )
     retrained = json.loads(arguments.retrained.read_bytes()) if arguments.retrained.exists() else {}
-    plot(studies, retrained if retrained.get("model") == model_name(store) else {}, arguments.plot)
+    plot(
+        studies,
+        retrained if retrained.get("model") == store.checkpoint.identifier else {},
+        arguments.plot,
+    )
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import json
 from pathlib import Path
 
 from learning_replay import Scores, drawn, score_labels
-from learning_studies import TWO_CODERS, Study, model_name, new_parser, open_store, read_studies
+from learning_studies import TWO_CODERS, Study, new_parser, open_store, read_studies
 
 from dialogic import cli
 from dialogic.embeddings.store import PieceStore
@@ -54,10 +54,10 @@ def main() -> None:
     points, kept = {}, {}
     for size in arguments.sizes:
         checked, rest = drawn(study, size, 0)
-        model = arguments.work / f"{model_name(store)}-{size}"
+        model = arguments.work / f"{store.checkpoint.identifier}-{size}"
         kept[size] = retrain(checked, store.checkpoint, model)
         points[size] = compare(checked, rest, store, model)
-    results = {"model": model_name(store), "study": TWO_CODERS, "kept_start": kept}
+    results = {"model": store.checkpoint.identifier, "study": TWO_CODERS, "kept_start": kept}
     write_json(arguments.output, results | {"checks": points})
     rows = [[size, *(x["accuracy"] for x in point.values())] for size, point in points.items()]
     print(ReportTable("Accuracy", ["checks", *points[arguments.sizes[0]]], rows).markdown())

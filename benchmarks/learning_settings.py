@@ -19,7 +19,7 @@ from learning_replay import (
     score_labels,
     table,
 )
-from learning_studies import Study, model_name, new_parser, open_store, read_studies
+from learning_studies import Study, new_parser, open_store, read_studies
 
 from dialogic.embeddings.store import PieceStore
 from dialogic.formats.atomic import write_json
@@ -71,7 +71,7 @@ def main() -> None:
         results[part] = {
             name: score(studies, store, recipe, part) for name, recipe in recipes(values)
         }
-    write_json(arguments.output, {"model": model_name(store), **results})
+    write_json(arguments.output, {"model": store.checkpoint.identifier, **results})
     print(*(table(part, rows) for part, rows in results.items()), sep="\n\n")
 
 

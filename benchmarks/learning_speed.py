@@ -19,7 +19,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from learning_replay import Scores, drawn, split, table
-from learning_studies import Study, model_name, new_parser, open_store, read_studies
+from learning_studies import Study, new_parser, open_store, read_studies
 
 from dialogic.embeddings.store import PieceStore
 from dialogic.formats.atomic import write_json
@@ -93,7 +93,7 @@ def main() -> None:
             results[f"{spans} spans"] = median_of(
                 [time_command(source, store) for _ in range(runs)]
             )
-    write_json(arguments.output, {"model": model_name(store), **results})
+    write_json(arguments.output, {"model": store.checkpoint.identifier, **results})
     print(table("With the features cached", results))
 
 

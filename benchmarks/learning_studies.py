@@ -58,8 +58,3 @@ def new_parser(description: str | None, output: str) -> ArgumentParser:
 
 def open_store(arguments: Namespace) -> PieceStore:
     return PieceStore(Checkpoint(arguments.model), "onnx", folder=arguments.work / "spans")
-
-
-def model_name(store: PieceStore) -> str:
-    """The start of its weights' digest."""
-    return store.checkpoint.settings.weights[:12]

@@ -52,5 +52,5 @@ def write(
     info = ReviewInfo.of_model(Checkpoint(), language)
     used = (span["label"] for record in kept for span in record.spans if span["label"])
     labels = list(dict.fromkeys([*info.labels, *used]))
-    info = replace(info, labels=labels, quality=None)
+    info = replace(info, labels=labels, quality=None, models=())
     write_records(Path(path), kept.copy, info, delimiter, keep_old=overwrite)

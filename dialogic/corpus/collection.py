@@ -195,9 +195,9 @@ def _merged(parts: Sequence[CodedFile]) -> CodedFile:
     coded = [part for part in parts if part.outcomes] or parts
     labels = list(dict.fromkeys(label for part in parts for label in part.info.labels))
     one_model = all(part.info.quality == coded[0].info.quality for part in coded)
-    info = replace(
-        coded[0].info, labels=labels, quality=coded[0].info.quality if one_model else None
-    )
+    quality = coded[0].info.quality if one_model else None
+    models = list(dict.fromkeys(name for part in coded for name in part.info.models))
+    info = replace(coded[0].info, labels=labels, quality=quality, models=models)
     whole = CodedFile(f"{len(parts)} files", parts[0].extra_labels, info=info)
     for part in parts:
         whole.typed_texts |= {

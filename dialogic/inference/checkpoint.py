@@ -59,6 +59,11 @@ class Checkpoint:
         return digest_model(self.folder)
 
     @property
+    def identifier(self) -> str:
+        """By which files and results name the model: the start of its weights' digest."""
+        return (self.settings.weights or self.digest)[:12]
+
+    @property
     def stamp(self) -> str:
         """Changes when the files are written again, and takes no time, unlike `digest`."""
         times = [path.stat().st_mtime_ns for path in self.weights]

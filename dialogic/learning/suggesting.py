@@ -157,8 +157,8 @@ def info_after(learner: Learner, info: ReviewInfo) -> ReviewInfo:
     labels = list(dict.fromkeys([*LABELS, *info.labels, *learner.labels]))
     if not learner.checks:
         return replace(info, labels=labels)
-    doubt_below = learner.store.checkpoint.settings.doubt_below
-    return replace(info, labels=labels, doubt_below=doubt_below, quality={})
+    model = ReviewInfo.of_model(learner.store.checkpoint, info.language)
+    return replace(info.after(model), labels=labels, quality={})
 
 
 def _filled_in(records: Sequence[Record], learner: Learner, keep_spans: bool) -> Iterator[Record]:

@@ -10,7 +10,9 @@ from .span_table import NO_LABEL
 from .wording import Wording
 
 
-def methods(wording: Wording, model_kind: str, agreement: Sequence[str]) -> str:
+def methods(
+    wording: Wording, model_kind: str, agreement: Sequence[str], models: Sequence[str]
+) -> str:
     """The model is "shipped", "assumed" to be, or "other". `agreement` is that between coders."""
     analysis, say = wording.analysis, wording.say
     table, options = analysis.table, analysis.options
@@ -19,6 +21,7 @@ def methods(wording: Wording, model_kind: str, agreement: Sequence[str]) -> str:
         said.append(say("filtered", where="; ".join(options.where)))
     if (table.suggested != NO_LABEL).any():
         said.append(say(f"method_{model_kind}"))
+        said += [say("method_models", models=", ".join(models))] if models else []
     checked = int(table.checked.sum())
     share = Share(checked / len(table))
     said.append(say("method_checked", checked=checked, spans=len(table), share=share))

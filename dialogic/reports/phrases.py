@@ -216,6 +216,10 @@ _PHRASES = {
         "Tagli ed etichette sono stati suggeriti dal modello incluso in dialogic.",
         "Cuts and labels were suggested by the model shipped with dialogic.",
     ),
+    "method_models": (
+        "Modelli registrati nel file, per identificativo: {models}.",
+        "Models on record in the file, by identifier: {models}.",
+    ),
     "method_assumed": (
         "Tagli ed etichette sono stati suggeriti dal modello incluso in dialogic [da confermare: "
         "il file non dice quale modello lo ha prodotto].",

@@ -46,7 +46,8 @@ def build_results(
     agreement: "Agreement | None" = None,
 ) -> "Results":
     """`agreement`, between the study's coders, goes in the methods."""
-    return Results(records, options or ReportOptions(), info.quality if info else None, agreement)
+    quality, models = (info.quality, info.models) if info else (None, ())
+    return Results(records, options or ReportOptions(), quality, agreement, models)
 
 
 class Results:
@@ -56,6 +57,7 @@ class Results:
         options: ReportOptions,
         quality: Mapping[str, Any] | None = None,
         agreement: "Agreement | None" = None,
+        models: Sequence[str] = (),
     ) -> None:
         """`quality` is the model's measured error. None: the file does not say which model."""
         self.options, self.agreement = options, agreement
@@ -81,7 +83,7 @@ class Results:
         self.cautions = [*self._model_caution(), *self.wording.cautions()]
         between_coders = agreement.between_coders(options.language) if agreement else []
         model = "assumed" if quality is None else "shipped" if quality == shipped else "other"
-        self.methods = methods(self.wording, model, between_coders)
+        self.methods = methods(self.wording, model, between_coders, models)
 
     @cached_property
     def sections(self) -> list[Section]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, cast
 
 from ..formats.cells import as_text, is_blank
@@ -70,11 +70,26 @@ class ReviewInfo:
     labels: Sequence[str] = LABELS
     doubt_below: float = 0.5
     quality: dict[str, Any] | None = None  # None: the file does not say which model made it
+    models: Sequence[str] = ()  # the identifiers of those that made suggestions, the latest last
 
     @classmethod
     def of_model(cls, checkpoint: "Checkpoint", language: str) -> "ReviewInfo":
-        labels = list(dict.fromkeys([*LABELS, *checkpoint.labels]))
-        return cls(language, labels, checkpoint.settings.doubt_below, checkpoint.settings.quality)
+        labels, settings = list(dict.fromkeys([*LABELS, *checkpoint.labels])), checkpoint.settings
+        return cls(
+            language, labels, settings.doubt_below, settings.quality, [checkpoint.identifier]
+        )
+
+    def after(self, model: "ReviewInfo") -> "ReviewInfo":
+        """Once `model` has suggested again. Checked spans keep what earlier ones suggested."""
+        if self.models[-1:] == model.models:
+            return self
+        return replace(
+            self,
+            labels=list(dict.fromkeys([*self.labels, *model.labels])),
+            doubt_below=model.doubt_below,
+            quality=model.quality,
+            models=[*(name for name in self.models if name not in model.models), *model.models],
+        )
 
 
 def headers(language: str) -> list[str]:

@@ -129,6 +129,13 @@ class Study:
         info.labels = list(dict.fromkeys([*info.labels, *(self.get(STUDY, "codebook") or ())]))
         return info
 
+    def name_model(self, model: ReviewInfo) -> None:
+        """The one whose suggestions are being stored, which may be later than the study."""
+        with self.transaction():
+            info = ReviewInfo(**self.get(STUDY, "info"))
+            if (named := info.after(model)) != info:
+                self.put(STUDY, "info", asdict(named))
+
     @property
     def edition(self) -> int:
         """Goes up whenever the texts themselves are rewritten."""

@@ -41,6 +41,7 @@ class Tutor:
         self._attended = self._decided = self._held = self._hurried = float("-inf")
         self._version: int | None = None
         self._stale = False  # something was decided since the last fit began
+        self._named = False  # whether the study has been told which model this is
         self._changed, self._wake, self._closed = (threading.Event() for _ in range(3))
         for step, signal in ((self._refit, self._changed), (self._update, self._wake)):
             threading.Thread(target=self._repeat, args=(step, signal), daemon=True).start()
@@ -175,5 +176,8 @@ class Tutor:
             if (characters := characters + len(record.text)) > _BATCH_CHARACTERS[quiet]:
                 break
         name, suggested = self._worker.call("suggest", list(batch.values()))
+        if not self._named:
+            study.name_model(self._worker.call("about"))
+            self._named = True
         study.store_suggestions(batch, suggested, name)
         return True

@@ -7,6 +7,7 @@ from support import ANSWERS, coded, cuts_and_labels, read_jsonl, write_jsonl
 
 import dialogic as api
 from dialogic.corpus.coded import read_coded
+from dialogic.inference.checkpoint import Checkpoint
 from dialogic.notices import collect_notices
 from dialogic.records import is_checked
 
@@ -126,6 +127,21 @@ def test_a_workbook_no_longer_quotes_the_models_own_error(dialogic, joint, answe
     source, output = write_jsonl(tmp_path / "in.jsonl", answers(3)), tmp_path / "out.xlsx"
     dialogic("suggest", source, "-o", output, "--model", joint)
     assert read_coded(output).info.quality == {}
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".dialogic"])
+def test_a_file_and_its_report_name_each_model_that_suggested(
+    dialogic, joint, word_level_joint, answers, guessed, tmp_path, suffix
+):
+    source = write_jsonl(tmp_path / "in.jsonl", answers(3) + guessed(answers(3, 1)))
+    first, second = tmp_path / f"first{suffix}", tmp_path / f"second{suffix}"
+    dialogic("suggest", source, "-o", first, "--model", joint)
+    dialogic("suggest", first, "-o", second, "--model", word_level_joint)
+    names = [Checkpoint(each).identifier for each in (joint, word_level_joint)]
+    assert read_coded(first).info.models == names[:1]
+    assert read_coded(second).info.models == names
+    dialogic("report", second, "-o", tmp_path / "report.html")
+    assert f"per identificativo: {names[0]}, {names[1]}." in (tmp_path / "report.html").read_text()
 
 
 def test_an_audit_is_seeded_and_only_grows(suggest, answers, guessed):

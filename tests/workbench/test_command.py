@@ -16,7 +16,9 @@ import pytest
 from studies import checks, make_study, survey
 from support import ROOT, free_port
 
-from dialogic.study.files import read_study
+from dialogic.inference.checkpoint import Checkpoint
+from dialogic.review.layout import ReviewInfo
+from dialogic.study.files import read_study, write_study
 from dialogic.workbench.serving import listen
 
 pytestmark = pytest.mark.slow
@@ -104,6 +106,20 @@ def test_two_servers_on_one_study_never_overwrite_each_other(command, server, tm
     assert other.decide(shown, 409, label="proposal")["code"] == "changed_elsewhere"
     other.decide(other.text(1), span=1, label="proposal")
     assert [span["label"] for span in server.text(1)["spans"]] == ["comment", "proposal"]
+
+
+def test_a_study_opens_with_a_later_model_and_names_both(command, joint, tmp_path):
+    earlier = ReviewInfo(doubt_below=0.9, quality={"old.xlsx": {}}, models=["0123456789ab"])
+    records = survey()
+    records[0].spans[0] |= {"checked": True}
+    write_study(path := tmp_path / "s.dialogic", records, earlier)
+    server, later = command(path, "--no-browser", "--model", joint), Checkpoint(joint)
+    until(lambda: server("") and len(read_study(path)[1].models) > 1)
+    after, info = read_study(path)
+    assert info.models == ["0123456789ab", later.identifier]
+    assert (info.doubt_below, info.quality) == (later.settings.doubt_below, later.settings.quality)
+    assert [each.text for each in after] == [each.text for each in records]
+    assert after[0].spans[0] == records[0].spans[0]
 
 
 def test_the_page_says_when_the_disk_is_full_or_the_server_is_gone(command, page, tmp_path):

@@ -148,6 +148,7 @@ def _create(caller: Caller, name: str, records: list[Record], info: ReviewInfo) 
     desk = caller.desk
     of_model = ReviewInfo.of_model(Checkpoint(desk.model), caller.language)
     of_model.labels = list(dict.fromkeys([*of_model.labels, *info.labels]))
+    of_model.models = info.after(of_model).models
     with desk.lock:
         write_study(path := desk.free_path(name), records, of_model)
     return desk.open(path).id
