@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeVar
+from functools import partial
+from typing import Any, Protocol, TypeVar, runtime_checkable
 
 import numpy as np
 
@@ -38,6 +39,14 @@ class Labeller(Protocol):
         """For each span of each document, a distribution over `labels`."""
 
 
+@runtime_checkable
+class ContrastingLabeller(Protocol):
+    def side_by_side(
+        self, documents: Sequence[Document], spans: Sequence[Sequence[Span]], cuts_stay: bool
+    ) -> list[list[np.ndarray]]:
+        """`probabilities`, with neighbours kept apart at sure cuts. Cuts that stay are all sure."""
+
+
 class WholeText:
     """Never cuts: for text that is already one span, and as a baseline."""
 
@@ -51,10 +60,13 @@ def analyze(
     """Cut and label. With `merge`, equal neighbours are joined and scored again until none are."""
     results: list[list[LabelledSpan]] = [[] for _ in documents]
     pending = dict(enumerate(segmenter.segment(documents)))
+    score = (
+        partial(labeller.side_by_side, cuts_stay=not merge)
+        if isinstance(labeller, ContrastingLabeller)
+        else labeller.probabilities
+    )
     while pending:
-        scored = labeller.probabilities(
-            [documents[index] for index in pending], list(pending.values())
-        )
+        scored = score([documents[index] for index in pending], list(pending.values()))
         changed = {}
         for (index, spans), rows in zip(pending.items(), scored, strict=True):
             results[index] = [

@@ -5,6 +5,7 @@ from itertools import compress
 
 import numpy as np
 
+from .settings import Settings
 from .spans import Span, partition
 
 # Columns of the joint model's output. The labels follow, twice: a token's vote as part of a
@@ -41,3 +42,28 @@ def pool_span(scores: np.ndarray) -> np.ndarray:
     """
     openings = VOTES + (scores.shape[1] - VOTES) // 2
     return softmax(scores[:, SALIENCE]) @ scores[:, VOTES:openings] + scores[0, openings:]
+
+
+def keep_apart(
+    rows: Sequence[np.ndarray], sure: np.ndarray, settings: Settings
+) -> list[np.ndarray]:
+    """A text's label probabilities, given that coders seldom cut between two equal labels.
+
+    `sure` says which of the cuts between the spans count. The result is each span's marginal in
+    that chain, taken before the temperature so that calibration changes no label.
+    """
+    cuts = np.flatnonzero(sure).tolist()
+    if settings.repeat_odds == 1 or not cuts:
+        return list(rows)
+    beliefs = np.array(rows, float) ** settings.temperature
+    from_left, from_right = np.ones((2, *beliefs.shape))
+
+    def allows(neighbour: np.ndarray) -> np.ndarray:
+        return 1 - (1 - settings.repeat_odds) * neighbour / neighbour.sum()
+
+    for at in cuts:
+        from_left[at + 1] = allows(beliefs[at] * from_left[at])
+    for at in reversed(cuts):
+        from_right[at] = allows(beliefs[at + 1] * from_right[at + 1])
+    weighed = np.array(rows) * (from_left * from_right) ** (1 / settings.temperature)
+    return list(weighed / weighed.sum(axis=1, keepdims=True))

@@ -6,7 +6,7 @@ import numpy as np
 
 from .analysis import Document
 from .cuts import candidate_cuts
-from .decoding import boundary_logits, cut_where_likely, pool_span, softmax
+from .decoding import boundary_logits, cut_where_likely, keep_apart, logit, pool_span, softmax
 from .encoder import Encoder
 from .errors import InputError
 from .settings import Settings
@@ -24,6 +24,11 @@ def cut_threshold(settings: Settings, granularity: str) -> float:
         )
     odds = GRANULARITIES[granularity] * settings.threshold / (1 - settings.threshold)
     return odds / (1 + odds)
+
+
+def sure_cuts(logits: np.ndarray, settings: Settings, cuts_stay: bool) -> np.ndarray:
+    """A cut that may still merge away is sure if the coarse granularity would make it too."""
+    return (logits >= logit(cut_threshold(settings, "coarse"))) | cuts_stay
 
 
 class TokenSegmenter:
@@ -65,6 +70,16 @@ class JointPredictor(TokenSegmenter):
             [softmax((pool_span(scores[tokens.inside(span)]) + bias) / temperature) for span in own]
             for own, (tokens, scores) in zip(spans, self._scores(documents), strict=True)
         ]
+
+    def side_by_side(
+        self, documents: Sequence[Document], spans: Sequence[Sequence[Span]], cuts_stay: bool
+    ) -> list[list[np.ndarray]]:
+        settings, scored = self.encoder.reader.settings, self.probabilities(documents, spans)
+        for at, (tokens, scores) in enumerate(self._scores(documents)):
+            if cuts := [span.start for span in spans[at][1:]]:
+                sure = sure_cuts(boundary_logits(scores)[tokens.before(cuts)], settings, cuts_stay)
+                scored[at] = keep_apart(scored[at], sure, settings)
+        return scored
 
 
 class SpanClassifier:

@@ -12,6 +12,8 @@ from scipy.special import log_softmax, softmax
 from ..embeddings.pieces import Pooled, pool
 from ..inference.analysis import Document
 from ..inference.checkpoint import Checkpoint
+from ..inference.decoding import keep_apart
+from ..inference.predictors import sure_cuts
 from ..inference.spans import Span
 from .answers import Answer, as_answers
 from .features import Features, Rows
@@ -44,12 +46,26 @@ class ModelLabeller:
     def __init__(self, checkpoint: Checkpoint) -> None:
         self.labels: Sequence[str] = checkpoint.labels
         self._settings = checkpoint.settings
+        self._checked: set[tuple[str, str]] = set()  # answers, whose copies follow the checks
 
     def probabilities(
         self, documents: Sequence[Document], spans: Sequence[Sequence[Span]]
     ) -> list[list[np.ndarray]]:
         rows = iter(self._chances(as_answers(documents), spans))
         return [list(islice(rows, len(of_text))) for of_text in spans]
+
+    def side_by_side(
+        self, documents: Sequence[Document], spans: Sequence[Sequence[Span]], cuts_stay: bool
+    ) -> list[list[np.ndarray]]:
+        scored = self.probabilities(documents, spans)
+        for at, answer in enumerate(as_answers(documents)):
+            cuts = [span.start for span in spans[at][1:]]
+            if cuts and answer.key not in self._checked:
+                found = answer.pieces["start"].searchsorted(cuts)
+                logits = answer.pieces["boundary"].take(found, mode="clip")
+                sure = sure_cuts(logits, self._settings, cuts_stay)
+                scored[at] = keep_apart(scored[at], sure, self._settings)
+        return scored
 
     def _chances(self, answers: Sequence[Answer], spans: Sequence[Sequence[Span]]) -> np.ndarray:
         return self._models(pool([answer.pieces for answer in answers], spans).logits)
@@ -65,6 +81,7 @@ class StudyLabeller(ModelLabeller):
     ) -> None:
         super().__init__(checkpoint)
         self._recipe = recipe
+        self._checked = {check.key for check in checks}
         given = [str(check.span.label) for check in checks]
         self.labels = [*self.labels, *sorted(set(given).difference(self.labels))]
         index = {label: at for at, label in enumerate(self.labels)}

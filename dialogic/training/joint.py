@@ -26,6 +26,7 @@ from .trainers import DistillingTrainer, JointTrainer
 from .validation import (
     choose_doubt,
     choose_label_bias,
+    choose_repeat_odds,
     choose_temperature,
     result_scores,
     tuned_scores,
@@ -90,7 +91,9 @@ def tune_and_score(run: Run, splits: Splits, keep_tuned: bool = False) -> None:
     with run.scoring_precision():
         if not keep_tuned or len(splits.validation) >= _ENOUGH_TO_TUNE:
             rarities = class_weights(splits.train, predictor.labels, "balanced")
+            settings.repeat_odds = 1.0
             run.record("prior", choose_label_bias(validation, predictor, rarities))
+            run.record("repeats", choose_repeat_odds(validation, predictor))
             choose_temperature(validation, predictor)
             settings.doubt_below = choose_doubt(validation, predictor)
         settings.quality = {}

@@ -16,6 +16,7 @@ from ..inference.predictors import JointPredictor, TokenSegmenter
 
 THRESHOLDS = np.round(np.arange(0.1, 0.91, 0.025), 3).tolist()
 PRIOR_POWERS = (0, -0.125, 0.125, -0.25, 0.25)  # any further distorts the repertoires' shares
+REPEAT_ODDS = (1, 0.2, 0.05, 0.01)
 TEMPERATURES = np.round(np.arange(0.7, 2.01, 0.05), 2).tolist()
 # Marking every row that is more often wrong than right would mark most, and none would stand out.
 DOUBTFUL_SHARE = 1 / 3
@@ -74,14 +75,19 @@ def choose_threshold(sources: Sources, predictor: JointPredictor) -> float:
 
     @cache
     def shortfall(threshold: float) -> float:
-        predictor.threshold = threshold
+        _set_threshold(predictor, threshold)
         return 1 - mean_over(sources, partial(pipeline_scores, predictor=predictor))["span_ratio"]
 
     first, last = (search(THRESHOLDS, 0.0, key=shortfall) for search in (bisect_left, bisect_right))
     middle = (first + last) // 2  # several thresholds may give exactly the coders' count
     nearest = THRESHOLDS[max(0, middle - 1) : middle + 1]
-    predictor.threshold = min(reversed(nearest), key=lambda own: abs(shortfall(own)))
+    _set_threshold(predictor, min(reversed(nearest), key=lambda own: abs(shortfall(own))))
     return predictor.threshold
+
+
+def _set_threshold(predictor: JointPredictor, threshold: float) -> None:
+    """The settings' own decides which cuts are sure."""
+    predictor.encoder.reader.settings.threshold = predictor.threshold = threshold
 
 
 def choose_label_bias(
@@ -96,14 +102,29 @@ def choose_label_bias(
     def apply(power: float) -> None:
         settings.label_bias = np.round(-power * np.log(rarities), 3).tolist() if power else []
 
+    return _choose(sources, predictor, PRIOR_POWERS, apply)
+
+
+def choose_repeat_odds(sources: Sources, predictor: JointPredictor) -> dict[str, dict[str, float]]:
+    """Keeps neighbours from merging over a sure cut, as far as `score` rises. Returns the same."""
+    apply = partial(setattr, predictor.encoder.reader.settings, "repeat_odds")
+    return _choose(sources, predictor, REPEAT_ODDS, apply)
+
+
+def _choose(
+    sources: Sources,
+    predictor: JointPredictor,
+    values: Sequence[float],
+    apply: Callable[[float], None],
+) -> dict[str, dict[str, float]]:
     tried = {}
-    for power in PRIOR_POWERS:
-        apply(power)
-        tried[power] = tuned_scores(sources, predictor)
-    best = max(tried, key=lambda power: tried[power]["score"])
+    for value in values:
+        apply(value)
+        tried[value] = tuned_scores(sources, predictor)
+    best = max(tried, key=lambda value: tried[value]["score"])
     apply(best)
-    settings.threshold = predictor.threshold = tried[best]["threshold"]
-    return {f"{power:g}": tried[power] for power in sorted(tried)}
+    _set_threshold(predictor, tried[best]["threshold"])
+    return {f"{value:g}": tried[value] for value in sorted(tried)}
 
 
 def choose_temperature(sources: Sources, predictor: JointPredictor) -> float:
