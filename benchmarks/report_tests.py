@@ -16,7 +16,8 @@ from scipy.stats import chi2_contingency
 from dialogic.formats.atomic import write_json
 from dialogic.inference.repertoires import LABELS, family_of
 from dialogic.rendering.console import run_for_user
-from dialogic.rendering.tables import ReportTable, Share
+from dialogic.rendering.numbers import Share
+from dialogic.rendering.tables import ReportTable
 from dialogic.reports.comparing import SIGNIFICANT, compare_groups
 from dialogic.reports.grouping import Grouping
 from dialogic.reports.measures import FAMILY, REPERTOIRE, Measures

@@ -6,7 +6,6 @@ Importing the package registers `pipeline("dialogic-repertoires")`, without impo
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from . import aliases
 from .inference.registration import register_with_transformers
 
 if TYPE_CHECKING:
@@ -49,13 +48,10 @@ if not TYPE_CHECKING:  # or a type checker would accept any name
         """A name is imported on its first use, so that `dialogic --help` is instant."""
         if name in _HOMES:
             return getattr(import_module(f".{_HOMES[name]}", __name__), name)
-        if name in aliases.MODULES:
-            return import_module(f".{name}", __name__)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})
 
 
-aliases.install()
 register_with_transformers()

@@ -24,7 +24,8 @@ from ..inference.repertoires import LABELS, family_of, find_label, fold, known_n
 from ..notices import collect_notices
 from ..records import Record, complete_span
 from ..review.layout import HEADERS, ORIGINALS_SHEET, OWN_SHEETS, ReviewInfo
-from ..review.reading import is_review, restore_records
+from ..review.reading import restore_records
+from ..review.rows import is_review
 from ..review.traces import HiddenSheet, read_hidden
 from .collector import without_collector
 from .convention import SPAN_NAMES, RawRecord, share_cells, table_records

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..formats.alignment import skeleton
 from ..formats.cells import as_text, is_blank
-from ..formats.records import SHEET_FIELD
+from ..formats.surveys import SHEET_FIELD
 from ..formats.tables import TEXT_NAMES, Table, missing_column
 from ..inference.errors import InputError
 from ..inference.repertoires import fold

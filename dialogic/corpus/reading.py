@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..formats.cells import as_text
-from ..formats.records import SHEET_FIELD
+from ..formats.surveys import SHEET_FIELD
 from ..inference.spans import Span
 from ..records import is_checked
 from .coded import CodedFile, read_coded

@@ -14,7 +14,7 @@ from .layouts import ID_FLAG, TEXT_FLAG, read_layouts
 from .limits import check_file, check_text
 from .plain import read_json_lines, read_lines
 from .subtitles import SUBTITLE_SUFFIXES
-from .surveys import QUESTION_FIELD, RESPONDENT_FIELD, SHEET_FIELD, table_records, with_fields
+from .surveys import QUESTION_FIELD, RESPONDENT_FIELD, table_records, with_fields
 from .tables import (
     TABLE_SUFFIXES,
     TEXT_NAMES,
@@ -34,8 +34,6 @@ from .transcripts import (
 )
 from .turns import Line
 from .word import paragraphs_of, read_blocks
-
-__all__ = ["INPUT_SUFFIXES", "SHEET_FIELD", "Record", "json_record", "read_records"]
 
 PROSE_SUFFIXES = (".txt", ".docx")
 INPUT_SUFFIXES = (*TABLE_SUFFIXES, ".txt", ".jsonl", ".docx", *SUBTITLE_SUFFIXES)

@@ -318,12 +318,8 @@ def _even(path: Path, source: str, rows: Iterable[Row], header: Row, width: int)
         )
 
 
-def column_letter(index: int) -> str:
-    return xl_col_to_name(index)
-
-
 def _letter(at: int, places: Sequence[int]) -> str:
-    return column_letter(places[at] if at < len(places) else at)
+    return xl_col_to_name(places[at] if at < len(places) else at)
 
 
 def _column_names(header: Sequence[Any], width: int, places: Sequence[int]) -> list[str]:

@@ -38,11 +38,6 @@ class WordTable(NamedTuple):
 Block = Paragraph | WordTable
 
 
-def read_paragraphs(path: Path) -> list[str]:
-    """The body in order, with tables and text boxes."""
-    return paragraphs_of(read_blocks(path))
-
-
 def paragraphs_of(blocks: list[Block]) -> list[str]:
     texts = []
     for block in blocks:

@@ -16,8 +16,6 @@ from .display import moment_text, number_display, plain_number
 from .grid import Grid
 from .sheet_xml import Displays, SheetXml, refuse_doctype
 
-__all__ = ["Sheet", "read_sheets"]
-
 _PERCENT_FORMATS = {"9": "0%", "10": "0.00%"}  # built in, so that a file does not spell them out
 
 

@@ -13,8 +13,6 @@ from tabulate import tabulate
 from ..records import free_name
 from .numbers import Points, Probability, Ranged, Share, shown
 
-__all__ = ["TABLES_MARK", "ReportTable", "Share", "shown", "write_tables"]
-
 TABLES_MARK = b"dialogic tables"
 _BOUNDS = {"it": ("IC 95% da", "IC 95% a"), "en": ("95% CI from", "95% CI to")}
 

@@ -7,26 +7,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..formats.tables import Table
 from ..inference.repertoires import FAMILIES, LABELS, family_name, family_of, label_name
 from ..inference.spans import word_starts
-from ..records import Record
 from ..rendering.numbers import Ranged, shown
 from ..rendering.tables import ReportTable
-from .label_columns import Units, is_label_column, read_label_columns
-from .matching import Item, cut_places, match_records, persons_label, stretches
+from .label_columns import Units
+from .matching import Item, cut_places, persons_label, stretches
 from .reliability import agreement_share, codes, cohen_kappa
 from .respondents import find_respondents
 from .words import words_in
-
-__all__ = [
-    "Comparison",
-    "Stretch",
-    "agreement_tables",
-    "compare_columns",
-    "compare_files",
-    "is_label_column",
-]
 
 
 class Stretch(NamedTuple):
@@ -174,14 +163,6 @@ def agreement_tables(results: dict[str, Any], language: str) -> list[ReportTable
     ]
 
 
-def compare_files(
-    names: Sequence[str], first: Sequence[Record], second: Sequence[Record]
-) -> Comparison:
-    """Their order, case and spacing may differ. Only spans that both checked count."""
-    items = match_records(names, [first, second])
-    return compare_items(names, items, respondents_of(items))
-
-
 def respondents_of(items: Sequence[Item], id_column: str | None = None) -> dict[str, Hashable]:
     """For each item's place, who gave the answer."""
     records = [next(filter(None, item)) for item in items]
@@ -215,13 +196,6 @@ def compare_items(
             cuts += len({*places[0]}) + len({*places[1]}) - 2
     comparison.cut_f1 = 2 * shared / cuts if cuts else None
     return comparison
-
-
-def compare_columns(
-    tables: Iterable[Table], chosen: Sequence[str] | None, extra_labels: Sequence[str]
-) -> Comparison:
-    """The first two coders' labels side by side. A name outside the repertoires counts as typed."""
-    return compare_units(read_label_columns(tables, chosen, extra_labels), 0, 1)
 
 
 def compare_units(coded: Units, first: int, second: int) -> Comparison:

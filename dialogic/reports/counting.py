@@ -7,10 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..inference.repertoires import family_of
-from ..records import Record
-from ..rendering.tables import Share
-from .grouping import Grouping, group_spans
-from .options import ReportOptions
+from ..rendering.numbers import Share
+from .grouping import Grouping
 from .span_table import SpanTable, cross_totals
 
 
@@ -43,16 +41,6 @@ def share(part: float, whole: float) -> Share:
     return Share(part / whole if whole else 0)
 
 
-def count(
-    records: Sequence[Record], by: str | None = None, dates: str = "day"
-) -> dict[str, Counts]:
-    """Counts for each value of a column, in order. With no column, one group named ""."""
-    table = SpanTable.of(records)
-    if not by:
-        return {"": count_spans(table)}
-    return count_groups(table, group_spans(table, by, ReportOptions(dates=dates)))
-
-
 def count_spans(table: SpanTable) -> Counts:
     counts = Counts(texts=set(table.record.tolist()), checked=int(table.checked.sum()))
     for label, words in zip(table.label.tolist(), table.words.tolist(), strict=True):
@@ -64,11 +52,6 @@ def count_spans(table: SpanTable) -> Counts:
 def count_groups(table: SpanTable, grouping: Grouping) -> dict[str, Counts]:
     groups = zip(grouping.names, grouping.members, strict=True)
     return {name: count_spans(table.select(rows)) for name, rows in groups}
-
-
-def co_occurrence(records: Sequence[Record]) -> Counter[tuple[str, str]]:
-    """For each pair of labels, the texts that hold both."""
-    return pairs_in_texts(SpanTable.of(records))
 
 
 def pairs_in_texts(table: SpanTable) -> Counter[tuple[str, str]]:

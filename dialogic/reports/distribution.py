@@ -73,16 +73,6 @@ class Report:
             *errors,
         ]
 
-    def page(self, name: str, with_texts: bool) -> str:
-        from .results import Results  # which builds on this module
-
-        options = ReportOptions(
-            self.language, self.by, dates=self.dates, weights=self.weights, texts=with_texts
-        )
-        return Results(self.records, options, None if self.quality_assumed else self.quality).page(
-            name
-        )
-
     def summary(self) -> ReportTable:
         total, spans = self.total, self.total.spans.total()
         figures: dict[str, Any] = {

@@ -15,7 +15,6 @@ from ..inference.repertoires import fold
 from ..notices import warn
 from .columns import (
     as_number,
-    column_choices,
     column_values,
     field_names,
     natural_order,
@@ -24,8 +23,6 @@ from .columns import (
 from .options import ReportOptions
 from .respondents import find_field
 from .span_table import Integers, Mask, SpanTable
-
-__all__ = ["Grouping", "column_choices", "crossed_columns", "group_spans", "pair_spans"]
 
 _CROSS = re.compile(r"\s*[+*×]\s*")
 # The alphabet would put "post" before "pre", and "dopo" before "prima".

@@ -4,8 +4,8 @@ from functools import partial
 from typing import Any
 
 from ..inference.repertoires import family_name, family_of, label_name
+from ..rendering.numbers import shown
 from ..rendering.palette import COLOURS, SIGNS
-from ..rendering.tables import shown
 from ..rendering.templating import render
 from .words import words_in
 

@@ -186,12 +186,6 @@ def _free_headers(names: Iterable[str]) -> dict[str, str]:
     return columns
 
 
-def other_columns(records: Iterable[Record]) -> dict[str, str]:
-    """Each field's header, whether it is a record's or a span's."""
-    columns = Columns.of(records)
-    return _free_headers([*columns.fields, *columns.apart])
-
-
 def suggestion_of(span: Mapping[str, Any]) -> Mapping[str, Any]:
     """The model's label and score for a span, also after an analyst has changed the label."""
     if "score" in span and "suggestion" not in span:

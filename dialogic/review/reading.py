@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..formats.alignment import skeleton
@@ -16,27 +15,23 @@ from .edits import Edit
 from .fields import first_row_columns, lead_row, record_fields, span_fields
 from .grouping import group_rows, record_text
 from .invisibles import bare
-from .layout import QUESTION_FIELD, ReviewInfo, question_field
+from .layout import QUESTION_FIELD, question_field
 from .recuts import recut_rows
 from .recutting import Part, Placement, find_rows
-from .rows import ReviewRow, is_review, review_rows
+from .rows import ReviewRow, review_rows
 from .sampling import fit_audit, read_audit
 from .traces import (
     HiddenSheet,
-    Originals,
     RowTrace,
     Trace,
-    read_hidden,
     restore,
-    traces_of,
     unshortened,
 )
 from .verdicts import Verdicts, is_marked
 
 if TYPE_CHECKING:
-    from ..formats.xlsx import Sheet
+    pass
 
-__all__ = ["Originals", "is_review", "read_originals", "read_review", "restore_records"]
 
 _MOST_WARNINGS = 20  # of one kind
 _WARNINGS = {
@@ -53,30 +48,6 @@ _WARNINGS = {
     "sample_unfounded": "the record is marked as in the sample, but the model's coding of it is "
     "not there. It is left out of the sample.",
 }
-
-
-class _Originals(dict[int, Record]):
-    """Carries the traces from `read_originals` to `read_review`: format 2 has no originals."""
-
-    hidden: HiddenSheet
-
-
-def read_originals(path: Path, sheet: "Sheet") -> tuple[ReviewInfo, dict[str, str], Originals]:
-    """The hidden sheet: the file's info, each header's field, and the records that it keeps."""
-    hidden = read_hidden(path, sheet)
-    kept = _Originals({at: each.original for at, each in hidden.traces.items() if each.original})
-    kept.hidden = hidden
-    return hidden.info, hidden.names, kept
-
-
-def read_review(
-    tables: Sequence[Table], originals: Originals, names: dict[str, str], labels: Sequence[str]
-) -> list[Record]:
-    if isinstance(originals, _Originals):
-        hidden = originals.hidden
-    else:
-        hidden = HiddenSheet(1 if originals else None, names=names, traces=traces_of(originals))
-    return list(restore_records(tables, hidden, labels).values())
 
 
 def restore_records(

@@ -10,11 +10,8 @@ from rapidfuzz.distance import Levenshtein
 
 from ..formats.alignment import exact_starts, locate, skeleton
 from ..inference.spans import Span, partition, trim
-from ..records import Record
 from .invisibles import bare
 from .rows import ReviewRow
-
-__all__ = ["Part", "Placement", "ReviewRow", "find_rows", "place_rows"]
 
 _WORD = re.compile(r"\w+")
 _SPACE = re.compile(r"\s+")
@@ -33,13 +30,6 @@ class Placement:
     exact: bool = True  # whether the rows together are the text
     deleted: list[tuple[int, int]] = field(default_factory=list)  # the text of deleted rows
     lost: list[ReviewRow] = field(default_factory=list)  # rows with no place in the text
-
-
-def place_rows(record: Record, rows: Sequence[ReviewRow]) -> list[tuple[Span, ReviewRow | None]]:
-    """A partition of the record's text, with each part's row. Text that no row holds has None."""
-    placement = find_rows(record.text, sorted(rows, key=lambda row: row.position))
-    parts = [*placement.parts, *(Part(*place, None) for place in placement.deleted)]
-    return [(Span(start, end), row) for start, end, row in sorted(parts, key=lambda at: at.start)]
 
 
 def find_rows(text: str, rows: Sequence[ReviewRow], written: int | None = None) -> Placement:

@@ -20,7 +20,7 @@ from .invisibles import bare, checksum, fragile_runs, with_runs
 from .layout import REVIEW_FORMAT, Columns, ReviewInfo, cell_pieces, suggestion_of
 
 if TYPE_CHECKING:
-    from ..formats.xlsx import Sheet
+    from ..formats.cells import Sheet
 
 # Of a cell that may not read back as it was: its checksum, fragile runs, and 1 if it is JSON.
 Mark = Sequence[Any]

@@ -8,12 +8,9 @@ from ..formats.atomic import atomic_path
 from ..records import Record
 from ..review.layout import ReviewInfo
 from .codebook import admit_labels
-from .database import STUDY_SUFFIX
 from .decisions import uncoded
 from .store import Study
 from .teams import codings
-
-__all__ = ["STUDY_SUFFIX", "each_record", "read_codings", "read_study", "write_study"]
 
 
 def each_record(study: Study) -> Iterator[Record]:

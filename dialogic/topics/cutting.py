@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..inference.spans import Span, partition
 from .distances import pk, segment_ratio
-from .sentences import as_read, split_sentences
 
 # Each stream's sentences, to a score for each gap: the higher, the likelier a new segment.
 Scorer = Callable[[Sequence[Sequence[str]]], list[np.ndarray]]
@@ -37,14 +35,6 @@ class TopicSegmenter:
 
     def boundaries(self, streams: Sequence[Sequence[str]]) -> list[np.ndarray]:
         return [self.rule.boundaries(scores) for scores in self.scorer(streams)]
-
-    def segment(self, text: str) -> list[Span]:
-        """Spans of the untouched text, which cover all but its white space."""
-        spans = split_sentences(text)
-        if len(spans) < 2:
-            return spans
-        (marks,) = self.boundaries([[as_read(text[each.start : each.end]) for each in spans]])
-        return partition(text, (spans[at + 1].start for at in np.flatnonzero(marks).tolist()))
 
 
 def _peaks(scores: np.ndarray, min_sentences: int) -> np.ndarray:

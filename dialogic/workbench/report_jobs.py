@@ -13,7 +13,7 @@ from ..inference.errors import InputError
 from ..inference.spans import LabelledSpan
 from ..records import Record
 from ..reports.coders import Agreement, agreement_of
-from ..reports.grouping import column_choices
+from ..reports.columns import column_choices
 from ..reports.options import ReportOptions
 from ..reports.results import Results, build_results
 from ..reports.writing import write_agreement, write_figures, write_report

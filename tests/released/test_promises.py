@@ -4,14 +4,11 @@ import hashlib
 import json
 import subprocess
 import tarfile
-from importlib import import_module
 from io import BytesIO
 from pathlib import Path
 
 import pytest
 from support import ROOT, WITHOUT_PACKAGE, cuts_and_labels, read_jsonl
-
-from dialogic import aliases
 
 FILES = Path(__file__).parent / "479e1d7"
 TEXT = "Il bar ha chiuso, ma il forno no. Forse riaprirà."
@@ -28,22 +25,6 @@ def release(tmp_path_factory):
     with tarfile.open(fileobj=BytesIO(done.stdout)) as archive:
         archive.extractall(folder, filter="data")
     return folder
-
-
-def test_an_old_path_gives_the_very_module():
-    for old, new in aliases.MODULES.items():
-        assert import_module(f"dialogic.{old}") is import_module(f"dialogic.{new}")
-
-
-def test_a_name_is_found_where_it_was():
-    from dialogic.embedding import embed
-
-    from dialogic.embeddings import plain
-    from dialogic.hub import Publisher, uploading
-
-    assert Publisher is uploading.Publisher and embed is plain.embed
-    with pytest.raises(ImportError):
-        from dialogic.hub import nothing  # noqa: F401
 
 
 @pytest.mark.parametrize("name", ["review.xlsx", "review.csv", "review.jsonl"])
