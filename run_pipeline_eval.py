@@ -10,9 +10,9 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from dialogic.atomic import write_json, write_text
 from dialogic.evaluation.measures import documents_of
 from dialogic.evaluation.systems import Systems, result_tables, score_systems
-from dialogic.formats.atomic import write_json, write_text
 from dialogic.inference.errors import InputError
 from dialogic.inference.loading import BACKENDS
 from dialogic.inference.predictors import GRANULARITIES

@@ -10,12 +10,12 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from dialogic.atomic import write_json, write_text
 from dialogic.downstream.experiment import CONTROLS, Experiment, task_results
 from dialogic.downstream.presenting import plot_distribution, task_table
 from dialogic.downstream.tasks import SENTIPOLC, LabelledTexts, find_tasks
 from dialogic.embeddings.features import FEATURE_SETS
-from dialogic.formats.atomic import write_json, write_text
-from dialogic.formats.tables import ReadOptions
+from dialogic.files.tables.table import ReadOptions
 from dialogic.inference.errors import InputError
 from dialogic.inference.onnx_backend import usable_cores
 from dialogic.rendering.console import run_for_user

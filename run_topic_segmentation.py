@@ -12,25 +12,31 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from dialogic.formats.atomic import write_json, write_text
+from dialogic.atomic import write_json, write_text
 from dialogic.hub.uploading import Publisher
 from dialogic.inference.errors import InputError
 from dialogic.rendering.console import run_for_user
-from dialogic.topics.arguments import MIXED, MRPC, TopicArguments
-from dialogic.topics.as_text import on_running_text
-from dialogic.topics.bilstm_training import train_bilstm
-from dialogic.topics.comparison import baseline, plot_tolerances, result_tables, tune, validate
-from dialogic.topics.context_training import train_context_model
-from dialogic.topics.corpus import read_segmented
-from dialogic.topics.cue_training import train_cue_model
-from dialogic.topics.cutting import TopicSegmenter
-from dialogic.topics.data import SAMPLE, load_documents, load_pairs
-from dialogic.topics.mixed import cue_corpus, load_mixed
-from dialogic.topics.pair_training import THESIS_RULE, pair_scores, train_pair_model
-from dialogic.topics.saving import push_topic_model, write_topic_card
-from dialogic.topics.similarity import Embeddings
-from dialogic.topics.streams import IN_ORDER, validators
-from dialogic.topics.sweeps import plot_sweep, run_sweep, sweep_table
+from dialogic.topics.experiments.arguments import MIXED, MRPC, TopicArguments
+from dialogic.topics.experiments.as_text import on_running_text
+from dialogic.topics.experiments.comparison import (
+    baseline,
+    plot_tolerances,
+    result_tables,
+    tune,
+    validate,
+)
+from dialogic.topics.experiments.corpora.corpus import read_segmented
+from dialogic.topics.experiments.corpora.data import SAMPLE, load_documents, load_pairs
+from dialogic.topics.experiments.corpora.mixed import cue_corpus, load_mixed
+from dialogic.topics.experiments.corpora.streams import IN_ORDER, validators
+from dialogic.topics.experiments.saving import push_topic_model, write_topic_card
+from dialogic.topics.experiments.sweeps import plot_sweep, run_sweep, sweep_table
+from dialogic.topics.experiments.training.bilstm import train_bilstm
+from dialogic.topics.experiments.training.context import train_context_model
+from dialogic.topics.experiments.training.cue import train_cue_model
+from dialogic.topics.experiments.training.pair import THESIS_RULE, pair_scores, train_pair_model
+from dialogic.topics.segmenter.cutting import TopicSegmenter
+from dialogic.topics.segmenter.similarity import Embeddings
 
 
 def compare(arguments: TopicArguments, folder: Path) -> dict[str, Any]:

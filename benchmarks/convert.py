@@ -19,12 +19,12 @@ from pathlib import Path
 
 from timing import time_python
 
-from dialogic.corpus.coded import read_coded
-from dialogic.corpus.writing import write_records
-from dialogic.formats.atomic import write_json
+from dialogic.atomic import write_json
+from dialogic.files.coded import read_coded
+from dialogic.files.writing import write_records
 from dialogic.inference.repertoires import LABELS
+from dialogic.provenance import Provenance
 from dialogic.records import Record, complete_span
-from dialogic.review.layout import ReviewInfo
 
 ROOT = Path(__file__).parent.parent
 
@@ -84,11 +84,11 @@ def main() -> None:
         packed = subprocess.run(command, cwd=ROOT, check=True, capture_output=True).stdout
         with tarfile.open(fileobj=BytesIO(packed)) as archive:
             archive.extractall(folder, filter="data")
-        write_records(folder / "few.jsonl", answers[:5].copy, ReviewInfo())
+        write_records(folder / "few.jsonl", answers[:5].copy, Provenance())
         for source in (folder, ROOT):  # so that no timed run compiles a module
             convert(source, folder / "few.jsonl", folder / "few.xlsx")
             convert(source, folder / "few.xlsx", folder / "few-again.jsonl")
-        write_records(folder / "answers.jsonl", answers.copy, ReviewInfo())
+        write_records(folder / "answers.jsonl", answers.copy, Provenance())
         for step, given, output in (
             ("jsonl_to_xlsx", "answers.jsonl", "{}.xlsx"),
             ("xlsx_to_jsonl", "{}.xlsx", "{}.jsonl"),

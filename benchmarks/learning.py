@@ -25,8 +25,8 @@ from learning_replay import (
 )
 from learning_studies import Study, new_parser, open_store, read_studies
 
+from dialogic.atomic import write_json
 from dialogic.embeddings.store import PieceStore
-from dialogic.formats.atomic import write_json
 from dialogic.learning.learner import Learner
 from dialogic.rendering.console import run_for_user
 from dialogic.training.plots import new_figure, save_figure

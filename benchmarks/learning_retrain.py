@@ -12,8 +12,8 @@ from learning_replay import Scores, drawn, score_labels
 from learning_studies import TWO_CODERS, Study, new_parser, open_store, read_studies
 
 from dialogic import cli
+from dialogic.atomic import write_json, write_text
 from dialogic.embeddings.store import PieceStore
-from dialogic.formats.atomic import write_json, write_text
 from dialogic.inference.checkpoint import Checkpoint
 from dialogic.inference.errors import InputError
 from dialogic.learning.learner import Learner

@@ -21,8 +21,8 @@ from learning_replay import (
 )
 from learning_studies import Study, new_parser, open_store, read_studies
 
+from dialogic.atomic import write_json
 from dialogic.embeddings.store import PieceStore
-from dialogic.formats.atomic import write_json
 from dialogic.learning.learner import Learner
 from dialogic.learning.recipe import RECIPE, Recipe
 from dialogic.rendering.console import run_for_user

@@ -21,8 +21,8 @@ from tempfile import TemporaryDirectory
 from learning_replay import Scores, drawn, split, table
 from learning_studies import Study, new_parser, open_store, read_studies
 
+from dialogic.atomic import write_json
 from dialogic.embeddings.store import PieceStore
-from dialogic.formats.atomic import write_json
 from dialogic.learning.learner import Learner
 from dialogic.records import Record
 from dialogic.rendering.console import run_for_user

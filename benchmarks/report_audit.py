@@ -14,19 +14,19 @@ from pathlib import Path
 import numpy as np
 
 import dialogic
+from dialogic.atomic import write_json
 from dialogic.corpus.codings import hold_out_questions, read_senior_coding
 from dialogic.corpus.reading import read_corpus
 from dialogic.corpus.splitting import without
-from dialogic.formats.atomic import write_json
 from dialogic.records import Prediction, Record, complete_span
 from dialogic.rendering.console import run_for_user
 from dialogic.rendering.tables import ReportTable
-from dialogic.reports.comparing import GroupComparison
-from dialogic.reports.correction import Correction
-from dialogic.reports.estimates import estimate
-from dialogic.reports.grouping import Grouping
-from dialogic.reports.measures import FAMILY, REPERTOIRE, Measures, Tally
-from dialogic.reports.span_table import Floats, Mask, SpanTable
+from dialogic.reports.data.grouping import Grouping
+from dialogic.reports.data.measures import FAMILY, REPERTOIRE, Measures, Tally
+from dialogic.reports.data.span_table import Floats, Mask, SpanTable
+from dialogic.reports.statistics.comparing import GroupComparison
+from dialogic.reports.statistics.correction import Correction
+from dialogic.reports.statistics.estimates import estimate
 
 SIZES = 100, 300
 OTHERS = "hyperion.xlsx", "interviews.xlsx", "hyperion_recoded.xlsx"

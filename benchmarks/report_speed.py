@@ -16,7 +16,7 @@ from pathlib import Path
 
 from timing import time_python
 
-from dialogic.formats.atomic import write_json
+from dialogic.atomic import write_json
 from dialogic.inference.repertoires import LABELS
 from dialogic.records import Record, complete_span
 from dialogic.rendering.console import run_for_user

@@ -13,15 +13,15 @@ from typing import NamedTuple
 import numpy as np
 from scipy.stats import chi2_contingency
 
-from dialogic.formats.atomic import write_json
+from dialogic.atomic import write_json
 from dialogic.inference.repertoires import LABELS, family_of
 from dialogic.rendering.console import run_for_user
 from dialogic.rendering.numbers import Share
 from dialogic.rendering.tables import ReportTable
-from dialogic.reports.comparing import SIGNIFICANT, compare_groups
-from dialogic.reports.grouping import Grouping
-from dialogic.reports.measures import FAMILY, REPERTOIRE, Measures
-from dialogic.reports.span_table import Floats, SpanTable, cross_totals
+from dialogic.reports.data.grouping import Grouping
+from dialogic.reports.data.measures import FAMILY, REPERTOIRE, Measures
+from dialogic.reports.data.span_table import Floats, SpanTable, cross_totals
+from dialogic.reports.statistics.comparing import SIGNIFICANT, compare_groups
 
 PERMUTATIONS = 1000
 HABITS = 2.0  # a Dirichlet's concentration: two spans of one person correlate by 1 / (1 + this)

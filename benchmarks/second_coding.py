@@ -10,11 +10,11 @@ from pathlib import Path
 
 from sklearn.metrics import accuracy_score, cohen_kappa_score
 
+from dialogic.atomic import write_json
 from dialogic.corpus.codings import with_second_coding
 from dialogic.corpus.reading import read_corpus
 from dialogic.evaluation.classification import rank_gold_spans
 from dialogic.evaluation.measures import documents_of
-from dialogic.formats.atomic import write_json
 from dialogic.inference.loading import find_checkpoints, load_analyzer
 from dialogic.inference.spans import Span
 from dialogic.rendering.console import run_for_user

@@ -19,10 +19,10 @@ from typing import Any
 
 from timing import time_python
 
-from dialogic.corpus.coded import read_coded
+from dialogic.atomic import write_json
 from dialogic.corpus.reading import CodedText, read_corpus
 from dialogic.evaluation.measures import documents_of, measures, tally
-from dialogic.formats.atomic import write_json
+from dialogic.files.coded import read_coded
 from dialogic.inference.analysis import as_spans
 from dialogic.inference.checkpoint import Checkpoint
 from dialogic.inference.onnx_backend import usable_cores

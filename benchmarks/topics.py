@@ -12,10 +12,10 @@ from pathlib import Path
 
 from timing import time_python
 
-from dialogic.formats.atomic import write_json
+from dialogic.atomic import write_json
 from dialogic.inference.onnx_backend import usable_cores
 from dialogic.rendering.console import run_for_user
-from dialogic.topics.corpus import read_segmented, sentences_of
+from dialogic.topics.experiments.corpora.corpus import read_segmented, sentences_of
 
 ROOT = Path(__file__).resolve().parent.parent
 

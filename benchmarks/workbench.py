@@ -25,12 +25,12 @@ import psutil
 from playwright.sync_api import Page, sync_playwright
 
 import dialogic
-from dialogic.formats.atomic import write_json
-from dialogic.formats.project_files import project_file
+from dialogic.atomic import write_json
 from dialogic.inference.checkpoint import Checkpoint
+from dialogic.project_files import project_file
+from dialogic.provenance import Provenance
 from dialogic.records import Record, complete_span
 from dialogic.rendering.console import run_for_user
-from dialogic.review.layout import ReviewInfo
 from dialogic.study.decisions import checked
 from dialogic.study.files import write_study
 
@@ -181,7 +181,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         study = Path(folder, "large.dialogic")
         if not (built := arguments.study or study).exists():
-            info = ReviewInfo.of_model(Checkpoint(None), "it")
+            info = Provenance.of_model(Checkpoint(None), "it")
             write_study(built, answers(arguments.answers, arguments.checked), info)
         if built != study:
             shutil.copyfile(built, study)

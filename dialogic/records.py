@@ -70,3 +70,13 @@ def free_name(name: str, taken: Collection[str]) -> str:
         copy += 1
         free = f"{name} ({copy})"
     return free
+
+
+def as_text(value: object) -> str:
+    """A field's or a cell's value as text. A missing one is empty."""
+    return "" if value is None else str(value)
+
+
+def is_blank(value: object) -> bool:
+    """Whether a field or a cell is missing, or holds only white space."""
+    return value is None or not str(value).strip()

@@ -1,7 +1,7 @@
 """A small study with suggestions, and a coder to work on it."""
 
+from dialogic.provenance import Provenance
 from dialogic.records import Record, complete_span, is_checked
-from dialogic.review.layout import ReviewInfo
 from dialogic.study.coding import Decision, decide
 from dialogic.study.files import each_record, write_study
 from dialogic.study.snapshots import snapshot
@@ -42,7 +42,7 @@ def survey(answers=ANSWERS):
 
 
 def make_study(path, records=None):
-    write_study(path, survey() if records is None else records, ReviewInfo())
+    write_study(path, survey() if records is None else records, Provenance())
     return path
 
 

@@ -6,13 +6,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ..corpus.collection import read_files
-from ..corpus.writing import check_records_output, write_records
-from ..formats.tables import ReadOptions
+from ..files.sources import read_files
+from ..files.tables.table import ReadOptions
+from ..files.workbook.layout import LANGUAGES
+from ..files.writing import check_records_output, write_records
 from ..inference.checkpoint import Checkpoint
 from ..inference.errors import InputError
+from ..provenance import Provenance
 from ..records import Record
-from ..review.layout import LANGUAGES, ReviewInfo
 from .results import Records
 
 
@@ -49,7 +50,7 @@ def write(
     if not all(isinstance(record, Record) for record in kept):
         raise TypeError("Expected records, as `read` gives them, or `Record(text, spans=spans)`.")
     check_records_output(Path(path), [], overwrite, keeps=kept)
-    info = ReviewInfo.of_model(Checkpoint(), language)
+    info = Provenance.of_model(Checkpoint(), language)
     used = (span["label"] for record in kept for span in record.spans if span["label"])
     labels = list(dict.fromkeys([*info.labels, *used]))
     info = replace(info, labels=labels, quality=None, models=())

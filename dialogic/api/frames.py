@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from ..formats.limits import check_text
-from ..formats.tables import TEXT_NAMES, find_column, missing_column
+from ..files.limits import check_text
+from ..files.tables.table import TEXT_NAMES, find_column, missing_column
 from ..inference.errors import InputError
 from ..inference.spans import LabelledSpan
 from ..records import free_name

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
-from ..formats.limits import check_text
+from ..files.limits import check_text
 from ..inference.errors import InputError
 from ..inference.loading import find_checkpoints, shared_analyzer, text_of
 from ..records import Record, is_checked

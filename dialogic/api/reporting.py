@@ -4,17 +4,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..corpus.coded import read_coded
-from ..formats.tables import ReadOptions
+from ..files.coded import read_coded
+from ..files.tables.table import ReadOptions
 from ..inference.errors import InputError
 from ..inference.repertoires import LABELS, find_label
 from ..records import Record
-from ..reports.coders import agreement_in_file, agreement_of, coder_names
-from ..reports.exporting import report_data, respondent_table
-from ..reports.options import ReportOptions
-from ..reports.results import Results, build_results
-from ..reports.weights import read_weights
-from ..reports.writing import check_report_output, guarded, write_figures, write_report
+from ..reports.agreement.coders import agreement_in_file, agreement_of, coder_names
+from ..reports.content.results import Results, build_results
+from ..reports.data.options import ReportOptions
+from ..reports.data.weights import read_weights
+from ..reports.output.exporting import report_data, respondent_table
+from ..reports.output.writing import check_report_output, guarded, write_figures, write_report
 
 if TYPE_CHECKING:
     from pandas import DataFrame

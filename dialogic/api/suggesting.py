@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 
-from ..corpus.collection import read_files
 from ..embeddings.store import PieceStore
+from ..files.sources import read_files
 from ..inference.checkpoint import Checkpoint
 from ..inference.errors import InputError
 from ..learning.labeller import Estimate

@@ -4,7 +4,7 @@ from numbers import Integral
 from os import PathLike
 from pathlib import Path
 
-from ..formats.limits import check_text
+from ..files.limits import check_text
 from ..inference.errors import InputError
 from ..topics.finding import TopicSegment, choose_segmenter, find_topics
 from ..topics.layout import lay_out, read_document

@@ -5,12 +5,12 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from ..corpus.guarding import check_replacing
-from ..formats.atomic import check_output
+from ..atomic import check_output
+from ..files.overwriting import check_replacing
 from ..inference.errors import InputError
 from ..rendering.console import harmless
-from ..reports.coders import Agreement, agreement_in_file, agreement_of, coder_names
-from ..reports.writing import AGREEMENT_SUFFIXES, guarded, write_agreement
+from ..reports.agreement.coders import Agreement, agreement_in_file, agreement_of, coder_names
+from ..reports.output.writing import AGREEMENT_SUFFIXES, guarded, write_agreement
 from .options import open_coded, read_options
 
 logger = logging.getLogger(__name__)

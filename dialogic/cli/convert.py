@@ -4,13 +4,13 @@ import logging
 from argparse import Namespace
 from dataclasses import replace
 
-from ..corpus.collector import without_collector
-from ..corpus.suggestions import as_suggestions
-from ..corpus.writing import OUTPUT_SUFFIXES, check_fits, check_records_output, write_records
-from ..formats.atomic import check_output
-from ..formats.tables import quoted
-from ..review.anonymising import Replacements, drop_columns, replace_names
-from ..review.name_lists import read_names
+from ..atomic import check_output
+from ..editing.anonymising import Replacements, drop_columns, replace_names
+from ..files.hand_coded.suggestions import as_suggestions
+from ..files.name_lists import read_names
+from ..files.tables.table import quoted
+from ..files.writing import OUTPUT_SUFFIXES, check_fits, check_records_output, write_records
+from ..pause_gc import without_collector
 from .options import input_files, open_input
 
 logger = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ def run(arguments: Namespace) -> None:
         _report_replacements(names)
     logger.info("Wrote %s records to %s.", f"{len(records):,}", output)
     if output.suffix.lower() == ".json":
-        from ..exchange.label_studio import config_path
+        from ..files.qda.label_studio import config_path
 
         logger.info("Label Studio's labelling config is in %s.", config_path(output))
 

@@ -9,18 +9,18 @@ from pathlib import Path
 from typing import TypedDict
 
 from .. import __version__
-from ..corpus.coded import CODED_SUFFIXES
-from ..corpus.collection import Unreviewed
-from ..corpus.folders import Source, list_sources
-from ..corpus.writing import check_fits, check_records_output, write_records
+from ..files.coded import CODED_SUFFIXES
+from ..files.folders import Source, list_sources
+from ..files.sources import Unreviewed
+from ..files.writing import check_fits, check_records_output, write_records
 from ..inference.checkpoint import Checkpoint, digest_files
 from ..inference.errors import InputError
 from ..inference.loading import Analyzer, find_checkpoints, load_analyzer
 from ..inference.onnx_backend import usable_cores
 from ..inference.repeats import LabelOnce
-from ..labelling.journal import Journal, Label, OfRecords, Process, label_records
+from ..operations.journal import Journal, Label, OfRecords, Process, label_records
+from ..provenance import Provenance
 from ..rendering.terminal import print_records
-from ..review.layout import ReviewInfo
 from .options import input_names, input_path, input_sources, read_options
 
 logger = logging.getLogger(__name__)
@@ -71,7 +71,7 @@ def _label(sources: Sequence[Source], arguments: Namespace, process: Process) ->
         label, info = _learnt(labelling, earlier, cut, arguments, process)
     else:
         label = _plain(labelling, cutting, cut, arguments, process)
-        info = ReviewInfo.of_model(labelling, arguments.language)
+        info = Provenance.of_model(labelling, arguments.language)
 
     if output is None:
         print_records(label_records(records(), label), sys.stdout, arguments.language)
@@ -118,7 +118,7 @@ def _learnt(
     cut: _Cutting,
     arguments: Namespace,
     process: Process,
-) -> tuple[Label, ReviewInfo]:
+) -> tuple[Label, Provenance]:
     from ..embeddings.store import PieceStore
     from ..learning.suggesting import info_after, learn_from, learnt_from  # slow to import
 
@@ -126,7 +126,7 @@ def _learnt(
     learner = learn_from(earlier, store, arguments.extra_labels)
     for line in learnt_from(learner) if process.rank == 0 else ():
         logger.info("%s", line)
-    info = info_after(learner, ReviewInfo.of_model(checkpoint, arguments.language))
+    info = info_after(learner, Provenance.of_model(checkpoint, arguments.language))
     return OfRecords(partial(learner.label, **cut)), info
 
 

@@ -11,13 +11,13 @@ from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..formats.tables import ReadOptions
+from ..files.tables.table import ReadOptions
 from ..inference.errors import InputError
 from ..notices import collect_notices
 
 if TYPE_CHECKING:
-    from ..corpus.coded import CodedFile
-    from ..corpus.folders import Source
+    from ..files.coded import CodedFile
+    from ..files.folders import Source
 
 logger = logging.getLogger(__name__)
 
@@ -52,9 +52,9 @@ def input_names(arguments: Namespace) -> list[str]:
 
 def input_sources(arguments: Namespace, uncoded: bool = True) -> list["Source"]:
     """In a folder, the command's other files are no input."""
-    from ..corpus.coded import CODED_SUFFIXES
-    from ..corpus.collection import READABLE_SUFFIXES
-    from ..corpus.folders import list_sources
+    from ..files.coded import CODED_SUFFIXES
+    from ..files.folders import list_sources
+    from ..files.sources import READABLE_SUFFIXES
 
     named = (value for name, value in vars(arguments).items() if name != "input")
     others = [value for value in named if isinstance(value, Path)]
@@ -88,13 +88,13 @@ def open_any(arguments: Namespace) -> "CodedFile":
 
 def open_coded(path: Path, arguments: Namespace) -> "CodedFile":
     """Reads a coded file, and says what needed repair."""
-    from ..corpus.coded import read_coded
+    from ..files.coded import read_coded
 
     return _reported(read_coded(path, arguments.extra_labels, read_options(arguments)))
 
 
 def _open(arguments: Namespace, uncoded: bool) -> "CodedFile":
-    from ..corpus.collection import read_sources
+    from ..files.sources import read_sources
 
     sources, options = input_sources(arguments, uncoded), read_options(arguments)
     attributes = getattr(arguments, "attributes", None)
@@ -102,7 +102,7 @@ def _open(arguments: Namespace, uncoded: bool) -> "CodedFile":
 
 
 def _reported(coded: "CodedFile") -> "CodedFile":
-    from ..corpus.repair import EXACT
+    from ..files.hand_coded.repair import EXACT
 
     if coded.unusable_labels or coded.outcomes.keys() - {EXACT}:
         logger.warning("%s", coded.report())

@@ -4,15 +4,15 @@ import logging
 from argparse import Namespace
 from pathlib import Path
 
-from ..corpus.coded import CodedFile
-from ..corpus.collector import without_collector
+from ..files.coded import CodedFile
 from ..inference.errors import InputError
+from ..pause_gc import without_collector
 from ..rendering.console import harmless
-from ..reports.coders import Agreement, agreement_in_study, agreement_of, coder_names
-from ..reports.options import ReportOptions
-from ..reports.results import build_results
-from ..reports.weights import read_weights
-from ..reports.writing import check_report_output, guarded, write_figures, write_report
+from ..reports.agreement.coders import Agreement, agreement_in_study, agreement_of, coder_names
+from ..reports.content.results import build_results
+from ..reports.data.options import ReportOptions
+from ..reports.data.weights import read_weights
+from ..reports.output.writing import check_report_output, guarded, write_figures, write_report
 from .options import input_files, input_name, open_coded, open_input
 
 logger = logging.getLogger(__name__)

@@ -5,9 +5,9 @@ from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..corpus.writing import OUTPUT_SUFFIXES, check_fits, check_records_output, write_records
+from ..atomic import check_output
 from ..embeddings.store import PieceStore
-from ..formats.atomic import check_output
+from ..files.writing import OUTPUT_SUFFIXES, check_fits, check_records_output, write_records
 from ..inference.checkpoint import Checkpoint
 from ..inference.errors import InputError
 from ..inference.repertoires import label_name
@@ -19,9 +19,9 @@ from ..learning.suggesting import (
     refuse_unknown_labels,
     suggest_again,
 )
+from ..provenance import Provenance
 from ..rendering.console import harmless
 from ..rendering.tables import ReportTable
-from ..review.layout import ReviewInfo
 from .options import input_files, open_any
 
 logger = logging.getLogger(__name__)
@@ -62,7 +62,7 @@ def run(arguments: Namespace) -> None:
         logger.info("Nothing was written: name a file with -o.")
     else:
         is_new = not any(record.spans for record in coded.records)
-        info = ReviewInfo.of_model(checkpoint, arguments.language) if is_new else coded.info
+        info = Provenance.of_model(checkpoint, arguments.language) if is_new else coded.info
         info = replace(info_after(done.learner, info), language=arguments.language)
         write_records(output, done.records.copy, info, delimiter, keep_old=overwrite)
         logger.info("Wrote %s records to %s.", f"{len(done.records):,}", output)

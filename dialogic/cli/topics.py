@@ -3,9 +3,9 @@
 import json
 from argparse import Namespace
 
-from ..corpus.guarding import check_replacing, keeping_old
-from ..corpus.writing import one_line
-from ..formats.atomic import check_output, write_text
+from ..atomic import check_output, write_text
+from ..files.overwriting import check_replacing, keeping_old
+from ..files.writing import one_line
 from ..rendering.console import harmless
 from ..topics.finding import TopicSegment, choose_segmenter, find_topics
 from ..topics.layout import read_document

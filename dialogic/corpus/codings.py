@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ..formats.cells import as_text
-from ..formats.limits import check_file
-from ..formats.tables import QUESTION_NAMES, TEXT_NAMES, ReadOptions, Table, read_tables
+from ..files.coded import CodedFile
+from ..files.hand_coded.layout import RawRecord, required_column
+from ..files.limits import check_file
+from ..files.tables.table import QUESTION_NAMES, TEXT_NAMES, ReadOptions, Table, read_tables
 from ..inference.spans import Span
-from .coded import CodedFile
-from .convention import RawRecord, required_column
+from ..records import as_text
 from .reading import CodedText, Corpus, build_corpus
 from .splitting import Splits, keys_of, take_share, without
 

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..formats.cells import as_text
-from ..formats.surveys import SHEET_FIELD
+from ..files.coded import CodedFile, read_coded
+from ..files.surveys.reading import SHEET_FIELD
 from ..inference.spans import Span
-from ..records import is_checked
-from .coded import CodedFile, read_coded
+from ..records import as_text, is_checked
 
 if TYPE_CHECKING:
     from datasets import Dataset

@@ -11,7 +11,7 @@ from typing import Any
 
 from ..inference.errors import InputError, first_line
 from ..inference.predictors import GRANULARITIES
-from ..reports.page import render_part
+from ..reports.output.page import render_part
 from .service import Service, pasted_record
 from .serving import environment, private_folder
 from .upload import Upload

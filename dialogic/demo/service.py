@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from ..corpus.collection import read_unreviewed
-from ..formats.tables import ReadOptions
+from ..files.sources import read_unreviewed
+from ..files.tables.table import ReadOptions
+from ..files.workbook.writing import write_workbook
 from ..inference.errors import InputError
 from ..inference.loading import find_checkpoints, load_analyzer
-from ..labelling.journal import label_records
+from ..operations.journal import label_records
+from ..provenance import Provenance
 from ..records import Record
-from ..reports.options import ReportOptions
-from ..reports.page import render_part
-from ..reports.results import build_results
-from ..review.layout import ReviewInfo
-from ..review.workbook import write_workbook
+from ..reports.content.results import build_results
+from ..reports.data.options import ReportOptions
+from ..reports.output.page import render_part
 from .words import demo_words, refusal
 
 MAX_UPLOAD_MEGABYTES = 10
@@ -41,7 +41,7 @@ class Service:
 
     def show_file(self, labelled: list[Record], workbook: Path, language: str) -> str:
         """Write the review workbook, and return the distribution as HTML."""
-        info = ReviewInfo.of_model(self.checkpoint, language)
+        info = Provenance.of_model(self.checkpoint, language)
         write_workbook(workbook, labelled, info)
         results = build_results(labelled, ReportOptions(language), info)
         first = [record for record in labelled if record.spans][:_SHOWN_RECORDS]

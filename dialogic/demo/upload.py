@@ -13,10 +13,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from ..corpus.coded import is_coded
-from ..formats.preview import Preview, preview
-from ..formats.records import INPUT_SUFFIXES, PROSE_SUFFIXES
-from ..formats.tables import ReadOptions
+from ..files.coded import is_coded
+from ..files.preview import Preview, preview
+from ..files.tables.table import ReadOptions
+from ..files.uncoded import INPUT_SUFFIXES, PROSE_SUFFIXES
 from ..inference.errors import InputError
 from ..notices import Notice, collect_notices
 from ..records import Record

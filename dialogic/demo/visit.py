@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..inference.errors import InputError
 from ..records import Record
-from ..reports.page import render_part
+from ..reports.output.page import render_part
 from .service import MAX_UPLOAD_MEGABYTES, Service
 from .upload import MAX_UPLOAD_BYTES, SPLITS, Upload
 from .words import demo_words, grouped, worded

@@ -5,11 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..formats.cells import as_text
-from ..formats.records import read_records
-from ..formats.tables import ReadOptions, find_column
+from ..files.tables.table import ReadOptions, find_column
+from ..files.uncoded import read_records
 from ..inference.errors import InputError
-from ..records import Record
+from ..records import Record, as_text
 
 # A task's score is the mean of its columns' macro F1.
 SENTIPOLC = {"subjectivity": ("subj",), "polarity": ("opos", "oneg"), "irony": ("iro",)}

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from ..corpus.reading import CodedText
-from ..formats.limits import check_file
-from ..formats.plain import read_json_lines
+from ..files.limits import check_file
+from ..files.text import read_json_lines
 from ..inference.analysis import Document
 from ..inference.decoding import softmax
 from ..inference.errors import InputError

@@ -11,10 +11,10 @@ from huggingface_hub import RepoCard, SpaceCardData
 from packaging.requirements import Requirement
 from packaging.version import Version
 
-from ..formats.project_files import PACKAGE, project_file
 from ..inference.checkpoint import TASK, Checkpoint
 from ..inference.errors import InputError
 from ..inference.onnx_backend import runs_on_onnx
+from ..project_files import PACKAGE, project_file
 from ..rendering.templating import render
 from .uploading import copy_model, stage_checkpoint
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from huggingface_hub import HfApi, get_token
 from huggingface_hub.errors import HfHubHTTPError
 
-from ..formats.project_files import project_file
 from ..inference.checkpoint import PAIRED_SEGMENTER, SHIPPED, Checkpoint
 from ..inference.errors import InputError, first_line
+from ..project_files import project_file
 
 logger = logging.getLogger(__name__)
 

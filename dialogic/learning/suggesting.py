@@ -6,16 +6,16 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ..corpus.coded import CodedFile
-from ..corpus.collection import read_files
-from ..corpus.collector import without_collector
 from ..embeddings.store import PieceStore
-from ..formats.tables import quoted
+from ..files.coded import CodedFile
+from ..files.sources import read_files
+from ..files.tables.table import quoted
 from ..inference.errors import InputError, did_you_mean
 from ..inference.repertoires import LABELS, known_names
 from ..notices import warn
+from ..pause_gc import without_collector
+from ..provenance import Provenance
 from ..records import Record, is_checked
-from ..review.layout import ReviewInfo
 from .audit import with_sample
 from .checks import is_cut_by_hand, lessons
 from .deciding import decide_copies
@@ -152,12 +152,12 @@ def learnt_from(learner: Learner) -> list[str]:
     return lines
 
 
-def info_after(learner: Learner, info: ReviewInfo) -> ReviewInfo:
+def info_after(learner: Learner, info: Provenance) -> Provenance:
     """What a file says of its model. The error measured of the model alone no longer applies."""
     labels = list(dict.fromkeys([*LABELS, *info.labels, *learner.labels]))
     if not learner.checks:
         return replace(info, labels=labels)
-    model = ReviewInfo.of_model(learner.store.checkpoint, info.language)
+    model = Provenance.of_model(learner.store.checkpoint, info.language)
     return replace(info.after(model), labels=labels, quality={})
 
 

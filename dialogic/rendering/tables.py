@@ -64,7 +64,7 @@ def write_tables(
     path: Path, tables: Iterable[ReportTable], language: str = "en", data: ReportTable | None = None
 ) -> None:
     """One sheet a table. `data` goes last, with nothing but its header and rows."""
-    from .data_sheet import copy_with_rows
+    from ..files.tables.data_sheet import copy_with_rows
 
     if data is None:
         _write_sheets(path, tables, language)
@@ -77,7 +77,7 @@ def write_tables(
 def _write_sheets(
     path: Path, tables: Iterable[ReportTable], language: str, empty_sheet: str | None = None
 ) -> None:
-    from ..formats.xlsx_writing import new_workbook, write_cell
+    from ..files.tables.xlsx_writing import new_workbook, write_cell
 
     with new_workbook(path, TABLES_MARK) as book:
         bold = book.add_format({"bold": True, "text_wrap": True, "valign": "top"})

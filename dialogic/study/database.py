@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 
-from ..formats.atomic import atomic_path
+from ..atomic import atomic_path
 from ..inference.errors import InputError
 
 STUDY_SUFFIX = ".dialogic"

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
-from ..formats.atomic import atomic_path
+from ..atomic import atomic_path
+from ..provenance import Provenance
 from ..records import Record
-from ..review.layout import ReviewInfo
 from .codebook import admit_labels
 from .decisions import uncoded
 from .store import Study
@@ -20,7 +20,7 @@ def each_record(study: Study) -> Iterator[Record]:
         yield record
 
 
-def read_study(path: Path) -> tuple[list[Record], ReviewInfo]:
+def read_study(path: Path) -> tuple[list[Record], Provenance]:
     with closing(Study.open(path, migrate=False)) as study:
         return list(each_record(study)), study.info
 
@@ -31,7 +31,7 @@ def read_codings(path: Path) -> dict[str, list[Record]]:
         return codings(study)
 
 
-def write_study(path: Path, records: Iterable[Record], info: ReviewInfo) -> None:
+def write_study(path: Path, records: Iterable[Record], info: Provenance) -> None:
     with atomic_path(path) as scratch:
         scratch.unlink(missing_ok=True)
         with closing(Study.create(scratch, info)) as study, study.transaction():

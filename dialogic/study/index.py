@@ -6,9 +6,8 @@ import unicodedata
 from hashlib import blake2b
 from zlib import crc32
 
-from ..formats.cells import as_text
 from ..inference.spans import LabelledSpan
-from ..records import Record, is_checked
+from ..records import Record, as_text, is_checked
 from .decisions import decided
 
 LONGEST_VALUE = 200  # characters: a longer field is prose, and nothing to filter by

@@ -10,10 +10,9 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
-from ..formats.cells import as_text
 from ..inference.errors import InputError
 from ..inference.spans import LabelledSpan, trim
-from ..records import Record, complete_span, is_checked
+from ..records import Record, as_text, complete_span, is_checked
 from .adding import insert_records
 from .codebook import admit_labels
 from .database import back_up, explained

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from ..editing.anonymising import Replacements, replace_names
 from ..inference.errors import InputError
 from ..records import Record, free_name
-from ..review.anonymising import Replacements, replace_names
 from .index import forget_record, index_record
 from .store import AUDIT, REMOVED, STUDY, Study, bare, decode, encode, holds_spans
 from .teams import SETTLED

@@ -14,8 +14,8 @@ from typing import Any, Self
 
 from ..inference.errors import InputError
 from ..inference.spans import LabelledSpan
+from ..provenance import Provenance
 from ..records import Record, complete_span
-from ..review.layout import ReviewInfo
 from .database import create_database, explained, open_database
 from .decisions import Spans, decided, uncoded
 from .index import forget_record, index_record, index_spans
@@ -62,7 +62,7 @@ class Study:
         return cls(path, open_database(path, migrate))
 
     @classmethod
-    def create(cls, path: Path, info: ReviewInfo) -> Self:
+    def create(cls, path: Path, info: Provenance) -> Self:
         study = cls(path, create_database(path))
         with study.transaction():
             study.put(STUDY, "info", asdict(info))
@@ -124,15 +124,15 @@ class Study:
         return self.column(query, prefix, prefix + "\U0010ffff")
 
     @property
-    def info(self) -> ReviewInfo:
-        info = ReviewInfo(**self.get(STUDY, "info"))
+    def info(self) -> Provenance:
+        info = Provenance(**self.get(STUDY, "info"))
         info.labels = list(dict.fromkeys([*info.labels, *(self.get(STUDY, "codebook") or ())]))
         return info
 
-    def name_model(self, model: ReviewInfo) -> None:
+    def name_model(self, model: Provenance) -> None:
         """The one whose suggestions are being stored, which may be later than the study."""
         with self.transaction():
-            info = ReviewInfo(**self.get(STUDY, "info"))
+            info = Provenance(**self.get(STUDY, "info"))
             if (named := info.after(model)) != info:
                 self.put(STUDY, "info", asdict(named))
 

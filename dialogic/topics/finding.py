@@ -10,11 +10,11 @@ import numpy as np
 
 from ..inference.errors import InputError
 from ..inference.spans import partition
-from .cutting import TopicSegmenter
 from .keywords import find_keywords
 from .layout import Document, Unit, plain_sentences, with_times
-from .loading import ENCODER, SHIPPED, load_topic_segmenter
-from .placing import StretchRule, preferring
+from .segmenter.cutting import TopicSegmenter
+from .segmenter.loading import ENCODER, SHIPPED, load_topic_segmenter
+from .segmenter.placing import StretchRule, preferring
 
 logger = logging.getLogger(__name__)
 

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from ..formats.limits import check_file, check_text
-from ..formats.records import PROSE_SUFFIXES, read_records
-from ..formats.speakers import usual_interviewers
-from ..formats.subtitles import SUBTITLE_SUFFIXES
-from ..formats.tables import ReadOptions
-from ..formats.transcripts import looks_like_transcript, read_transcript_lines
-from ..formats.turns import Line, Turn, find_turns
+from ..files.limits import check_file, check_text
+from ..files.tables.table import ReadOptions
+from ..files.transcripts.reading import looks_like_transcript, read_transcript_lines
+from ..files.transcripts.speakers import usual_interviewers
+from ..files.transcripts.subtitles import SUBTITLE_SUFFIXES
+from ..files.transcripts.turns import Line, Turn, find_turns
+from ..files.uncoded import PROSE_SUFFIXES, read_records
 from ..inference.errors import InputError
 from .sentences import as_read, paragraph_starts, split_sentences
-from .wording import split_speakers
+from .tokens import split_speakers
 
 SUFFIXES = (*PROSE_SUFFIXES, *SUBTITLE_SUFFIXES)
 # How much likelier a change of topic is before such a unit than before another.

@@ -11,9 +11,9 @@ from typing import Any
 import torch
 from transformers import HfArgumentParser, TrainingArguments
 
-from ..formats.atomic import check_output
-from ..formats.limits import check_file
-from ..formats.plain import read_lines
+from ..atomic import check_output
+from ..files.limits import check_file
+from ..files.text import read_lines
 from ..inference.errors import InputError, did_you_mean, first_line
 from ..inference.torch_backend import cpu_has_bf16
 from .class_weights import WEIGHTINGS

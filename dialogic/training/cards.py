@@ -9,7 +9,7 @@ from typing import Any
 
 from huggingface_hub import EvalResult, ModelCardData
 
-from ..formats.atomic import write_text
+from ..atomic import write_text
 from ..hub.uploading import MODEL_PLACEHOLDER, public_name
 from ..inference.checkpoint import CLASSIFIER, JOINT, SEGMENTER, Checkpoint
 from ..rendering.tables import ReportTable

@@ -4,13 +4,13 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..corpus.coded import CodedFile
 from ..corpus.codings import add_new_answers, read_senior_coding, with_second_coding
 from ..corpus.reading import CodedText, Corpus, build_corpus, read_corpus
 from ..corpus.splitting import Splits, split_corpora, take_share, without
-from ..formats.project_files import project_file
+from ..files.coded import CodedFile
 from ..inference.errors import InputError, did_you_mean, first_line
 from ..inference.repertoires import LABELS, find_label
+from ..project_files import project_file
 from .arguments import DataArguments
 
 logger = logging.getLogger(__name__)

@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-from ..formats.atomic import write_text
+from ..atomic import write_text
 from ..hub.uploading import MODEL_PLACEHOLDER
 from ..inference.checkpoint import Checkpoint, digest_files
 from ..inference.standalone import add_code, add_segmenter, copy_checkpoint, update_settings

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..formats.atomic import atomic_path
+from ..atomic import atomic_path
 
 
 def plot_losses(history: Sequence[Mapping[str, Any]], path: Path) -> None:

@@ -12,8 +12,8 @@ import torch
 import transformers
 from transformers import TrainerState, set_seed
 
+from ..atomic import write_json, write_text
 from ..corpus.splitting import Splits
-from ..formats.atomic import write_json, write_text
 from ..hub.uploading import Publisher, push_checkpoint
 from ..inference.errors import InputError
 from .arguments import DataArguments, RunArguments

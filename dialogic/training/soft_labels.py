@@ -8,11 +8,11 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from ..atomic import atomic_path
 from ..corpus.reading import CodedText
 from ..corpus.splitting import Splits, keys_of
 from ..embeddings.cache import cached_arrays
-from ..formats.atomic import atomic_path
-from ..formats.limits import check_file
+from ..files.limits import check_file
 from ..inference.cuts import candidate_cuts
 from ..inference.decoding import boundary_logits, cut_where_likely, logit, pool_span
 from ..inference.encoder import Encoder

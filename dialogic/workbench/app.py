@@ -12,9 +12,9 @@ from ..inference.errors import InputError
 from ..inference.repertoires import FAMILIES, OTHER_FAMILY
 from ..rendering.messages import page_message
 from ..rendering.palette import COLOURS, TINTS
-from .desk import Desk
+from .open_studies import Desk
 from .routes import coding, listing, results, start, study, team
-from .routes.visits import language_of, reply
+from .routes.dependencies import language_of, reply
 
 PAGE = Path(__file__).with_name("page")
 _STATUSES = {

@@ -14,8 +14,8 @@ from .uploads import Uploads
 from .views import View
 
 if TYPE_CHECKING:
-    from ..corpus.coded import CodedFile
-    from ..formats.tables import ReadOptions
+    from ..files.coded import CodedFile
+    from ..files.tables.table import ReadOptions
 
 _SHOWN_RECORDS = 5
 _SHOWN_CHARACTERS = 400
@@ -34,7 +34,7 @@ class Chosen(BaseModel):
     split: Literal["line", "paragraph", "file", "turn"] | None = None
 
     def options(self) -> "ReadOptions":
-        from ..formats.tables import ReadOptions
+        from ..files.tables.table import ReadOptions
 
         return ReadOptions(**self.model_dump(exclude={"upload", "attributes"}))
 
@@ -42,8 +42,8 @@ class Chosen(BaseModel):
 def preview_upload(
     uploads: Uploads, chosen: Chosen, labels: Sequence[str]
 ) -> tuple[View, list[Notice], InputError | None]:
-    from ..corpus.coded import is_coded, read_coded
-    from ..formats.preview import preview
+    from ..files.coded import is_coded, read_coded
+    from ..files.preview import preview
 
     with uploads.on_disk(chosen.upload) as path, collect_notices() as notices:
         options = chosen.options()
@@ -75,9 +75,9 @@ def read_uploads(
     uploads: Uploads, files: Sequence[Chosen], labels: Sequence[str] = (), later: bool = False
 ) -> "CodedFile":
     """Each record names its file, since more may follow. `later` is for those that do."""
-    from ..corpus.attributes import join_attributes
-    from ..corpus.collection import read_sources
-    from ..corpus.folders import Source
+    from ..files.attributes import join_attributes
+    from ..files.folders import Source
+    from ..files.sources import read_sources
 
     whole: CodedFile | None = None
     for chosen in sorted(files, key=lambda each: each.attributes):

@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..embeddings.store import PieceStore
+from ..files.workbook.layout import LANGUAGES
 from ..inference.checkpoint import Checkpoint
 from ..inference.onnx_backend import usable_cores
 from ..learning.learner import Learner
+from ..provenance import Provenance
 from ..records import Record, is_checked
-from ..review.layout import LANGUAGES, ReviewInfo
 from ..study.database import connect
 from ..study.queue import teaching
 from ..study.store import Study
@@ -57,8 +58,8 @@ class ModelJobs:
         estimate = learner.estimate and [learner.estimate.before, learner.estimate.after]
         return name, {"checks": len(learner.checks), "estimate": estimate}
 
-    def about(self) -> ReviewInfo:
-        return ReviewInfo.of_model(self._fitted.learner.store.checkpoint, LANGUAGES[0])
+    def about(self) -> Provenance:
+        return Provenance.of_model(self._fitted.learner.store.checkpoint, LANGUAGES[0])
 
     def suggest(self, records: list[Record]) -> tuple[str, list[Record]]:
         """Before anything is checked, spans that came cut in a file keep their cuts."""

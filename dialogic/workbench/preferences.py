@@ -9,7 +9,7 @@ from typing import Literal, Self
 from platformdirs import user_config_path
 from pydantic import TypeAdapter
 
-from ..formats.atomic import write_text
+from ..atomic import write_text
 from ..inference.errors import InputError
 
 MOST_RECENT = 30

@@ -8,15 +8,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
-from ..corpus.writing import write_records
+from ..files.writing import write_records
 from ..inference.errors import InputError
 from ..inference.spans import LabelledSpan
 from ..records import Record
-from ..reports.coders import Agreement, agreement_of
-from ..reports.columns import column_choices
-from ..reports.options import ReportOptions
-from ..reports.results import Results, build_results
-from ..reports.writing import write_agreement, write_figures, write_report
+from ..reports.agreement.coders import Agreement, agreement_of
+from ..reports.content.results import Results, build_results
+from ..reports.data.columns import column_choices
+from ..reports.data.options import ReportOptions
+from ..reports.output.writing import write_agreement, write_figures, write_report
 from ..study.database import connect
 from ..study.files import each_record
 from ..study.store import Study

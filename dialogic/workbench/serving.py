@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..inference.errors import InputError
-from .desk import Desk
+from .open_studies import Desk
 from .security import HOST, Guard
 
 if TYPE_CHECKING:

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from ..formats.cells import as_text
 from ..inference.spans import LabelledSpan
-from ..records import Record, is_checked
+from ..records import Record, as_text, is_checked
 from ..study.decisions import Spans, suggestions
 from ..study.store import Study
 

@@ -4,7 +4,7 @@ import pytest
 from support import coded, read_jsonl, write_jsonl
 
 import dialogic as api
-from dialogic.formats import limits
+from dialogic.files import limits
 from dialogic.inference.errors import InputError
 from dialogic.notices import collect_notices
 from dialogic.rendering.messages import catalogue, page_message

@@ -6,8 +6,8 @@ import pytest
 from support import assert_contract, coded, random_texts, write_jsonl
 
 from dialogic.corpus.reading import CodedText, read_corpus
-from dialogic.corpus.repair import repair
 from dialogic.corpus.splitting import keys_of, split_corpora
+from dialogic.files.hand_coded.repair import repair
 from dialogic.inference.errors import InputError
 from dialogic.inference.repertoires import LABELS, find_label, label_name
 from dialogic.inference.spans import Span

@@ -8,8 +8,8 @@ import xlsxwriter
 from playwright.sync_api import expect
 from support import ANSWERS, SAMPLE
 
-from dialogic.corpus.coded import read_coded
-from dialogic.formats.records import read_records
+from dialogic.files.coded import read_coded
+from dialogic.files.uncoded import read_records
 
 MARKUP = 'Dico <b id="injected">basta</b> & <img src=x onerror="document.title=1"> ${1+1} {{value}}'
 SURVEY = (

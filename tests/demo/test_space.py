@@ -9,9 +9,9 @@ import pytest
 from packaging.utils import canonicalize_name
 from support import ANSWERS
 
-from dialogic.corpus.coded import read_coded
 from dialogic.demo.service import Service
 from dialogic.demo.serving import private_folder
+from dialogic.files.coded import read_coded
 from dialogic.inference.errors import InputError
 
 pytestmark = pytest.mark.slow

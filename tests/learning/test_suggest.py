@@ -6,7 +6,7 @@ import pytest
 from support import ANSWERS, coded, cuts_and_labels, read_jsonl, write_jsonl
 
 import dialogic as api
-from dialogic.corpus.coded import read_coded
+from dialogic.files.coded import read_coded
 from dialogic.inference.checkpoint import Checkpoint
 from dialogic.notices import collect_notices
 from dialogic.records import is_checked

@@ -7,7 +7,7 @@ import pytest
 from studies import ANSWERS, checks, code, contents, make_study, seen, suggested, survey
 from support import assert_contract
 
-from dialogic.corpus.coded import read_coded
+from dialogic.files.coded import read_coded
 from dialogic.study import codebook, history, teams
 from dialogic.study.adding import add_records
 from dialogic.study.database import backup_folder

@@ -12,9 +12,9 @@ from support import ROOT, assert_contract, awkward_texts, random_texts, read_jso
 from dialogic.api.topics import segment_topics
 from dialogic.inference.errors import InputError
 from dialogic.topics import finding
-from dialogic.topics.cutting import TopicSegmenter
-from dialogic.topics.loading import SHIPPED
-from dialogic.topics.placing import StretchRule
+from dialogic.topics.segmenter.cutting import TopicSegmenter
+from dialogic.topics.segmenter.loading import SHIPPED
+from dialogic.topics.segmenter.placing import StretchRule
 from dialogic.topics.sentences import split_sentences
 
 BULLETIN = (ROOT / "examples" / "bulletin.txt").read_text().strip()

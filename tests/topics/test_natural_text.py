@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from support import assert_contract, read_jsonl, write_jsonl
 
-from dialogic.topics.cohesion import WIDTHS, cohesion, vector_likeness
-from dialogic.topics.cutting import Rule
-from dialogic.topics.placing import StretchRule, preferring
+from dialogic.topics.segmenter.cohesion import WIDTHS, cohesion, vector_likeness
+from dialogic.topics.segmenter.cutting import Rule
+from dialogic.topics.segmenter.placing import StretchRule, preferring
 
 
 def test_cohesion_against_a_loop():

@@ -12,15 +12,15 @@ from scipy.sparse.csgraph import maximum_bipartite_matching
 from support import ROOT, SHARED, assert_contract, awkward_texts, random_texts, read_jsonl
 
 from dialogic.inference.errors import InputError
-from dialogic.topics import corpus, pairs
-from dialogic.topics.cutting import MIN_LENGTHS, Rule, choose_rule
-from dialogic.topics.distances import pk, windowdiff
-from dialogic.topics.gutenberg import find_chapters
+from dialogic.topics.experiments.corpora import corpus, pairs
+from dialogic.topics.experiments.corpora.gutenberg import find_chapters
+from dialogic.topics.experiments.corpora.streams import validators
+from dialogic.topics.experiments.texttiling import texttiling
+from dialogic.topics.experiments.utiyama import utiyama
+from dialogic.topics.experiments.validator import matches, score_streams
+from dialogic.topics.segmenter.cutting import MIN_LENGTHS, Rule, choose_rule
+from dialogic.topics.segmenter.distances import pk, windowdiff
 from dialogic.topics.sentences import split_sentences
-from dialogic.topics.streams import validators
-from dialogic.topics.texttiling import texttiling
-from dialogic.topics.utiyama import utiyama
-from dialogic.topics.validator import matches, score_streams
 
 BULLETIN = ROOT / "examples" / "bulletin.txt"
 PROSE = "Rain fell on the long road and nobody came by. " * 25
@@ -249,7 +249,7 @@ def test_utiyama_finds_the_cheapest_of_all_segmentations():
 def test_block_means_against_a_loop():
     import torch
 
-    from dialogic.topics.context_model import block_means
+    from dialogic.topics.segmenter.context_model import block_means
 
     alike = np.random.default_rng(0).random((9, 9))
     found = block_means(torch.tensor(alike), [3])[:, 0]
@@ -262,7 +262,7 @@ def test_block_means_against_a_loop():
 
 @pytest.mark.slow
 def test_the_ranking_prefers_quick_and_accurate():
-    from dialogic.topics.sweeps import rank
+    from dialogic.topics.experiments.sweeps import rank
 
     figures = [(900, 0.8), (100, 0.8), (100, 0.5)]
     ranks = rank([{"seconds": t, "pair_accuracy": x, "pair_f1": x} for t, x in figures])
@@ -361,7 +361,7 @@ def test_the_command_needs_no_training(dialogic, tiny_encoder, joint, tmp_path):
 
 
 def test_the_default_rule_is_the_one_that_was_measured():
-    from dialogic.topics.loading import DIP_RULE, DIP_WIDTH
+    from dialogic.topics.segmenter.loading import DIP_RULE, DIP_WIDTH
 
     measured = json.loads((ROOT / "results" / "topics_news.json").read_text())["news"]["embedding"]
     assert {**DIP_RULE._asdict(), "width": DIP_WIDTH}.items() <= measured.items()

@@ -311,7 +311,7 @@ def test_every_config_names_real_flags(path):
     from dialogic.training import arguments
 
     if path.stem.startswith("topics"):
-        from dialogic.topics.arguments import TopicArguments
+        from dialogic.topics.experiments.arguments import TopicArguments
 
         assert TopicArguments.parse([str(path)]).data.data
         return

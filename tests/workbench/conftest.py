@@ -17,9 +17,9 @@ import pytest
 from studies import make_study
 from support import ROOT
 
-from dialogic.workbench.desk import Desk, study_id
+from dialogic.workbench.open_studies import Desk, study_id
 from dialogic.workbench.serving import guarded_server, listen
-from dialogic.workbench.tutor import Tutor
+from dialogic.workbench.suggestion_scheduler import Tutor
 
 
 class Reply(NamedTuple):

@@ -17,7 +17,7 @@ from studies import checks, make_study, survey
 from support import ROOT, free_port
 
 from dialogic.inference.checkpoint import Checkpoint
-from dialogic.review.layout import ReviewInfo
+from dialogic.provenance import Provenance
 from dialogic.study.files import read_study, write_study
 from dialogic.workbench.serving import listen
 
@@ -109,7 +109,7 @@ def test_two_servers_on_one_study_never_overwrite_each_other(command, server, tm
 
 
 def test_a_study_opens_with_a_later_model_and_names_both(command, joint, tmp_path):
-    earlier = ReviewInfo(doubt_below=0.9, quality={"old.xlsx": {}}, models=["0123456789ab"])
+    earlier = Provenance(doubt_below=0.9, quality={"old.xlsx": {}}, models=["0123456789ab"])
     records = survey()
     records[0].spans[0] |= {"checked": True}
     write_study(path := tmp_path / "s.dialogic", records, earlier)

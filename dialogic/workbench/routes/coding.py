@@ -13,7 +13,7 @@ from ...study.queue import Order, Queue, Scope, preceding, upcoming
 from ...study.snapshots import snapshot
 from ...study.store import SPANS
 from ..views import View, excerpts, heading, span_views
-from .visits import AnyCoder, Sighted, Visit, reply
+from .dependencies import AnyCoder, Sighted, Visit, reply
 
 router = APIRouter()
 Number = Annotated[int, Field(ge=0, lt=2**53)]

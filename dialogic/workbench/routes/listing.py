@@ -6,7 +6,7 @@ from pydantic import BaseModel
 from ...study.search import Filter, decide_all, field_values, questions, search, themes
 from ..views import excerpts
 from .coding import Number
-from .visits import Sighted, reply
+from .dependencies import Sighted, reply
 
 router = APIRouter()
 

@@ -14,7 +14,7 @@ from ...study.store import AUDIT
 from ..scratch import scratch_folder
 from ..views import excerpts
 from .coding import Number
-from .visits import Sighted, Visit
+from .dependencies import Sighted, Visit
 
 router = APIRouter()
 _PAGE = 50

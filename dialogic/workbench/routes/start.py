@@ -10,18 +10,18 @@ from urllib.parse import unquote
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel
 
-from ...formats.atomic import atomic_path
-from ...formats.project_files import project_file
+from ...atomic import atomic_path
 from ...inference.errors import InputError
 from ...notices import collect_notices
+from ...project_files import project_file
+from ...provenance import Provenance
 from ...records import Record
-from ...review.layout import ReviewInfo
 from ...study.files import write_study
 from ...study.store import Study
-from ..desk import study_id
 from ..importing import Chosen, preview_upload, read_uploads
+from ..open_studies import study_id
 from ..uploads import MAX_UPLOAD_BYTES
-from .visits import Anyone, Caller, coder_name, reply
+from .dependencies import Anyone, Caller, coder_name, reply
 
 router = APIRouter()
 _EXAMPLE = {"it": "Esempio, il quartiere", "en": "Example, the neighbourhood"}
@@ -112,7 +112,7 @@ def create(caller: Anyone, asked: NewStudy) -> Response:
 
 @router.post("/example")
 def example(caller: Anyone) -> Response:
-    from ...corpus.collection import read_files
+    from ...files.sources import read_files
 
     for path in caller.desk.known_paths():
         if path.parent == caller.desk.folder and path.stem in _EXAMPLE.values():
@@ -142,11 +142,11 @@ def open_existing(caller: Anyone, asked: Existing) -> Response:
     return reply({"id": desk.open(path).id, "copied": str(path)})
 
 
-def _create(caller: Caller, name: str, records: list[Record], info: ReviewInfo) -> str:
+def _create(caller: Caller, name: str, records: list[Record], info: Provenance) -> str:
     from ...inference.checkpoint import Checkpoint
 
     desk = caller.desk
-    of_model = ReviewInfo.of_model(Checkpoint(desk.model), caller.language)
+    of_model = Provenance.of_model(Checkpoint(desk.model), caller.language)
     of_model.labels = list(dict.fromkeys([*of_model.labels, *info.labels]))
     of_model.models = info.after(of_model).models
     with desk.lock:

@@ -15,7 +15,7 @@ from ...study.queue import default_order
 from ...study.renaming import count_name, replace_name
 from ...study.teams import blind_samples
 from ..importing import Chosen, read_uploads
-from .visits import AnyCoder, Sighted
+from .dependencies import AnyCoder, Sighted
 
 router = APIRouter()
 

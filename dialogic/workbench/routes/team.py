@@ -16,7 +16,7 @@ from ...study.snapshots import snapshot
 from ..importing import for_page
 from ..views import View, heading, span_views
 from .coding import Number
-from .visits import AnyCoder, Sighted, Visit, coder_name
+from .dependencies import AnyCoder, Sighted, Visit, coder_name
 
 router = APIRouter()
 _OPENING = 120  # characters of a text, in the list of conflicts
@@ -92,7 +92,7 @@ def settle(visit: Sighted, made: Consensus) -> Response:
 
 @router.post("/merge")
 def merge(visit: Sighted, asked: Merge) -> Response:
-    from ...corpus.coded import read_coded
+    from ...files.coded import read_coded
 
     study, uploads = visit.study, visit.desk.uploads
     try:

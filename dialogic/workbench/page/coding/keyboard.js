@@ -2,7 +2,7 @@
 
 import { moveCursor } from "./text.js";
 
-/** @typedef {import("./desk.js").Desk} Desk */
+/** @typedef {import("./controller.js").Desk} Desk */
 
 /** @type {Record<string, (desk: Desk) => unknown>} */
 export const COMMANDS = {

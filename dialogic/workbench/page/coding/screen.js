@@ -10,7 +10,7 @@ import { go, redraw, session } from "../session.js";
 import { inTurn } from "../turns.js";
 import { beside } from "./beside.js";
 import { chooser } from "./chooser.js";
-import { Desk } from "./desk.js";
+import { Desk } from "./controller.js";
 import { COMMANDS, keyName, press } from "./keyboard.js";
 import { drawSpans } from "./text.js";
 

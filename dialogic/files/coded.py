@@ -1,0 +1,196 @@
+"""Any coded file as records with spans: coded by hand, reviewed, or straight from the model."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..inference.errors import InputError, did_you_mean
+from ..inference.repertoires import LABELS, family_of, find_label, fold, known_names
+from ..notices import collect_notices
+from ..pause_gc import without_collector
+from ..provenance import Provenance
+from ..records import Record, as_text, complete_span
+from .hand_coded.layout import SPAN_NAMES, RawRecord, share_cells, table_records
+from .hand_coded.repair import EXACT, repair
+from .hand_coded.suggestions import warn_if_suggested
+from .jsonl import read_spans, take_audit
+from .limits import check_file
+from .tables.table import (
+    TABLE_SUFFIXES,
+    WORKBOOK_SUFFIXES,
+    ReadOptions,
+    Table,
+    read_tables,
+    sheet_tables,
+)
+from .text import read_json_lines
+from .uncoded import json_record
+from .workbook.hidden_sheet import HiddenSheet, read_hidden
+from .workbook.layout import HEADERS, ORIGINALS_SHEET, OWN_SHEETS
+from .workbook.reading import restore_records
+from .workbook.rows import is_review
+
+_PROJECT_SUFFIXES = (".dialogic", ".qdpx", ".json")
+CODED_SUFFIXES = (*TABLE_SUFFIXES, ".jsonl", *_PROJECT_SUFFIXES)
+
+_SPAN_HEADERS = set(map(fold, SPAN_NAMES))
+_HEADER_NAMES = (*SPAN_NAMES, *HEADERS["family"])  # so that a renamed STRALCIO can be named
+_NO_OPTIONS = ReadOptions()
+
+
+@dataclass
+class CodedFile:
+    name: str
+    extra_labels: Sequence[str] = ()
+    records: list[Record] = field(default_factory=list)
+    info: Provenance = field(default_factory=Provenance)
+    outcomes: Counter[str] = field(default_factory=Counter)  # records, by what became of them
+    unusable_labels: Counter[str] = field(default_factory=Counter)  # spans, by spelling
+    typed_texts: dict[int, str] = field(default_factory=dict)  # of the records that were rebuilt
+    numbers: list[int] = field(default_factory=list)  # each record's RECORD, in a review file
+
+    def report(self) -> str:
+        lines = [f"{self.name}: {self.outcomes.total():,} records"]
+        lines += [f"  {count:>7,} {outcome}" for outcome, count in sorted(self.outcomes.items())]
+        for name, count in self.unusable_labels.most_common():
+            reason = f'"{name}" is not a repertoire.' if name else "no label."
+            lines.append(
+                f"  {count:>7,} spans not counted: {reason}{did_you_mean(name, known_names())}"
+            )
+        return "\n".join(lines)
+
+    def add_typed(self, raws: Iterable[RawRecord]) -> None:
+        """Records coded by hand, which may need repair."""
+        for raw in raws:
+            coded = [at for at, piece in enumerate(raw.pieces) if piece.strip()]
+            if not coded:
+                self.outcomes["left out: no spans"] += 1
+                continue
+            labels = {at: self._label(raw.labels[at]) for at in coded}
+            # Each piece's number stands in for its label, to find its row again afterwards.
+            pieces = [raw.pieces[at] for at in coded]
+            text, spans, outcome = repair(raw.text, pieces, list(map(str, coded)))
+            self.outcomes[outcome] += 1
+            if text != raw.text:
+                self.typed_texts[len(self.records)] = raw.text
+            question = {raw.question_field: raw.question} if raw.question else {}
+            fields, rows = share_cells(raw)
+            described = [
+                complete_span(text, vars(span) | {"label": labels[at]} | rows[at])
+                for span in spans
+                for at in [int(span.label or 0)]
+            ]
+            self.records.append(Record(text, question | fields, raw.question_field, described))
+
+    def add_json(self, where: str, fields: dict[str, Any]) -> None:
+        """A JSONL line or a dataset's row: `text`, and `spans` with `start`, `end` and `label`."""
+        stored, audit = fields.pop("spans", None), take_audit(fields)
+        record = json_record(where, fields, _NO_OPTIONS)
+        spans, outcome = read_spans(where, stored, record.text, audit)
+        self.outcomes[outcome] += 1
+        for span in spans:
+            span["label"] = self._json_label(span)
+        record.spans, record.audit = [complete_span(record.text, span) for span in spans], audit
+        self.records.append(record)
+
+    def _json_label(self, span: dict[str, Any]) -> str | None:
+        spelling = as_text(span.get("label"))
+        ours = span.get("family") == family_of(spelling)  # so a retrained model's own label stays
+        return spelling if ours and spelling else self._label(spelling)
+
+    def _label(self, spelling: str) -> str | None:
+        if (label := find_label(spelling, tuple(self.extra_labels))) is None:
+            self.unusable_labels[spelling.strip().lower()] += 1
+        return label
+
+
+@without_collector()
+def read_coded(
+    path: str | Path, extra_labels: Sequence[str] = (), options: ReadOptions | None = None
+) -> CodedFile:
+    path, options = Path(path), options or ReadOptions()
+    check_file(path)
+    coded, suffix = CodedFile(path.name, extra_labels), path.suffix.lower()
+    if suffix == ".jsonl":
+        for where, fields in read_json_lines(path, options.encoding):
+            coded.add_json(where, fields)
+    elif suffix in TABLE_SUFFIXES:
+        _read_spreadsheet(path, options, coded)
+    elif suffix in _PROJECT_SUFFIXES:
+        _read_project(path, coded)
+    else:
+        raise InputError(
+            f"{path}: a coded file must be {', '.join(CODED_SUFFIXES)}.",
+            code="not_coded_format",
+            file=path.name,
+        )
+    used = (span["label"] for record in coded.records for span in record.spans if span["label"])
+    coded.info.labels = list(dict.fromkeys([*LABELS, *coded.info.labels, *used]))
+    return coded
+
+
+def is_coded(path: Path, options: ReadOptions) -> bool:
+    """Whether a file has spans, and is not only texts."""
+    check_file(path)
+    if path.suffix.lower() == ".jsonl":
+        return any("spans" in fields for _, fields in read_json_lines(path, options.encoding))
+    return path.suffix.lower() in _PROJECT_SUFFIXES or any(
+        is_review(table) or not _SPAN_HEADERS.isdisjoint(map(fold, table.columns))
+        for table in _headers(path, options)
+    )
+
+
+def is_review_file(path: Path, options: ReadOptions) -> bool:
+    """Whether a file is a project, or a spreadsheet in our own layout."""
+    return path.suffix.lower() in _PROJECT_SUFFIXES or any(map(is_review, _headers(path, options)))
+
+
+def _headers(path: Path, options: ReadOptions) -> list[Table]:
+    if path.suffix.lower() in TABLE_SUFFIXES:
+        with collect_notices(), suppress(InputError):
+            return list(read_tables(path, _HEADER_NAMES, options, flag=""))
+    return []
+
+
+def _read_project(path: Path, coded: CodedFile) -> None:
+    if path.suffix.lower() == ".dialogic":
+        from ..study.files import read_study
+
+        coded.records, coded.info = read_study(path)
+    elif path.suffix.lower() == ".qdpx":
+        from .qda.refi import read_qdpx
+
+        coded.records = read_qdpx(path, coded.extra_labels)
+    else:
+        from .qda.label_studio import read_tasks
+
+        coded.records = read_tasks(path, coded.extra_labels)
+    coded.outcomes[EXACT] = len(coded.records)
+
+
+def _read_spreadsheet(path: Path, options: ReadOptions, coded: CodedFile) -> None:
+    hidden = HiddenSheet()
+    tables: list[Table]
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+        from .tables.xlsx import read_sheets
+
+        sheets = read_sheets(path)
+        if found := [sheet for sheet in sheets if sheet.name == ORIGINALS_SHEET]:
+            hidden = read_hidden(path, found[0])
+            coded.info = hidden.info
+            sheets = [sheet for sheet in sheets if sheet.name not in OWN_SHEETS]
+        names = _HEADER_NAMES if found else SPAN_NAMES
+        tables = sheet_tables(path, sheets, names, options, flag="", quiet_rows=bool(found))
+    else:
+        tables = list(read_tables(path, _HEADER_NAMES, options, flag=""))
+    if hidden.version or any(map(is_review, tables)):
+        labels = [*coded.info.labels, *coded.extra_labels]
+        numbered = restore_records(tables, hidden, labels)
+        coded.records, coded.numbers = list(numbered.values()), list(numbered)
+        coded.outcomes[EXACT] = len(coded.records)
+    else:
+        coded.add_typed(raw for table in tables for raw in table_records(table))
+        warn_if_suggested(tables)

@@ -1,0 +1,1 @@
+"""Spreadsheets that analysts coded by hand, one row a span."""

@@ -1,0 +1,107 @@
+"""Workbooks coded by hand, in the analysts' convention."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...inference.errors import InputError
+from ...inference.repertoires import fold
+from ...records import as_text, is_blank
+from ..alignment import skeleton
+from ..surveys.reading import SHEET_FIELD
+from ..tables.table import TEXT_NAMES, Table, missing_column
+from ..workbook.cells import split_themes
+
+SPAN_NAMES = ("stralcio", "span", "stralci", "spans")
+LABEL_NAMES = ("denominazione", "repertorio", "repertoire", "label", "repertori", "labels")
+THEME_NAMES = ("temi", "themes", "ads")  # Ads is the lab's own word
+
+
+@dataclass
+class RawRecord:
+    """A record as typed."""
+
+    text: str
+    question: str = ""
+    fields: dict[str, Any] = field(default_factory=dict)
+    pieces: list[str] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    rows: list[dict[str, Any]] = field(default_factory=list)  # each piece's other cells
+    question_field: str = "domanda"
+
+
+def table_records(table: Table) -> Iterator[RawRecord]:
+    """One row a span, with the text on a record's first row, or one row a text, with lists."""
+    text_at, span_at, label_at = (
+        required_column(table, names) for names in (TEXT_NAMES, SPAN_NAMES, LABEL_NAMES)
+    )
+    question_at = table.question_at()
+    ours = (text_at, span_at, label_at, question_at)
+    others = {at: name for at, name in enumerate(table.columns) if at not in ours}
+    sheet = {SHEET_FIELD: table.sheet} if table.sheet else {}
+    asked = "question" if "question" in table.columns else "domanda"
+    record, question = None, ""
+    for row in table.rows:
+        text, piece, label = (as_text(row.cells[at]) for at in (text_at, span_at, label_at))
+        if question_at is not None and not is_blank(row.cells[question_at]):
+            question = as_text(row.cells[question_at])
+        fields = {name: row.cells[at] for at, name in others.items() if row.cells[at] is not None}
+        if record is None or (text.strip() and not _continues(record, text, piece)):
+            if record is not None:
+                yield record
+            record = RawRecord(text, question, sheet | fields, question_field=asked)
+        if label.startswith("["):
+            pieces, labels = (_list(cell, table.where(row)) for cell in (piece, label))
+            if len(pieces) != len(labels):
+                raise InputError(
+                    f"{table.where(row)}: {len(pieces)} spans and {len(labels)} labels."
+                )
+            record.pieces, record.labels, record.rows = pieces, labels, []
+            yield record
+            record = None
+        else:
+            record.pieces.append(piece)
+            record.labels.append(label)
+            record.rows.append(fields)
+    if record is not None:
+        yield record
+
+
+def _continues(record: RawRecord, text: str, piece: str) -> bool:
+    """Some coders repeat the text, or merge its cell, on every row of a record."""
+    if text != record.text:
+        return False
+    letters, added = skeleton(text), skeleton(piece)
+    so_far = skeleton("".join(record.pieces))
+    return not letters.startswith(added or " ") or (
+        bool(so_far) and letters.startswith(so_far + added)
+    )
+
+
+def share_cells(raw: RawRecord) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    """The record's fields, which are its first row's, and each piece's themes and own fields."""
+    themed = [name for name in raw.fields if raw.rows and fold(name) in THEME_NAMES]
+    fields = {name: cell for name, cell in raw.fields.items() if name not in themed}
+    spans: list[dict[str, Any]] = [{} for _ in raw.pieces]
+    for span, row in zip(spans, raw.rows, strict=False):
+        for name, cell in row.items():
+            if fold(name) in THEME_NAMES:
+                if themes := split_themes(as_text(cell)):
+                    span["themes"] = [*span.get("themes", ()), *themes]
+            elif not is_blank(cell) and cell != fields.get(name):
+                span.setdefault("fields", {})[name] = cell
+    return fields, spans
+
+
+def required_column(table: Table, names: Sequence[str]) -> int:
+    if (index := table.find(names)) is None:
+        raise missing_column(table.source, table.columns, names, "")
+    return index
+
+
+def _list(cell: str, where: str) -> list[str]:
+    try:
+        return [as_text(item) for item in ast.literal_eval(cell)]
+    except (ValueError, SyntaxError, TypeError):
+        raise InputError(f"{where}: expected a list such as ['one', 'two'].") from None

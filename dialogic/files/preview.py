@@ -1,0 +1,101 @@
+"""How an uncoded file would be read, for a page to show before it is imported."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+
+from ..inference.errors import InputError
+from ..notices import Notice, collect_notices
+from ..records import Record
+from .limits import MAX_TRANSCRIPT_BYTES, check_file
+from .surveys.layouts import Column, read_layouts
+from .surveys.reading import table_records
+from .tables.table import TABLE_SUFFIXES, WORKBOOK_SUFFIXES, ReadOptions
+from .transcripts.reading import (
+    looks_like_transcript,
+    read_interview,
+    read_transcript_lines,
+    turn_records,
+)
+from .transcripts.subtitles import SUBTITLE_SUFFIXES
+from .uncoded import OPENING_LINES, PROSE_SUFFIXES, read_records, splits_into_turns
+
+
+@dataclass
+class Preview:
+    options: ReadOptions  # to import the file with
+    kind: Literal["table", "transcript", "text"] = "text"
+    sheets: list[str] = field(default_factory=list)
+    columns: list[Column] = field(default_factory=list)
+    text_columns: list[str] = field(default_factory=list)
+    id_column: str | None = None
+    question_column: str | None = None
+    speakers: dict[str, int] = field(default_factory=dict)  # their turns
+    interviewers: list[str] = field(default_factory=list)
+    records: list[Record] = field(default_factory=list)  # the first few
+    total: int = 0
+    notices: list[Notice] = field(default_factory=list)
+    problem: InputError | None = None  # why it cannot be read with these options
+
+
+def preview(path: Path, options: ReadOptions | None = None, first: int = 5) -> Preview:
+    """Bad input raises nothing: it is the `problem`, beside whatever could be found."""
+    found = Preview(options or ReadOptions())
+    with collect_notices() as found.notices:
+        try:
+            for record in _records(path, found):
+                found.total += 1
+                found.records += [record] if found.total <= first else []
+        except InputError as problem:
+            found.problem, found.records, found.total = problem, [], 0
+    return found
+
+
+def _records(path: Path, found: Preview) -> Iterable[Record]:
+    check_file(path)
+    suffix = path.suffix.lower()
+    if suffix in TABLE_SUFFIXES:
+        return _table(path, found)
+    if suffix in PROSE_SUFFIXES and found.options.split is None and _is_transcript(path, found):
+        found.options = replace(found.options, split="turn")
+    if suffix in (*PROSE_SUFFIXES, *SUBTITLE_SUFFIXES) and splits_into_turns(path, found.options):
+        found.kind = "transcript"
+        interview = read_interview(path, read_transcript_lines(path, found.options), found.options)
+        found.speakers, found.interviewers = dict(interview.speakers), interview.interviewers
+        return turn_records(path, interview)
+    return read_records(path, found.options)
+
+
+def _is_transcript(path: Path, found: Preview) -> bool:
+    with collect_notices():  # they come again with the records
+        return path.stat().st_size <= MAX_TRANSCRIPT_BYTES and looks_like_transcript(
+            read_transcript_lines(path, found.options)[:OPENING_LINES]
+        )
+
+
+def _table(path: Path, found: Preview) -> Iterable[Record]:
+    found.kind = "table"
+    try:
+        layouts = read_layouts(path, found.options)
+    except InputError:
+        if path.suffix.lower() in WORKBOOK_SUFFIXES:  # another sheet may be the remedy
+            from .tables.xlsx import read_sheets
+
+            found.sheets = [sheet.name for sheet in read_sheets(path) if sheet.rows]
+        raise
+    found.sheets = layouts.sheets
+    columns: dict[str, Column] = {}
+    for layout in layouts.taken:
+        for at, name in enumerate(layout.table.columns):
+            if name not in columns:
+                columns[name] = layout.column(at)
+    found.columns = list(columns.values())
+    taken = (name for layout in layouts.taken for name in layout.names(layout.text_at))
+    found.text_columns = list(dict.fromkeys(taken))
+    layout = layouts.taken[0]
+    found.id_column, found.question_column = (
+        None if at is None else layout.table.columns[at]
+        for at in (layout.id_at, layout.question_at)
+    )
+    return table_records(path, layouts)

@@ -1,0 +1,208 @@
+"""Several files or folders as one study, in which each record names its file."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from ..inference.errors import InputError
+from ..inference.repertoires import fold
+from ..inference.spans import LabelledSpan
+from ..notices import collect_notices, warn
+from ..records import Record, as_text, is_blank
+from .attributes import FILE_FIELD, Attributes
+from .coded import CODED_SUFFIXES, CodedFile, is_coded, is_review_file, read_coded
+from .folders import Source, list_sources
+from .overwriting import refuse_review
+from .surveys.layouts import ID_FLAG
+from .surveys.reading import RESPONDENT_FIELD, RowCount, with_fields
+from .tables.table import TABLE_SUFFIXES, TEXT_NAMES, ReadOptions, find_column
+from .uncoded import INPUT_SUFFIXES, read_records
+from .workbook.layout import persons_work
+
+READABLE_SUFFIXES = tuple(dict.fromkeys([*INPUT_SUFFIXES, *CODED_SUFFIXES]))
+_STREAMED = (".csv", ".tsv", ".jsonl", ".txt")
+
+Pass = Callable[[], Iterable[Record]]  # starts a pass over records
+
+
+def read_files(
+    paths: Iterable[Path],
+    options: ReadOptions | None = None,
+    extra_labels: Sequence[str] = (),
+    attributes: Path | None = None,
+    uncoded: bool = True,
+) -> CodedFile:
+    """With `uncoded`, files of mere texts are read too, and their records have no spans."""
+    sources = list_sources(paths, READABLE_SUFFIXES if uncoded else CODED_SUFFIXES, [attributes])
+    return read_sources(sources, options or ReadOptions(), extra_labels, attributes, uncoded)
+
+
+def read_sources(
+    sources: Sequence[Source],
+    options: ReadOptions,
+    extra_labels: Sequence[str],
+    attributes: Path | None,
+    uncoded: bool,
+) -> CodedFile:
+    parts = []
+    for source in sources:
+        path = source.path
+        if not uncoded:
+            coded: CodedFile | None = read_coded(path, extra_labels, options)
+        else:
+            coded = _coding(path, extra_labels, options) if is_coded(path, options) else None
+        if coded is None:
+            texts = _named(read_records(path, options), source)
+            coded = CodedFile(path.name, extra_labels, list(texts))
+        else:
+            _name_respondents(coded.records, options.id_column, path)
+            coded.records = list(_named(coded.records, source, keep=True))
+        parts.append(coded)
+    whole = _merged(parts)
+    if attributes:
+        table = Attributes(attributes, whole.records, options.id_column, sources[0].path.name)
+        whole.records = list(table.joined(whole.records))
+    return whole
+
+
+def read_unreviewed(path: Path, options: ReadOptions | None = None) -> Iterator[Record]:
+    """A file's texts, without spans. One that holds a review is refused."""
+    return iter(_unreviewed(Source(path, ""), options or ReadOptions())())
+
+
+class Unreviewed:
+    """The texts of files to label, which are read anew for each pass if they can be streamed.
+
+    Making it reads them all once, so that bad input is refused, and warned of, before any work.
+    """
+
+    def __init__(
+        self, sources: Sequence[Source], options: ReadOptions, attributes: Path | None = None
+    ) -> None:
+        self._passes: list[Pass] = []
+        self._attributes: Attributes | None = None
+        self.total = 0
+        for source in sources:
+            start = _unreviewed(source, options)
+            if source.path.suffix.lower() not in _STREAMED:
+                start = list(start()).copy
+            if not (count := sum(1 for _ in start())):
+                warn(f"{source.path} has no records.", code="no_records", file=source.path.name)
+            self.total += count
+            self._passes.append(start)
+        if attributes:
+            alone = sources[0].path.name
+            self._attributes = Attributes(attributes, self(), options.id_column, alone)
+
+    def __call__(self) -> Iterator[Record]:
+        records = _quietly(record for start in self._passes for record in start())
+        return self._attributes.joined(records) if self._attributes else records
+
+
+def _quietly(records: Iterator[Record]) -> Iterator[Record]:
+    """Without the warnings that the first pass gave."""
+    while True:
+        with collect_notices():
+            some = list(islice(records, 100))
+        if not some:
+            return
+        yield from some
+
+
+def _coding(path: Path, extra_labels: Sequence[str], options: ReadOptions) -> CodedFile | None:
+    """None for a table of texts beside columns for spans and labels that are still empty."""
+    try:
+        coded = read_coded(path, extra_labels, options)
+    except InputError as error:
+        if error.code == "no_such_column" and not _is_ours(path, options):
+            return None
+        raise
+    labels = (span["label"] for record in coded.records for span in record.spans)
+    return coded if any(labels) or any(coded.unusable_labels) or _is_ours(path, options) else None
+
+
+def _is_ours(path: Path, options: ReadOptions) -> bool:
+    return path.suffix.lower() not in TABLE_SUFFIXES or is_review_file(path, options)
+
+
+def _unreviewed(source: Source, options: ReadOptions) -> Pass:
+    path = source.path
+    if is_coded(path, options):
+        refuse_review(path, options)
+        if path.suffix.lower() == ".jsonl":
+            return lambda: _named(_without_old_spans(path, options), source, True)
+        whole_texts = all(fold(name) in TEXT_NAMES for name in options.text_columns)
+        if whole_texts and (coded := _coding(path, (), options)):
+            _warn_of_work(path, sum(_count_work(record.spans) for record in coded.records))
+            records = [replace(record, spans=[], audit=None) for record in coded.records]
+            _name_respondents(records, options.id_column, path)
+            return partial(_named, records, source, True)
+    return lambda: _named(read_records(path, options), source)
+
+
+def _without_old_spans(path: Path, options: ReadOptions) -> Iterator[Record]:
+    count = 0
+    for record in read_records(path, options):
+        if isinstance(record.fields.get("spans"), list):
+            count += _count_work(record.fields.pop("spans"))
+            if isinstance(record.fields.get("audit"), dict):
+                del record.fields["audit"]
+        yield record
+    _warn_of_work(path, count)
+
+
+def _count_work(spans: Iterable[LabelledSpan]) -> int:
+    return sum(isinstance(span, dict) and bool(persons_work(span)) for span in spans)
+
+
+def _warn_of_work(path: Path, count: int) -> None:
+    if count:
+        warn(
+            f"{path}: labelling does not keep its spans' themes, notes and cuts by hand ({count:,} "
+            "spans). `dialogic suggest` keeps them.",
+            code="work_not_kept",
+            file=path.name,
+            count=count,
+        )
+
+
+def _named(records: Iterable[Record], source: Source, keep: bool = False) -> Iterator[Record]:
+    """With `keep`, a record that already names the file it first came from goes on naming it."""
+    for record in records:
+        if source.name and not (keep and not is_blank(record.fields.get(FILE_FIELD))):
+            fields = with_fields({FILE_FIELD: source.name}, record.fields)
+            if isinstance(count := fields.get(RESPONDENT_FIELD), RowCount):
+                fields[RESPONDENT_FIELD] = RowCount(f"{source.name}:{count}")
+            record = replace(record, fields=fields)
+        yield record
+
+
+def _name_respondents(records: Sequence[Record], id_column: str | None, path: Path) -> None:
+    if id_column and records:
+        names = list(dict.fromkeys(name for record in records for name in record.fields))
+        name = names[find_column(names, (), id_column, str(path), ID_FLAG) or 0]
+        for record in records:
+            respondent = as_text(record.fields.get(name)).strip()
+            record.fields = with_fields({RESPONDENT_FIELD: respondent}, record.fields)
+
+
+def _merged(parts: Sequence[CodedFile]) -> CodedFile:
+    if len(parts) == 1:
+        return parts[0]
+    coded = [part for part in parts if part.outcomes] or parts
+    labels = list(dict.fromkeys(label for part in parts for label in part.info.labels))
+    one_model = all(part.info.quality == coded[0].info.quality for part in coded)
+    quality = coded[0].info.quality if one_model else None
+    models = list(dict.fromkeys(name for part in coded for name in part.info.models))
+    info = replace(coded[0].info, labels=labels, quality=quality, models=models)
+    whole = CodedFile(f"{len(parts)} files", parts[0].extra_labels, info=info)
+    for part in parts:
+        whole.typed_texts |= {
+            len(whole.records) + at: text for at, text in part.typed_texts.items()
+        }
+        whole.records += part.records
+        whole.outcomes += part.outcomes
+        whole.unusable_labels += part.unusable_labels
+    return whole

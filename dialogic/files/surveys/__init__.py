@@ -1,0 +1,1 @@
+"""Uncoded tables, as one record an answer."""

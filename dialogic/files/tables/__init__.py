@@ -1,0 +1,1 @@
+"""Spreadsheets and delimited files, as rows of cells."""

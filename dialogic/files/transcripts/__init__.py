@@ -1,0 +1,1 @@
+"""Interviews and focus groups, as one record a turn."""

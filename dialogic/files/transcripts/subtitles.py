@@ -1,0 +1,122 @@
+"""The cues of a .vtt or .srt file, as Teams, Zoom, YouTube and Whisper write them."""
+
+import html
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from ...inference.errors import InputError
+from .tags import is_role
+from .turns import Line
+
+SUBTITLE_SUFFIXES = (".vtt", ".srt")
+
+_CLOCK = r"(?:(\d{1,3}):)?(\d{1,2}):(\d{1,2})(?:[.,:]\d+)?"
+_TIMING = re.compile(rf"\s*{_CLOCK}\s*--?>\s*{_CLOCK}(?:\s.*)?")
+_ASIDE = re.compile(r"(NOTE|STYLE|REGION|WEBVTT)(\s|$)")
+_VOICE = re.compile(r"<v(?:\.[\w.-]+)?(?:\s([^<>]*))?>")
+_MARKUP = re.compile(
+    r"</?(?:[biuvc]|ruby|rt|lang|font)(?:[.\s][^<>]*)?>|<\d[\d:.]+>|\{\\[^{}]*\}", re.IGNORECASE
+)
+_TAG = re.compile(r"([^\W\d_][^:]{0,40}): ")
+_WORD_TIME = re.compile(r"<\d\d:[\d:.]+><c>")
+_ENTITY = re.compile(r"&#?\w{1,10};")
+
+
+class _Cue(NamedTuple):
+    start: str
+    end: str
+    lines: list[str]
+
+
+def cue_lines(path: Path, lines: Iterable[str]) -> list[Line]:
+    raw = [line.rstrip("\r\n") for line in lines]
+    cues = list(_cues(raw))
+    if not cues and any(line.strip() and not _ASIDE.match(line) for line in raw):
+        raise InputError(
+            f'{path} has no cue with times such as "00:01:10.000 --> 00:01:14.000". If it is a '
+            "typed transcript, save it as .txt.",
+            code="no_cues",
+            file=path.name,
+        )
+    # YouTube's automatic captions scroll: each cue first repeats the last line of the one before.
+    repeats = sum(
+        len(cue.lines) > 1 and _plain(cue.lines[0]) == _plain(before.lines[-1])
+        for before, cue in pairwise(cues)
+    )
+    scrolls = repeats > max(1, len(cues) / 4) or any(map(_WORD_TIME.search, raw))
+    found, last = list[Line](), None
+    openers = {tag[1] for cue in cues if (tag := _TAG.match(_plain(cue.lines[0])))}
+    for cue in cues:
+        new = cue.lines[1:] if scrolls and _plain(cue.lines[0]) == last else cue.lines
+        last = _plain(cue.lines[-1])
+        for part in _by_speaker(new, openers):
+            found += _spoken(cue._replace(lines=part))
+    return found
+
+
+def _cues(lines: list[str]) -> Iterator[_Cue]:
+    timings = [(at, match) for at, line in enumerate(lines) if (match := _TIMING.fullmatch(line))]
+    ends = [at for at, _ in timings[1:]]
+    for (at, timing), end in zip(timings, [*ends, len(lines)], strict=False):
+        block = lines[at + 1 : end]
+        if end < len(lines):
+            _drop_identifier(block)
+        text: list[str] = []
+        for index, line in enumerate(block):
+            if index and not block[index - 1] and _ASIDE.match(line):
+                break
+            text += [line] if line.strip() else []
+        if text:
+            yield _Cue(_clock(timing.groups()[:3]), _clock(timing.groups()[3:]), text)
+
+
+def _drop_identifier(block: list[str]) -> None:
+    """The next cue's number or name stands before its times, after a blank line if all is well."""
+    filled = [at for at, line in enumerate(block) if line.strip()]
+    if not filled:
+        return
+    last = filled[-1]
+    is_apart = last > 0 and not block[last - 1].strip()
+    if last == len(block) - 1:
+        if is_apart or (len(filled) > 1 and block[last].strip().isdecimal()):
+            del block[last]
+    elif is_apart and len(filled) > 1 and re.fullmatch(r"\d+|[\w-]+[/-][\d-]+", block[last]):
+        del block[last]  # a file with its line ends doubled
+
+
+def _clock(parts: Iterable[str | None]) -> str:
+    return ":".join(f"{int(part or 0):02}" for part in parts)
+
+
+def _plain(text: str) -> str:
+    return _ENTITY.sub(lambda name: html.unescape(name[0]), _MARKUP.sub("", text)).strip()
+
+
+def _by_speaker(lines: Sequence[str], openers: Collection[str]) -> list[list[str]]:
+    """A cue's later line may start with a tag: a role, or one that opens other cues."""
+    parts: list[list[str]] = []
+    for line in lines:
+        tag = _TAG.match(_plain(line))
+        if not parts or (tag and (tag[1] in openers or is_role(tag[1]))):
+            parts.append([])
+        parts[-1].append(line)
+    return parts
+
+
+def _spoken(cue: _Cue) -> Iterator[Line]:
+    """A line for each voice in the cue."""
+    plain = [_plain(line) for line in cue.lines]
+    if len(plain) > 1 and all(line.startswith("-") for line in plain):  # two people in one cue
+        yield from (Line(line.lstrip("- "), "", cue.start, cue.end) for line in plain)
+        return
+    before, *voices = _VOICE.split(" ".join(line.strip() for line in cue.lines))
+    first, *others = re.split(r"(?:^|\s)>>+\s*", _plain(before))
+    pieces = [(None, first), *(("", other) for other in others)]
+    pieces += [
+        (_plain(name or "") or None, _plain(words))
+        for name, words in zip(voices[::2], voices[1::2], strict=True)
+    ]
+    yield from (Line(words, name, cue.start, cue.end) for name, words in pieces if words)

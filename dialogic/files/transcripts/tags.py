@@ -1,0 +1,98 @@
+"""What a speaker's tag looks like, and what only looks like one."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from ...inference.repertoires import fold
+
+_NUMBERED = r"\.?\s?\d{0,3}\.?(\s?\(.*\))?"
+INTERVIEWER = re.compile(
+    r"(?:co[- ]?)?(int|interv|intervistat(ore|rice)|mod|moderat(ore|rice|or)|interviewer|ric"
+    r"|researcher|osservat(ore|rice)"
+    r"|ricercat(ore|rice)|facilitat(ore|rice|or)|condutt(ore|rice)|domanda|dom|question)"
+    r"([./]t?(re|rice|ce))?" + _NUMBERED,
+    re.IGNORECASE,
+)
+INITIAL = re.compile(rf"([IQDM]){_NUMBERED}", re.IGNORECASE)  # an interviewer's, or somebody's
+_INTERVIEWED = re.compile(
+    r"(intervistat[oa]|partecipante|participant|rispondente|respondent|interviewee|risposta|answer"
+    r"|speaker|relat(ore|rice)|oratore|parlante|soggetto|voce|tutti|risp|int(erv)?\.t[oa])(/[oa])?"
+    r"( non identificat[oa]| sconosciut[oa]| maschile| femminile)?[ _]?[A-Z]?" + _NUMBERED,
+    re.IGNORECASE,
+)
+_CODE = re.compile(r"([A-Z]{1,3}[ _-]?\d{1,3}[A-Z]?|([A-Z]\.?){1,2})\.?(\s?\(.*\))?")
+_NAME_SIGNS = re.compile(r"[\w\s.,'’@/|&-]+")
+_PARTICLE = re.compile(r"d[eia]?|del|della|dal|van|von|la|lo|e|ssa|ra")
+# The keys of a transcript's front matter.
+_FRONT_MATTER = re.compile(
+    r"(data|date|luogo|place|location|durata|duration|ora|orario|time|titolo|title|progetto|project"
+    r"|età|age|sesso|genere|gender|professione|ruolo|partecipanti|participants|presenti|legenda|file"
+    r"|codice|id|intervista|interview|focus group|trascri\w+|transcri\w+|registrazione|argomento"
+    r"|tema|sede|setting|nome|audio file|file audio|oggetto|note)\b.{0,25}",
+    re.IGNORECASE,
+)
+# What opens a sentence and takes a colon.
+_NO_NAME = re.compile(
+    r"(allora|ecco|cioè|insomma|quindi|dunque|però|poi|anzi|infatti|comunque|e|ma|s[iì]|no|ok|beh"
+    r"|bene|\w+(zion[ei]|mento|ità|ezza)|motivo|ragione|questione|fatto|cosa|tipo|sintesi"
+    r"|certo|esempio|attenzione|nota|nb|n\.b|ps|p\.s|primo|secondo|terzo|prima|seconda|uno|due|tre"
+    r"|punto|risultato|morale|problema|conclusione|premessa|ripeto|dico|dice|diciamo|guardi|guarda"
+    r"|senta|senti|vede|vedi|pensi|pensa|ho|ha|mi|le|ti|io|lui|lei|per|ad|in|un|una|il|la|alle|ore"
+    r"|lunedì|martedì|mercoledì|giovedì|venerdì|sabato|domenica|oggi|ieri|domani|https?|well|so"
+    r"|example|first|second|third|look|listen|anyway|the|and|but|he|she|for|remember)(\W.*)?",
+    re.IGNORECASE,
+)
+
+
+class Tag(NamedTuple):
+    """What may be a speaker's name at the start of a line."""
+
+    name: str
+    speech: str
+    is_set_apart: bool = False  # by a time or by markup, which speech would not have
+
+
+def is_role(name: str) -> bool:
+    """A tag that no sentence would start with, such as "Moderatrice" or "P3"."""
+    return any(each.fullmatch(name) for each in (INTERVIEWER, _INTERVIEWED, _CODE))
+
+
+def may_ask(name: str) -> bool:
+    return bool(INTERVIEWER.fullmatch(name) or INITIAL.fullmatch(name))
+
+
+def is_front_matter(name: str) -> bool:
+    return not is_role(name) and bool(_FRONT_MATTER.fullmatch(name))
+
+
+def is_personal_name(name: str) -> bool:
+    if not _NAME_SIGNS.fullmatch(name := re.sub(r"\([^()]*\)$", "", name)):
+        return False
+    words = re.findall(r"[^\W\d_]+", name)
+    return (
+        0 < len(words) <= 5
+        and words[0][0].isupper()
+        and words[-1][0].isupper()
+        and all(word[0].isupper() or _PARTICLE.fullmatch(word) for word in words)
+    )
+
+
+def is_name(name: str) -> bool:
+    """Whether it could stand for a speaker, even with no colon after it."""
+    return is_role(name) or (is_personal_name(name) and not is_ordinary(name))
+
+
+def is_ordinary(name: str) -> bool:
+    return bool(_NO_NAME.fullmatch(name)) and not (" " in name and is_personal_name(name))
+
+
+def aside_of(name: str) -> str:
+    """Such as the "(ride)" of "Sara (ride)"."""
+    return aside[0] if (aside := re.search(r"\([a-zà-ù ,]+\)$", name)) else ""
+
+
+@lru_cache(maxsize=4096)
+def speaker_key(name: str) -> str:
+    """One for "INT.", "Int" and "int (ride)"."""
+    return fold(name.removesuffix(aside_of(name))) or name

@@ -1,0 +1,164 @@
+"""Any input file as records: a text, and whatever else its row, line or turn held."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import chain, groupby, islice
+from pathlib import Path
+from typing import Any
+
+from ..inference.errors import InputError
+from ..notices import warn
+from ..records import Record, as_text
+from .docx import paragraphs_of, read_blocks
+from .limits import check_file, check_text
+from .surveys.layouts import ID_FLAG, TEXT_FLAG, read_layouts
+from .surveys.reading import QUESTION_FIELD, RESPONDENT_FIELD, table_records, with_fields
+from .tables.table import (
+    TABLE_SUFFIXES,
+    TEXT_NAMES,
+    ReadOptions,
+    file_name,
+    find_column,
+    find_question,
+    missing_column,
+)
+from .text import read_json_lines, read_lines
+from .transcripts.reading import (
+    block_lines,
+    looks_like_transcript,
+    read_interview,
+    read_transcript_lines,
+    turn_records,
+)
+from .transcripts.subtitles import SUBTITLE_SUFFIXES
+from .transcripts.tables import names_speakers
+from .transcripts.turns import Line
+
+PROSE_SUFFIXES = (".txt", ".docx")
+INPUT_SUFFIXES = (*TABLE_SUFFIXES, ".txt", ".jsonl", ".docx", *SUBTITLE_SUFFIXES)
+SPLITS = ("line", "paragraph", "file", "turn")
+OPENING_LINES = 200  # in which a transcript shows that it is one
+
+
+def read_records(path: Path, options: ReadOptions | None = None) -> Iterator[Record]:
+    """Streams .csv, .tsv, .jsonl and .txt. Workbooks, Word files and transcripts are read whole."""
+    options = options or ReadOptions()
+    check_file(path)
+    suffix = path.suffix.lower()
+    if options.split not in (None, *SPLITS):
+        raise InputError(f'"{options.split}" is no way to split. Choose from {", ".join(SPLITS)}.')
+    if suffix in TABLE_SUFFIXES:
+        layouts = read_layouts(path, options)
+        if splits_into_turns(path, options) and names_speakers(layouts.taken[0].table.columns):
+            warn(
+                f"{path}: each row of a spreadsheet is coded, the interviewer's too. To read it by "
+                "turns, paste the table into a Word file.",
+                code="turns_in_sheet",
+                file=path.name,
+            )
+        yield from table_records(path, layouts)
+    elif suffix == ".jsonl":
+        for where, fields in read_json_lines(path, options.encoding):
+            yield from json_records(where, fields, options)
+    elif suffix not in INPUT_SUFFIXES:
+        raise InputError(
+            f'{path}: cannot read "{suffix}" files. Save it as {", ".join(INPUT_SUFFIXES)}.',
+            code="unknown_suffix",
+            file=path.name,
+            suffixes=", ".join(INPUT_SUFFIXES),
+        )
+    elif splits_into_turns(path, options):
+        lines = read_transcript_lines(path, options)
+        yield from turn_records(path, read_interview(path, lines, options))
+    else:
+        yield from _running_text(path, _text_lines(path, options), options.split)
+
+
+def splits_into_turns(path: Path, options: ReadOptions) -> bool:
+    implied = path.suffix.lower() in SUBTITLE_SUFFIXES or bool(options.interviewers)
+    return options.split == "turn" or (options.split is None and implied)
+
+
+def json_records(where: str, fields: dict[str, Any], options: ReadOptions) -> Iterator[Record]:
+    """A line is one record, or one for each answer if several keys are named as texts."""
+    if len(options.text_columns) < 2:
+        yield json_record(where, fields, options)
+        return
+    names = list(fields)
+    taken = [names[find_column(names, (), n, where, TEXT_FLAG) or 0] for n in options.text_columns]
+    others = {name: value for name, value in fields.items() if name not in taken}
+    for name in dict.fromkeys(taken):
+        answer = ReadOptions(name, id_column=options.id_column)
+        record = json_record(where, others | {name: fields[name]}, answer)
+        if record.text.strip():
+            asked = with_fields({QUESTION_FIELD: name}, record.fields)
+            yield Record(record.text, asked, QUESTION_FIELD)
+
+
+def json_record(where: str, fields: dict[str, Any], options: ReadOptions) -> Record:
+    chosen = next(iter(options.text_columns), "text" if "text" in fields else None)
+    try:
+        text_key, question = _usual_keys(tuple(fields), chosen, options.question_column)
+    except InputError:  # again, to say where
+        text_key, question = _find_keys(tuple(fields), chosen, options.question_column, where)
+    text = fields.pop(text_key)
+    if isinstance(text, dict | list):
+        raise InputError(
+            f"{where}: the text must be a string, and is a {type(text).__name__}.",
+            code="text_not_a_string",
+            file=file_name(where),
+        )
+    if options.id_column:
+        names = list(fields)
+        respondent = fields[names[find_column(names, (), options.id_column, where, ID_FLAG) or 0]]
+        fields = with_fields({RESPONDENT_FIELD: as_text(respondent).strip()}, fields)
+    return Record(check_text(as_text(text), where), fields, question)
+
+
+def _find_keys(
+    keys: tuple[str, ...], text: str | None, question: str | None, where: str = ""
+) -> tuple[str, str | None]:
+    """Those of the text and the question."""
+    names = list(keys)
+    if (text_at := find_column(names, TEXT_NAMES, text, where, TEXT_FLAG)) is None:
+        raise missing_column(where, names, ("text", "testo"), TEXT_FLAG)
+    text = names.pop(text_at)
+    question_at = find_question(names, question, where)
+    return text, None if question_at is None else names[question_at]
+
+
+_usual_keys = lru_cache(maxsize=64)(_find_keys)  # most lines of a file have the same
+
+
+def _text_lines(path: Path, options: ReadOptions) -> Iterable[str]:
+    if path.suffix.lower() in SUBTITLE_SUFFIXES:
+        end = "\n\n" if options.split == "paragraph" else "\n"
+        return [line.text + end for line in read_transcript_lines(path, options)]
+    if path.suffix.lower() == ".docx":
+        blocks = read_blocks(path)
+        opening = list(islice(block_lines(blocks), OPENING_LINES))
+        lines: Iterable[str] = (text + "\n" for text in paragraphs_of(blocks))
+    else:
+        rest = read_lines(path, options.encoding)
+        first = list(islice(rest, OPENING_LINES))
+        opening, lines = [Line(text) for text in first], chain(first, rest)
+    if options.split is None and looks_like_transcript(opening):
+        warn(
+            f"{path} looks like a transcript, and each line is coded, with its tag. To code the "
+            "turns and leave out the interviewer, add --split turn.",
+            code="looks_like_transcript",
+            file=path.name,
+        )
+    return lines
+
+
+def _running_text(path: Path, lines: Iterable[str], split: str | None) -> Iterator[Record]:
+    if split == "file":
+        texts: Iterable[str] = ["".join(lines)]
+    elif split == "paragraph":
+        blocks = groupby(lines, str.isspace)
+        texts = ("".join(block).rstrip("\r\n") for blank, block in blocks if not blank)
+    else:
+        texts = (line.rstrip("\r\n") for line in lines if line.strip())
+    for number, text in enumerate(texts, 1):
+        yield Record(check_text(text, f"{path}, text {number}"))

@@ -1,0 +1,72 @@
+"""Writes a review as .csv or .tsv."""
+
+import csv
+import json
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from ...atomic import atomic_path
+from ...inference.errors import InputError
+from ...provenance import Provenance
+from ...records import Record
+from ..tables.cells import escape_formula
+from .cells import escape_inner_formulas
+from .layout import (
+    QUESTION_FIELD,
+    REVIEW_FORMAT,
+    VERSION_HEADER,
+    Columns,
+    question_field,
+    record_rows,
+)
+
+
+class _DecimalComma(float):
+    """Still a number to `csv`, which therefore puts no quotation marks round it."""
+
+    def __str__(self) -> str:
+        return repr(float(self)).replace(".", ",")
+
+
+def write_delimited(
+    path: Path, records: Callable[[], Iterable[Record]], info: Provenance, delimiter: str
+) -> None:
+    def cell(value: Any) -> Any:
+        if isinstance(value, dict | list):
+            value = json.dumps(value, ensure_ascii=False)
+        if isinstance(value, str):
+            return value and escape_formula(escape_inner_formulas(value, delimiter))
+        return _DecimalComma(value) if isinstance(value, float) and delimiter == ";" else value
+
+    columns = Columns.of(records(), info.language)
+    number = 1
+    try:
+        # Without the byte order mark Excel would not take the file for UTF-8.
+        with (
+            atomic_path(path) as scratch,
+            scratch.open("w", encoding="utf-8-sig", newline="") as file,
+        ):
+            writer = csv.writer(file, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC)
+            writer.writerow(map(cell, [*columns.headers(info.language), VERSION_HEADER]))
+            for number, record in enumerate(records(), 1):
+                version = cell(_version(record))
+                for _, cells in record_rows(
+                    number, record, columns.fields, info, False, columns.extras, columns.apart
+                ):
+                    writer.writerow([*map(cell, cells), version])
+    except UnicodeEncodeError:
+        raise InputError(
+            f"Record {number} holds half of an emoji, which {path.suffix} cannot store. "
+            "Write .xlsx or .jsonl instead.",
+            code="half_emoji",
+            record=number,
+        ) from None
+
+
+def _version(record: Record) -> int | str:
+    """The format, and the name of the field that the question's column stands for."""
+    usual = question_field(record.fields.keys() - {record.question_field})
+    if record.question and not record.question_field == usual == QUESTION_FIELD:
+        return f"{REVIEW_FORMAT} {record.question_field}"
+    return REVIEW_FORMAT

@@ -1,0 +1,96 @@
+"""What a row says of its span: the model's suggestion, and what the analyst decided."""
+
+from typing import Any
+
+from ...inference.errors import InputError, did_you_mean
+from ...inference.repertoires import find_label, fold, known_names
+from ...records import as_text, is_blank
+from .cells import read_number, split_alternatives, split_themes
+from .hidden_sheet import NOTE, RowTrace, restore
+from .rows import ReviewRow
+
+_YES = {"si", "yes", "x", "ok", "v", "s", "y", "1", "true", "vero"}
+_NO = {"no", "n", "0", "false", "falso"}
+_TICKS = ("✓", "✔", "✔️", "☑", "✅")
+
+
+class Verdicts:
+    def __init__(self, labels: tuple[str, ...]) -> None:
+        self.labels = labels
+        self._known: dict[Any, str | None] = {None: None}  # by spelling
+
+    def label(self, row: ReviewRow) -> str | None:
+        label = self._find(cell := row.cells["label"])
+        if label is None and (spelling := as_text(cell).strip()):
+            if spelling == as_text(row.cells["suggestion"]):
+                return spelling  # a retrained model's own label
+            hint = did_you_mean(spelling, known_names()) or " Admit it with --extra-labels."
+            raise InputError(
+                f'{row.where}: "{spelling}" is not a repertoire.{hint}',
+                code="review_unknown_label",
+                spelling=spelling,
+                **row.facts,
+            )
+        return label
+
+    def suggestion(self, row: ReviewRow) -> str | None:
+        cell = row.cells["suggestion"]
+        return self._find(cell) or as_text(cell).strip() or None
+
+    def keys(self, row: ReviewRow, written: RowTrace | None) -> dict[str, Any]:
+        """A span's keys, but for its place and fields. `written` is its row as we wrote it."""
+        cells, label = row.cells, self.label(row)
+        keys: dict[str, Any] = {"label": label}
+        if written is not None:
+            suggested, score = written.suggestion, written.score
+            others = [{"label": name, "score": share} for name, share in written.alternatives]
+        else:
+            suggested, score = self.suggestion(row), read_number(cells["score"])
+            others = [*map(dict, split_alternatives(as_text(cells["alternatives"]), self.labels))]
+            if score is not None and not suggested and not row.inserted:
+                raise InputError(
+                    f"{row.where}: {row.header('suggestion')} is empty, so a correction cannot be "
+                    "told from the model's label. Put it back from an earlier copy.",
+                    code="review_suggestion_empty",
+                    column=row.header("suggestion"),
+                    **row.facts,
+                )
+        if suggested and suggested != label:
+            keys["suggestion"] = {"label": suggested, "score": score}
+        elif suggested:
+            keys |= {"checked": False} if score is None else {"score": score}
+        if others:
+            keys["alternatives"] = others
+        if cells["checked"] is not None and is_marked(row, "checked") and label:
+            keys["checked"] = True
+        for key, value in (("cut", "person"), ("bulk", True), ("aside", True)):
+            if cells[key] is not None and is_marked(row, key):
+                keys[key] = value
+        if cells["coder"] is not None and not is_blank(cells["coder"]):
+            keys["coder"] = as_text(cells["coder"])
+        mark = written.marks.get(NOTE) if written is not None and written.marks else None
+        if (mark or cells["note"] is not None) and (note := as_text(restore(cells["note"], mark))):
+            keys["note"] = note
+        if cells["themes"] is not None and (themes := split_themes(as_text(cells["themes"]))):
+            keys["themes"] = themes
+        return keys
+
+    def _find(self, cell: Any) -> str | None:
+        if cell not in self._known:
+            self._known[cell] = find_label(as_text(cell), self.labels)
+        return self._known[cell]
+
+
+def is_marked(row: ReviewRow, key: str) -> bool:
+    mark = as_text(row.cells[key]).strip()
+    if fold(mark) in _YES or mark in _TICKS:
+        return True
+    if mark and fold(mark) not in _NO:
+        raise InputError(
+            f'{row.where}: "{mark}" in {row.header(key)} is neither yes nor no. Use sì or no.',
+            code="review_unknown_mark",
+            mark=mark,
+            column=row.header(key),
+            **row.facts,
+        )
+    return False

@@ -1,1 +1,0 @@
-"""Labelling records in chunks, resumably."""

@@ -1,0 +1,1 @@
+"""The spans that a report covers, and their groups."""

@@ -1,0 +1,129 @@
+"""A column's values for each span, and how they read: as names, numbers or dates."""
+
+import math
+import re
+from collections.abc import Sequence
+from datetime import date
+from typing import NamedTuple
+
+from ...files.tables.table import QUESTION_NAMES
+from ...inference.errors import InputError
+from ...inference.repertoires import fold
+from ...records import Record
+from .respondents import find_field, no_column, plain
+from .span_table import SpanTable
+
+_THEME_NAMES = ("temi", "tema", "themes", "theme")
+_DATE_LENGTHS = {"day": 10, "month": 7, "year": 4}
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[ T].*)?")
+_ITALIAN_DATE = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4})(?: .*)?")
+_PERIOD = re.compile(r"((?:19|20)\d\d)(?:-(\d\d)(?:-(\d\d)(?:[ T].*)?)?)?")
+_NUMBER = re.compile(r"[-−+]?\d+(?:[.,]\d+)?")
+_CHOICES_SHOWN = 100
+
+
+class Choice(NamedTuple):
+    """A column that a page can offer for groups and filters."""
+
+    name: str
+    kind: str  # "category", "number" or "date"
+    values: list[str]
+    count: int  # type: ignore[assignment]  # of distinct values
+
+
+def field_names(records: Sequence[Record]) -> list[str]:
+    names: dict[str, object] = {}
+    for record in records:
+        names |= record.fields
+        for span in record.spans:
+            names |= span.get("fields", {})
+    return list(names)
+
+
+def column_values(table: SpanTable, column: str) -> list[tuple[str, ...]]:
+    """For each span its value, "" for none. Only themes can be several."""
+    records = table.records
+    if fold(column) in QUESTION_NAMES and any(record.question for record in records):
+        questions = [(plain(record.question),) for record in records]
+        return [questions[number] for number in table.record.tolist()]
+    is_themes = fold(column) in _THEME_NAMES
+    if is_themes and any(span.get("themes") for each in records for span in each.spans):
+        return [tuple(map(plain, span.get("themes") or [""])) for _, span in table.spans()]
+    names = field_names(records)
+    if (name := find_field(names, column)) is None:
+        if is_themes:
+            raise InputError(
+                "No span has a theme yet. Type themes in the review workbook's TEMI column.",
+                code="report_no_themes",
+            )
+        raise no_column(column, names)
+    of_record = [(plain(record.fields.get(name)),) for record in records]
+    return [
+        (plain(span["fields"][name]),) if name in span.get("fields", ()) else of_record[number]
+        for number, (_, span) in zip(table.record.tolist(), table.spans(), strict=True)
+    ]
+
+
+def column_choices(records: Sequence[Record]) -> list[Choice]:
+    found: dict[str, set[str]] = {}
+    for record in records:
+        for fields in (record.fields, *(span.get("fields", {}) for span in record.spans)):
+            for name, value in fields.items():
+                found.setdefault(name, set()).add(plain(value))
+        for span in record.spans:
+            found.setdefault("themes", set()).update(span.get("themes", ()))
+    choices = []
+    for name, values in found.items():
+        if distinct := list(
+            {value.casefold(): value for value in sorted(values) if value}.values()
+        ):
+            kind = "category"
+            if all(as_number(value) is not None for value in distinct):
+                kind = "number"
+            elif all(map(as_day, distinct)):
+                kind = "date"
+            first = sorted(distinct, key=natural_order)[:_CHOICES_SHOWN]
+            choices.append(Choice(name, kind, first, len(distinct)))
+    return choices
+
+
+def as_number(name: str) -> float | None:
+    return float(name.replace(",", ".").replace("−", "-")) if _NUMBER.fullmatch(name) else None
+
+
+def as_day(name: str) -> date | None:
+    """A date, or the first day of a month or a year."""
+    if italian := _ITALIAN_DATE.fullmatch(name):
+        parts = italian.groups()[::-1]
+    elif period := _PERIOD.fullmatch(name):
+        parts = period.groups("1")
+    else:
+        return None
+    try:
+        return date(*map(int, parts))
+    except ValueError:
+        return None
+
+
+def period_name(name: str, dates: str) -> str:
+    """A date as its day, month or year. Anything else stays as it is."""
+    italian = _ITALIAN_DATE.fullmatch(name)
+    if italian and dates == "day":
+        return name.split()[0]
+    if italian:
+        if int(italian[2]) > 12:
+            raise InputError(
+                f'"{name}" is not a date as day/month/year. Write dates as 2024-12-31.',
+                code="report_bad_date",
+                found=name,
+            )
+        name = f"{italian[3]}-{italian[2]:0>2}-{italian[1]:0>2}"
+    return name[: _DATE_LENGTHS[dates]] if _ISO_DATE.fullmatch(name) else name
+
+
+def natural_order(name: str) -> tuple[bool, float, list[str]]:
+    """So that 9 comes before 10, dates are in order, and the blank group is last."""
+    italian, number = _ITALIAN_DATE.fullmatch(name), as_number(name)
+    text = "-".join(italian.groups()[::-1]) if italian else name.casefold()
+    parts = [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", text)]
+    return not name, math.inf if number is None else number, parts

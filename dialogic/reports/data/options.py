@@ -1,0 +1,33 @@
+"""What a user may choose about a report."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ...inference.errors import InputError
+
+UNITS = ("spans", "words")
+DATE_STEPS = ("day", "month", "year")
+
+
+@dataclass(frozen=True)
+class ReportOptions:
+    language: str = "it"
+    by: Sequence[str] = ()  # columns whose groups to compare; "a+b" crosses two
+    paired: str | None = None  # the column that tells before from after
+    where: Sequence[str] = ()  # conditions such as "ruolo=docente" or "eta>=30"
+    bands: Mapping[str, Sequence[float]] = field(default_factory=dict)  # where each band starts
+    dates: str = "day"
+    unit: str = "spans"  # what the compared shares are shares of
+    id_column: str | None = None
+    weights: Mapping[str, float] | None = None
+    texts: bool = True
+
+    def __post_init__(self) -> None:
+        for name, choices in (("language", ("it", "en")), ("dates", DATE_STEPS), ("unit", UNITS)):
+            if (found := getattr(self, name)) not in choices:
+                raise InputError(
+                    f'"{found}" is no choice for {name}. Choose from {", ".join(choices)}.',
+                    code="report_choice",
+                    found=found,
+                    choices=", ".join(choices),
+                )

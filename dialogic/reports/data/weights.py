@@ -1,0 +1,37 @@
+"""A user's table of dialogical weights. None is published, so none ships."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+from ...files.hand_coded.layout import LABEL_NAMES, required_column
+from ...files.limits import check_file
+from ...files.tables.table import ReadOptions, read_tables
+from ...inference.errors import InputError, did_you_mean
+from ...inference.repertoires import find_label, known_names, label_name
+from ...records import as_text
+
+_WEIGHT_NAMES = ("peso", "weight", "peso dialogico")
+
+
+def read_weights(path: Path, labels: Sequence[str], used: Sequence[str]) -> dict[str, float]:
+    check_file(path)
+    weights: dict[str, float] = {}
+    for table in read_tables(path, _WEIGHT_NAMES, ReadOptions(), flag=""):
+        columns = [required_column(table, names) for names in (LABEL_NAMES, _WEIGHT_NAMES)]
+        for row in table.rows:
+            name, number = (as_text(row.cells[at]).strip() for at in columns)
+            if (label := find_label(name, tuple(labels))) is None:
+                hint = did_you_mean(name, known_names())
+                raise InputError(f'{table.where(row)}: "{name}" is not a repertoire.{hint}')
+            if label in weights:
+                raise InputError(f'{table.where(row)}: "{name}" already has a weight.')
+            try:
+                weights[label] = float(number.replace(",", ".").replace("−", "-"))
+            except ValueError:
+                weights[label] = math.nan
+            if not math.isfinite(weights[label]):
+                raise InputError(f'{table.where(row)}: "{number}" is not a number.')
+    if missing := [label_name(label, "it") for label in used if label not in weights]:
+        raise InputError(f"{path} has no weight for: {', '.join(missing)}.")
+    return weights

@@ -1,0 +1,1 @@
+"""A report as a page, a Word document, a workbook or JSON."""

@@ -1,0 +1,254 @@
+"""Every figure of a report as plain data: nested for JSON, and one row a respondent."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ... import __version__
+from ...inference.repertoires import family_of
+from ...records import is_blank
+from ...rendering.tables import ReportTable
+from ..content.results import Results
+from ..data.columns import as_number
+from ..data.measures import FAMILY, INDEX, REPERTOIRE, Measures
+from ..data.respondents import plain
+from ..data.span_table import Floats, SpanTable, cross_totals
+from ..statistics.comparing import SMALL_GROUP, Contrast, Group, GroupComparison
+from ..statistics.correction import CorrectedComparison
+from ..statistics.counting import pairs_in_texts, successions
+from ..statistics.permutation import SEED
+
+_LISTS = {FAMILY: "families", REPERTOIRE: "repertoires"}
+_MOST_TIMES = 12  # with columns of their own in the respondents' sheet
+
+
+def report_data(results: Results) -> dict[str, Any]:
+    """Shares run from 0 to 1, and a figure that cannot be had is None. It holds no text."""
+    analysis, counts = results.analysis, results.counts
+    measures, table = analysis.measures, analysis.table
+    shares = _shares(analysis.total, measures)
+    for level, key in _LISTS.items():
+        for at, entry in zip(measures.at(level), shares[key], strict=True):
+            name = entry[level]
+            found = counts.total.of_family(name) if level == FAMILY else counts.total.of([name])
+            entry |= {"spans": found[0], "words": found[2]}
+            entry |= {f"by_{unit[:-1]}": _share(each, at) for unit, each in analysis.totals.items()}
+    corrected = analysis.corrected or [None] * len(analysis.all_comparisons)
+    comparisons = [
+        _comparison(each, fixed, measures)
+        for each, fixed in zip(analysis.all_comparisons, corrected, strict=True)
+    ]
+    return {
+        "version": __version__,
+        "unit": results.options.unit,
+        "where": list(results.options.where),
+        "respondent_column": analysis.respondents.column,
+        **analysis.total.sizes._asdict(),
+        "words": counts.total.words.total(),
+        "checked": counts.total.checked,
+        "findings": results.findings,
+        "cautions": results.cautions,
+        **shares,
+        "comparisons": comparisons[: len(analysis.comparisons)],
+        "paired": comparisons[-1] if analysis.paired else None,
+        **_audit(results),
+        "co_occurrence": [
+            {"first": first, "second": second, "texts": count}
+            for (first, second), count in pairs_in_texts(table).items()
+        ],
+        "successions": [
+            {"first": first, "second": second, "count": count}
+            for (first, second), count in sorted(successions(table).items())
+        ],
+        "model_error": counts.quality if counts.unchecked else None,
+        "methods": results.methods,
+    }
+
+
+def respondent_table(results: Results) -> ReportTable:
+    """With names that SPSS takes. `n_` counts spans, and `share_` is in the report's unit."""
+    analysis, wording = results.analysis, results.wording
+    table, measures = analysis.table, analysis.measures
+    people, rows = np.unique(table.respondent, return_inverse=True)
+
+    def totals(spans: SpanTable, unit: str) -> Floats:
+        shape = len(people), len(table.labels)
+        places = np.searchsorted(people, spans.respondent)
+        return cross_totals(places, spans.label, shape, spans.amounts(unit))
+
+    def shares(spans: SpanTable, suffix: str) -> list[tuple[str, Sequence[object]]]:
+        amounts = totals(spans, results.options.unit)
+        sizes = amounts.sum(1, keepdims=True)
+        values = (amounts @ measures.scores / np.where(sizes, sizes, np.nan)).round(6)
+        return [
+            (f"{'share ' * (level == FAMILY)}{wording.name(at)} {suffix}", values[:, at].tolist())
+            for level in (FAMILY, INDEX)
+            for at in measures.at(level)
+        ]
+
+    first_rows = np.unique(table.record, return_index=True)[1]
+    counted = (totals(table, "spans") @ measures.scores).astype(int)
+    words = results.words
+    columns: list[tuple[str, Sequence[object]]] = [
+        ("respondent", [analysis.respondents.names[at] for at in people.tolist()]),
+        *_attributes(results, people.tolist()),
+        (words["answers"].lower(), np.bincount(rows[first_rows]).tolist()),
+        (words["spans"].lower(), np.bincount(rows).tolist()),
+        (words["words"].lower(), np.bincount(rows, table.words).astype(int).tolist()),
+        (words["checked_spans"], np.bincount(rows, table.checked).astype(int).tolist()),
+        *shares(table, ""),
+    ]
+    if analysis.paired and len(analysis.paired.groups) <= _MOST_TIMES:
+        grouping = analysis.paired.grouping
+        for name, members in zip(grouping.names, grouping.members, strict=True):
+            columns += shares(table.select(members), name)
+    for at in np.flatnonzero(measures.is_share).tolist():
+        columns.append((f"n {wording.name(at)}", counted[:, at].tolist()))
+    names, cells = zip(*columns, strict=True)
+    in_file_order = np.argsort(np.unique(rows, return_index=True)[1]).tolist()
+    grid = list(zip(*cells, strict=True))
+    return ReportTable(
+        words["respondent_sheet"], _variables(names), [grid[at] for at in in_file_order]
+    )
+
+
+def _attributes(results: Results, people: Sequence[int]) -> list[tuple[str, Sequence[object]]]:
+    """The compared columns, and the other fields, that have one value for each respondent.
+
+    A field may hold an answer or an address, so the others are left out with the texts.
+    """
+    analysis = results.analysis
+    found: dict[str, dict[int, object]] = {}
+    for comparison in analysis.comparisons:
+        grouping = comparison.grouping.keep(comparison.grouping.groups < comparison.grouping.named)
+        members = analysis.table.respondent[grouping.rows].tolist()
+        pairs = set(zip(members, grouping.groups.tolist(), strict=True))
+        if len(pairs) == len(set(members)):
+            numbers = [as_number(name) for name in grouping.names[: grouping.named]]
+            values = grouping.names if None in numbers else numbers
+            found[comparison.column] = {person: values[group] for person, group in pairs}
+    skipped = {"respondent", *found}
+    for number, record in results.texts if results.options.texts else ():
+        person = analysis.respondents.of_record[number - 1]
+        for name, value in record.fields.items():
+            if name not in skipped and not is_blank(value):
+                known = found.setdefault(name, {}).setdefault(person, value)
+                if known is not value and plain(known).casefold() != plain(value).casefold():
+                    skipped.add(name)
+                    del found[name]
+    return [(name, [values.get(each) for each in people]) for name, values in found.items()]
+
+
+def _variables(names: Sequence[str]) -> list[str]:
+    variables: dict[str, str] = {}
+    for name in names:
+        letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name))
+        stem = "_".join(re.findall("[A-Za-z0-9]+", letters))[:56].rstrip("_")
+        free = stem = stem if stem[:1].isalpha() else f"v{stem}"
+        copy = 1
+        while free.lower() in variables:
+            copy += 1
+            free = f"{stem}_{copy}"
+        variables[free.lower()] = free
+    return list(variables.values())
+
+
+def _number(value: float) -> float | None:
+    return None if math.isnan(value) else float(value)
+
+
+def _share(group: Group, at: int, name: str = "share") -> dict[str, float | None]:
+    return {
+        key: _number(each[at])
+        for key, each in zip((name, "low", "high"), group.bounds, strict=True)
+    }
+
+
+def _names(measures: Measures, at: int) -> dict[str, str]:
+    level, name = measures.levels[at], measures.names[at]
+    return {level: name} | ({FAMILY: family_of(name)} if level == REPERTOIRE else {})
+
+
+def _shares(group: Group, measures: Measures) -> dict[str, Any]:
+    shares: dict[str, Any] = {
+        key: [_names(measures, at) | _share(group, at) for at in measures.at(level)]
+        for level, key in _LISTS.items()
+    }
+    return shares | {INDEX: next((_share(group, at, "value") for at in measures.at(INDEX)), None)}
+
+
+def _groups_and_contrasts(
+    groups: Sequence[Group], contrasts: Sequence[Contrast], measures: Measures
+) -> dict[str, Any]:
+    tested: dict[str, list[dict[str, Any]]] = {FAMILY: [], REPERTOIRE: [], INDEX: []}
+    for each in contrasts:
+        level = measures.levels[each.measure]
+        tested[level].append(
+            {
+                **({} if level == INDEX else _names(measures, each.measure)),
+                "first": each.first.name,
+                "second": each.second.name,
+                "difference": _number(each.value),
+                "low": _number(each.low),
+                "high": _number(each.high),
+                "p": each.p,
+                "p_uncorrected": each.uncorrected,
+            }
+        )
+    return {
+        "groups": [
+            {
+                "group": group.name,
+                **group.sizes._asdict(),
+                "small": group.sizes.respondents < SMALL_GROUP,
+                **_shares(group, measures),
+            }
+            for group in groups
+        ],
+        **{key: tested[level] for level, key in _LISTS.items()},
+        INDEX: next(iter(tested[INDEX]), None),
+    }
+
+
+def _comparison(
+    comparison: GroupComparison, corrected: CorrectedComparison | None, measures: Measures
+) -> dict[str, Any]:
+    test, groups = comparison.test, comparison.groups
+    data = {
+        "by": comparison.column,
+        "p": test and test.overall,
+        "design": test and test.design,
+        "permutations": test and test.permutations,
+        "seed": SEED,
+    }
+    if comparison.unmatched is not None:
+        matched = groups[0].sizes.respondents if groups else None
+        data |= {"matched": matched, "unmatched": comparison.unmatched}
+    return {
+        **data,
+        **_groups_and_contrasts(groups, comparison.contrasts, measures),
+        "corrected": corrected
+        and _groups_and_contrasts(corrected.groups, corrected.contrasts, measures),
+    }
+
+
+def _audit(results: Results) -> dict[str, Any]:
+    correction, measures = results.analysis.correction, results.analysis.measures
+    if correction is None:
+        return {"audit": None, "corrected": None}
+    audit = {"drawn": int(correction.drawn.sum()), "checked": int(correction.audited.sum())}
+    audit["complete"] = audit["drawn"] == audit["checked"]
+    if correction.total is None or correction.alone is None:
+        return {"audit": audit, "corrected": None}
+    corrected = {
+        **correction.total.sizes._asdict(),
+        "power": correction.power,
+        "more_records_to_halve": correction.more_to_halve(),
+        **_shares(correction.total, measures),
+        "audit_alone": _shares(correction.alone, measures),
+    }
+    return {"audit": audit, "corrected": corrected}

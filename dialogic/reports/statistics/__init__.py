@@ -1,0 +1,1 @@
+"""Counts, shares, intervals and tests."""

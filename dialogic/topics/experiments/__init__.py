@@ -1,0 +1,1 @@
+"""The thesis's methods, their baselines, and all training of topic models."""

@@ -1,0 +1,1 @@
+"""The documents, streams and pairs that experiments train and score on."""

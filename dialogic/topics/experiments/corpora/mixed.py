@@ -1,0 +1,79 @@
+"""The scenario `mixed`, which trains the shipped model: every corpus, from one folder."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from ....inference.errors import InputError
+from ..arguments import TopicDataArguments
+from .corpus import Passage, Stream, documents_of, sentences_of
+from .data import load_documents
+from .mixture import Corpora, monologue, short_passages, shortened
+from .streams import validators
+
+_PATHS = {
+    "articles": "wiki_articles.jsonl",
+    "meetings": "",
+    "news": "news.jsonl",
+    "batches": "books",
+}
+# Joined text can be shuffled again and again, so a little of it is enough.
+_NEWS_ARTICLES, _CHAPTERS, _CHAPTER_SENTENCES = 450, 360, 45
+
+Item = TypeVar("Item")
+
+
+class Mixed(NamedTuple):
+    corpora: Corpora
+    validation: dict[str, list[Stream]]
+    test: dict[str, list[Stream]]
+
+
+def load_mixed(data: TopicDataArguments) -> Mixed:
+    if data.data is None:
+        raise InputError("--scenario mixed needs --data, a folder with all four corpora.")
+    splits = {
+        scenario: load_documents(replace(data, scenario=scenario, data=str(Path(data.data, name))))
+        for scenario, name in _PATHS.items()
+    }
+    corpora: dict[str, Sequence[Stream]] = {}
+    for scenario, documents in splits.items():
+        corpora |= cue_corpus(scenario, documents.train, data.split_seed)
+
+    def held_out(split: str) -> dict[str, list[Stream]]:
+        streams = {
+            kind: validators(kind, getattr(each, split), data.streams, data.split_seed)[kind]
+            for kind, each in splits.items()
+        }
+        generator = np.random.default_rng(data.split_seed)
+        news = list(dict.fromkeys(article for stream in streams["news"] for article in stream))
+        streams |= {
+            "short articles": [shortened(x, generator) for x in streams["articles"] * 3],
+            "monologues": [monologue(each, generator) for each in streams["meetings"]],
+            "short passages": list(short_passages(news, generator)),
+            "single news": [[article] for article in news],
+        }
+        with_gaps = {
+            kind: [stream for stream in each if len(sentences_of(stream)) > 1]
+            for kind, each in streams.items()
+        }
+        return {kind: each for kind, each in with_gaps.items() if each}
+
+    return Mixed(corpora, held_out("validation"), held_out("test"))
+
+
+def cue_corpus(scenario: str, passages: Sequence[Passage], seed: int) -> Corpora:
+    """What the cue method trains on, of one scenario's training documents."""
+    if scenario == "news":
+        return {"news": documents_of(_sample(passages, _NEWS_ARTICLES, seed))}
+    if scenario in ("chapters", "batches"):
+        chapters = _sample(passages, _CHAPTERS, seed)
+        return {"books": documents_of([each.part(0, _CHAPTER_SENTENCES) for each in chapters])}
+    return {scenario: documents_of(passages)}
+
+
+def _sample(items: Sequence[Item], count: int, seed: int) -> list[Item]:
+    return [items[at] for at in sorted(np.random.default_rng(seed).permutation(len(items))[:count])]

@@ -1,0 +1,1 @@
+"""Training, a module for each method."""

@@ -1,0 +1,1 @@
+"""The shipped topic segmenter, and the stored models that can stand in for it."""

@@ -1,0 +1,102 @@
+"""Sentence embeddings, and the dip in their similarity: the method that needs no training."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...embeddings.cache import cached_arrays
+from ...embeddings.plain import embed, plain_encoder
+from ...inference.checkpoint import digest_model, find_folder
+from ...inference.encoder import Encoder
+from ...inference.settings import Settings
+from ...inference.windows import plan_windows
+from .cutting import Scorer
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+LAYERS = (1, -1)  # the first holds wording and style, and the last the meaning
+WINDOW, OVERLAP = 128, 64  # in sentences, so that each gap sees 32 on either side
+WIDTHS = (2, 3, 4, 6, 8, 12, 16, 32)
+
+
+class Embeddings:
+    """Encodes each distinct sentence once."""
+
+    def __init__(
+        self, encoder: str = ENCODER, cache_dir: Path | None = None, bits: int | None = None
+    ) -> None:
+        self.name, self.cache_dir, self.bits = encoder, cache_dir, bits
+        self.known: dict[str, np.ndarray] = {}
+
+    @cached_property
+    def folder(self) -> Path:
+        return find_folder(self.name)
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        return plain_encoder(self.folder, Settings(window=256), LAYERS, self.bits)
+
+    @cached_property
+    def _kind(self) -> str:
+        kind = f"sentences {LAYERS} {self.cache_dir and digest_model(self.folder)}"
+        return f"{kind} {self.bits}" if self.bits else kind
+
+    def load(self, sentences: Sequence[str]) -> None:
+        def compute(texts: list[str]) -> list[np.ndarray]:
+            return [rows[:-1].astype(np.float16) for rows in embed(self.encoder, texts)]
+
+        if new := [each for each in dict.fromkeys(sentences) if each not in self.known]:
+            rows = cached_arrays(self.cache_dir, self._kind, new, compute, "sentences")
+            self.known.update(zip(new, rows, strict=True))
+
+    def arrays(self, sentences: Sequence[str]) -> np.ndarray:
+        """Sentences, by layers, by the encoder's width."""
+        self.load(sentences)
+        return np.stack([self.known[each] for each in sentences]).astype(np.float32)
+
+    def __call__(self, sentences: Sequence[str]) -> "Tensor":
+        import torch  # which the method that needs no training does without
+
+        return torch.from_numpy(self.arrays(sentences))
+
+
+def in_windows(
+    embeddings: Embeddings,
+    score: Callable[[Sequence[str]], np.ndarray],
+    streams: Sequence[Sequence[str]],
+) -> list[np.ndarray]:
+    """Streams of any length. `score` gives the gap after each sentence of one window."""
+    embeddings.load([sentence for own in streams for sentence in own])
+    scored = []
+    for sentences in streams:
+        parts = [
+            score(sentences[each.start : each.end])[
+                each.own_start - each.start : each.own_end - each.start
+            ]
+            for each in plan_windows(len(sentences), WINDOW, OVERLAP)
+        ]
+        scored.append(np.concatenate(parts)[:-1])
+    return scored
+
+
+def dip_scorer(embeddings: Embeddings, width: int) -> Scorer:
+    """How much less alike `width` sentences are across a gap than they are on its two sides."""
+
+    def score(sentences: Sequence[str]) -> np.ndarray:
+        vectors = embeddings.arrays(sentences)[:, -1]
+        vectors /= np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-12)
+        sums = np.pad(vectors.cumsum(axis=0, dtype=float), ((1, 0), (0, 0)))
+        gap = np.arange(1, len(vectors) + 1)
+        start, end = (gap - width).clip(0), (gap + width).clip(max=len(vectors))
+        left, right = sums[gap] - sums[start], sums[end] - sums[gap]
+        before, after = gap - start, end - gap
+        across = (left * right).sum(axis=1) / (before * after).clip(1)
+        inner = (left**2 + right**2).sum(axis=1) - before - after  # less each with itself
+        return inner / (before * (before - 1) + after * (after - 1)).clip(1) - across
+
+    return partial(in_windows, embeddings, score)

@@ -1,0 +1,99 @@
+"""The studies that this process has open, and where new ones go."""
+
+import threading
+from dataclasses import dataclass
+from hashlib import sha256
+from itertools import chain, count
+from pathlib import Path
+
+from ..inference.errors import InputError
+from ..provenance import Provenance
+from ..study.database import STUDY_SUFFIX
+from ..study.files import write_study
+from ..study.store import Study
+from .preferences import Preferences
+from .scratch import remove_leftovers
+from .suggestion_scheduler import Tutor
+from .uploads import Uploads, file_name
+from .worker import Worker
+
+_IDLE_SECONDS = 300  # after which a child process gives its memory back
+
+
+def study_id(path: Path) -> str:
+    return sha256(bytes(path)).hexdigest()[:12]
+
+
+@dataclass
+class OpenStudy:
+    id: str
+    study: Study
+    tutor: Tutor
+    reporter: Worker
+
+
+class Desk:
+    def __init__(self, folder: Path | None = None, model: str | None = None) -> None:
+        remove_leftovers()
+        # Not Documents, which Windows and macOS may copy to a cloud without being asked.
+        self.folder = (folder or Path.home() / "Dialogic").resolve()
+        self.model = model
+        self.first: str | None = None  # the study that the command named
+        self.preferences = Preferences.load()
+        self.uploads = Uploads()
+        self.opened: dict[str, OpenStudy] = {}
+        self.lock = threading.RLock()
+        self._closed = threading.Event()
+        threading.Thread(target=self._tidy, daemon=True).start()
+
+    def known_paths(self) -> list[Path]:
+        """Recent studies first, then the others in the folder."""
+        paths = [*map(Path, self.preferences.recent), *sorted(self.folder.glob(f"*{STUDY_SUFFIX}"))]
+        return [path for path in dict.fromkeys(paths) if path.is_file() and path.name[0] != "."]
+
+    def find(self, wanted: str) -> OpenStudy:
+        for path in self.known_paths():
+            if study_id(path) == wanted:
+                return self.open(path)
+        raise InputError(code="study_unknown")
+
+    def open(self, path: Path, create: bool = False) -> OpenStudy:
+        path = path.resolve()
+        if path.suffix.lower() != STUDY_SUFFIX:
+            raise InputError(
+                f"{path}: a study ends in {STUDY_SUFFIX}. To start one from this file, run "
+                "`dialogic open` alone and drop the file on the page.",
+                code="study_suffix",
+                name=path.name,
+            )
+        with self.lock:
+            if (key := study_id(path)) not in self.opened:
+                if create and not path.exists():
+                    write_study(path, [], Provenance())
+                study = Study.open(path)
+                reporter = Worker(".report_jobs", "ReportJobs", path)
+                self.opened[key] = OpenStudy(key, study, Tutor(study, self.model), reporter)
+            self.preferences.note_opened(path)
+            return self.opened[key]
+
+    def free_path(self, name: str) -> Path:
+        """For a new study. Hold `lock` until it is written."""
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        stem = file_name(name)
+        stems = chain([stem], (f"{stem} ({copy})" for copy in count(2)))
+        paths = (self.folder / f"{each}{STUDY_SUFFIX}" for each in stems)
+        return next(path for path in paths if not path.exists())
+
+    def close(self) -> None:
+        self._closed.set()
+        for each in self.opened.values():
+            each.tutor.close()
+            each.reporter.stop()
+            each.study.close()
+
+    def _tidy(self) -> None:
+        while not self._closed.wait(30):
+            self.uploads.forget_old()
+            for each in list(self.opened.values()):
+                each.reporter.stop(_IDLE_SECONDS)
+                each.tutor.rest(_IDLE_SECONDS)
