@@ -6,27 +6,30 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
+from .inference.message import Wording
+
 logger = logging.getLogger(__name__)
 
 
 class Notice(NamedTuple):
-    message: str  # as a terminal words it
+    args: tuple[object, ...]  # its sentences, as an `InputError` has them
     code: str
     facts: Mapping[str, object]
 
     def __str__(self) -> str:
-        return self.message
+        return Wording()(*self.args)
 
 
 _collected: ContextVar[list[Notice] | None] = ContextVar("notices", default=None)
 
 
-def warn(message: str, /, *, code: str, **facts: object) -> None:
-    """A page words it from `code` and `facts`, as it does an `InputError`."""
+def warn(message: object, /, *args: object, code: str = "", **facts: object) -> None:
+    """Gives a warning, in one sentence or several. It takes what an `InputError` takes."""
+    notice = Notice((message, *args), code, {**getattr(message, "facts", {}), **facts})
     if (collected := _collected.get()) is None:
-        logger.warning("%s", message)
+        logger.warning("%s", notice)
     else:
-        collected.append(Notice(message, code, facts))
+        collected.append(notice)
 
 
 @contextmanager

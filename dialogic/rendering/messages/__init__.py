@@ -8,6 +8,8 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from ...inference.errors import InputError
+from ...inference.message import Message
+from ...messages import PageWording
 from ...notices import Notice
 
 
@@ -18,6 +20,8 @@ def catalogue() -> dict[str, tuple[str, str]]:
 
 
 def page_message(problem: InputError | Notice, language: str) -> str:
+    if isinstance(problem.args[0], Message):
+        return PageWording(language)(*problem.args)
     if (pair := catalogue().get(problem.code)) is None:
         return str(problem)
     return pair[language != "it"].format(**problem.facts)
