@@ -1,6 +1,7 @@
 """The page's files, its routes, and errors as it words them."""
 
 import errno
+import json
 import mimetypes
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from fastapi.staticfiles import StaticFiles
 
 from ..inference.errors import InputError
 from ..inference.repertoires import FAMILIES, OTHER_FAMILY
+from ..messages import catalogue
 from ..rendering.messages import page_message
 from ..rendering.palette import COLOURS, TINTS
 from .open_studies import Desk
@@ -41,6 +43,7 @@ def create_app(desk: Desk) -> FastAPI:
     for module in (coding, listing, results, study, team):
         app.include_router(module.router, prefix="/api/studies/{study_id}")
     app.add_api_route("/palette.css", _palette)
+    app.add_api_route("/messages/it.js", _italian)
     app.mount("/", StaticFiles(directory=PAGE, html=True))
     for kind in (InputError, RequestValidationError, OSError, Exception):
         app.add_exception_handler(kind, _refuse)
@@ -53,6 +56,15 @@ async def _palette() -> Response:
         for family in (*FAMILIES, OTHER_FAMILY)
     )
     return Response("\n".join(rules), media_type="text/css")
+
+
+def _italian() -> Response:
+    """The catalogue as a module. As in gettext, U+0004 parts a context from its English."""
+    forms = {
+        entry.msgid_with_context: entry.msgstr or [entry.msgstr_plural[0], entry.msgstr_plural[1]]
+        for entry in catalogue("it").translated_entries()
+    }
+    return Response(f"export default {json.dumps(forms)};", media_type="text/javascript")
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
