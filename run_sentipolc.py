@@ -15,7 +15,7 @@ from dialogic.downstream.experiment import CONTROLS, Experiment, task_results
 from dialogic.downstream.presenting import plot_distribution, task_table
 from dialogic.downstream.tasks import SENTIPOLC, LabelledTexts, find_tasks
 from dialogic.embeddings.features import FEATURE_SETS
-from dialogic.files.tables.table import ReadOptions
+from dialogic.files.options import ReadOptions
 from dialogic.inference.errors import InputError
 from dialogic.inference.onnx_backend import usable_cores
 from dialogic.rendering.console import run_for_user

@@ -4,15 +4,15 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from .inference.errors import InputError
+from .inference.message import gettext
 
-_MAY_HOLD_CORRECTIONS = (".xlsx", ".csv", ".tsv", ".dialogic", ".qdpx")
 _BACKUP = re.compile(r"\.backup-\d+$")
 
 
@@ -29,9 +29,11 @@ def atomic_path(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     except PermissionError:
         raise InputError(
-            f"Cannot write {path}. Close it if it is open in Excel, or choose another place.",
+            gettext(
+                "Cannot write {file}. Close it if it is open in Excel, or choose another place.",
+                file=path,
+            ),
             code="cannot_write",
-            file=path.name,
         ) from None
     finally:
         if scratch.exists():
@@ -39,6 +41,7 @@ def atomic_path(path: Path) -> Iterator[Path]:
 
 
 def write_text(path: Path, text: str) -> None:
+    """Writes a whole text in UTF-8, with its own line endings."""
     with atomic_path(path) as scratch:
         scratch.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
 
@@ -53,28 +56,11 @@ def back_up(path: Path) -> Path:
 
 
 def is_backup(path: Path) -> bool:
+    """Whether a file has the kind of name that `back_up` gives."""
     return _BACKUP.search(path.stem) is not None
 
 
-def check_output(
-    path: Path, suffixes: Iterable[str], inputs: Iterable[Path], overwrite: bool
-) -> None:
-    """Refuse, before any work, an output that we cannot write or should not replace."""
-    if path.suffix.lower() not in suffixes:
-        raise InputError(f"{path}: the output must end in {', '.join(suffixes)}.")
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Name a file.")
-    if overwrite or not path.exists():
-        return
-    if any(each.exists() and path.samefile(each) for each in inputs):
-        raise InputError(f"{path} is the input. Choose another name, or add --overwrite.")
-    if path.suffix.lower() in _MAY_HOLD_CORRECTIONS:
-        raise InputError(
-            f"{path} exists, and may hold corrections. Choose another name, or add --overwrite."
-        )
-
-
 def write_json(path: Path, results: Any) -> None:
-    """Results, with five significant digits."""
+    """Writes results as JSON, with five significant digits."""
     rounded = json.loads(json.dumps(results), parse_float=lambda text: float(f"{float(text):.5g}"))
     write_text(path, json.dumps(rounded, indent=1, ensure_ascii=False) + "\n")

@@ -6,8 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from ..files.options import ReadOptions
 from ..files.sources import read_files
-from ..files.tables.table import ReadOptions
 from ..files.workbook.layout import LANGUAGES
 from ..files.writing import check_records_output, write_records
 from ..inference.checkpoint import Checkpoint

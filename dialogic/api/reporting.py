@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..files.coded import read_coded
-from ..files.tables.table import ReadOptions
+from ..files.options import ReadOptions
 from ..inference.errors import InputError
 from ..inference.repertoires import LABELS, find_label
 from ..records import Record

@@ -5,8 +5,7 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from ..atomic import check_output
-from ..files.overwriting import check_replacing
+from ..files.overwriting import check_output, check_replacing
 from ..inference.errors import InputError
 from ..rendering.console import harmless
 from ..reports.agreement.coders import Agreement, agreement_in_file, agreement_of, coder_names

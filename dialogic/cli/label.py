@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TypedDict
 
 from .. import __version__
-from ..files.coded import CODED_SUFFIXES
 from ..files.folders import Source, list_sources
+from ..files.registry import CODED_SUFFIXES
 from ..files.sources import Unreviewed
 from ..files.writing import check_fits, check_records_output, write_records
 from ..inference.checkpoint import Checkpoint, digest_files

@@ -11,7 +11,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..files.tables.table import ReadOptions
+from ..files.options import ReadOptions
 from ..inference.errors import InputError
 from ..notices import collect_notices
 
@@ -52,9 +52,8 @@ def input_names(arguments: Namespace) -> list[str]:
 
 def input_sources(arguments: Namespace, uncoded: bool = True) -> list["Source"]:
     """In a folder, the command's other files are no input."""
-    from ..files.coded import CODED_SUFFIXES
     from ..files.folders import list_sources
-    from ..files.sources import READABLE_SUFFIXES
+    from ..files.registry import CODED_SUFFIXES, READABLE_SUFFIXES
 
     named = (value for name, value in vars(arguments).items() if name != "input")
     others = [value for value in named if isinstance(value, Path)]

@@ -5,9 +5,10 @@ from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..atomic import check_output
 from ..embeddings.store import PieceStore
-from ..files.writing import OUTPUT_SUFFIXES, check_fits, check_records_output, write_records
+from ..files.overwriting import check_output
+from ..files.registry import OUTPUT_SUFFIXES
+from ..files.writing import check_fits, check_records_output, write_records
 from ..inference.checkpoint import Checkpoint
 from ..inference.errors import InputError
 from ..inference.repertoires import label_name

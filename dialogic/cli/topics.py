@@ -3,8 +3,8 @@
 import json
 from argparse import Namespace
 
-from ..atomic import check_output, write_text
-from ..files.overwriting import check_replacing, keeping_old
+from ..atomic import write_text
+from ..files.overwriting import check_output, check_replacing, keeping_old
 from ..files.writing import one_line
 from ..rendering.console import harmless
 from ..topics.finding import TopicSegment, choose_segmenter, find_topics

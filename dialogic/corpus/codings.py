@@ -7,7 +7,8 @@ from pathlib import Path
 from ..files.coded import CodedFile
 from ..files.hand_coded.layout import RawRecord, required_column
 from ..files.limits import check_file
-from ..files.tables.table import QUESTION_NAMES, TEXT_NAMES, ReadOptions, Table, read_tables
+from ..files.options import ReadOptions
+from ..files.tables.table import QUESTION_NAMES, TEXT_NAMES, Table, read_tables
 from ..inference.spans import Span
 from ..records import as_text
 from .reading import CodedText, Corpus, build_corpus

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from ..files.options import ReadOptions
 from ..files.sources import read_unreviewed
-from ..files.tables.table import ReadOptions
 from ..files.workbook.writing import write_workbook
 from ..inference.errors import InputError
 from ..inference.loading import find_checkpoints, load_analyzer

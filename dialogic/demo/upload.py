@@ -14,9 +14,9 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from ..files.coded import is_coded
+from ..files.options import ReadOptions
 from ..files.preview import Preview, preview
-from ..files.tables.table import ReadOptions
-from ..files.uncoded import INPUT_SUFFIXES, PROSE_SUFFIXES
+from ..files.registry import INPUT_SUFFIXES, PROSE_SUFFIXES
 from ..inference.errors import InputError
 from ..notices import Notice, collect_notices
 from ..records import Record

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..files.tables.table import ReadOptions, find_column
+from ..files.options import ReadOptions
+from ..files.tables.table import find_column
 from ..files.uncoded import read_records
 from ..inference.errors import InputError
 from ..records import Record, as_text

@@ -13,22 +13,15 @@ from ..inference.repertoires import fold
 from ..notices import warn
 from ..records import Record, as_text, free_name, is_blank
 from .limits import check_file
+from .options import ReadOptions
+from .registry import INPUT_SUFFIXES, TABLE_SUFFIXES, WORKBOOK_SUFFIXES
 from .surveys.reading import RESPONDENT_FIELD, RowCount
 from .surveys.survey_tools import RESPONDENT_NAMES, ROW_ID_NAMES
 from .tables.cells import Row
 from .tables.headers import likely_header
 from .tables.sheets import chosen_sheets
-from .tables.table import (
-    TABLE_SUFFIXES,
-    WORKBOOK_SUFFIXES,
-    ReadOptions,
-    Table,
-    build_table,
-    delimited_rows,
-    quoted,
-)
+from .tables.table import Table, build_table, delimited_rows, quoted
 from .transcripts.reading import SPEAKER_FIELD
-from .uncoded import INPUT_SUFFIXES
 
 FILE_FIELD = "file"
 

@@ -18,23 +18,22 @@ from .hand_coded.repair import EXACT, repair
 from .hand_coded.suggestions import warn_if_suggested
 from .jsonl import read_spans, take_audit
 from .limits import check_file
-from .tables.table import (
+from .options import ReadOptions
+from .registry import (
+    CODED_SUFFIXES,
     TABLE_SUFFIXES,
     WORKBOOK_SUFFIXES,
-    ReadOptions,
-    Table,
-    read_tables,
-    sheet_tables,
+    format_to_read,
+    kind_of,
+    load,
 )
+from .tables.table import Table, read_tables, sheet_tables
 from .text import read_json_lines
 from .uncoded import json_record
 from .workbook.hidden_sheet import HiddenSheet, read_hidden
 from .workbook.layout import HEADERS, ORIGINALS_SHEET, OWN_SHEETS
 from .workbook.reading import restore_records
 from .workbook.rows import is_review
-
-_PROJECT_SUFFIXES = (".dialogic", ".qdpx", ".json")
-CODED_SUFFIXES = (*TABLE_SUFFIXES, ".jsonl", *_PROJECT_SUFFIXES)
 
 _SPAN_HEADERS = set(map(fold, SPAN_NAMES))
 _HEADER_NAMES = (*SPAN_NAMES, *HEADERS["family"])  # so that a renamed STRALCIO can be named
@@ -61,6 +60,11 @@ class CodedFile:
                 f"  {count:>7,} spans not counted: {reason}{did_you_mean(name, known_names())}"
             )
         return "\n".join(lines)
+
+    def add_exact(self, records: Sequence[Record]) -> None:
+        """Adds records whose spans need no repair."""
+        self.records += records
+        self.outcomes[EXACT] += len(records)
 
     def add_typed(self, raws: Iterable[RawRecord]) -> None:
         """Records coded by hand, which may need repair."""
@@ -113,20 +117,8 @@ def read_coded(
 ) -> CodedFile:
     path, options = Path(path), options or ReadOptions()
     check_file(path)
-    coded, suffix = CodedFile(path.name, extra_labels), path.suffix.lower()
-    if suffix == ".jsonl":
-        for where, fields in read_json_lines(path, options.encoding):
-            coded.add_json(where, fields)
-    elif suffix in TABLE_SUFFIXES:
-        _read_spreadsheet(path, options, coded)
-    elif suffix in _PROJECT_SUFFIXES:
-        _read_project(path, coded)
-    else:
-        raise InputError(
-            f"{path}: a coded file must be {', '.join(CODED_SUFFIXES)}.",
-            code="not_coded_format",
-            file=path.name,
-        )
+    coded = CodedFile(path.name, extra_labels)
+    load(format_to_read(path, CODED_SUFFIXES).coded_reader)(path, options, coded)
     used = (span["label"] for record in coded.records for span in record.spans if span["label"])
     coded.info.labels = list(dict.fromkeys([*LABELS, *coded.info.labels, *used]))
     return coded
@@ -135,9 +127,9 @@ def read_coded(
 def is_coded(path: Path, options: ReadOptions) -> bool:
     """Whether a file has spans, and is not only texts."""
     check_file(path)
-    if path.suffix.lower() == ".jsonl":
+    if kind_of(path) == "json_lines":
         return any("spans" in fields for _, fields in read_json_lines(path, options.encoding))
-    return path.suffix.lower() in _PROJECT_SUFFIXES or any(
+    return kind_of(path) == "project" or any(
         is_review(table) or not _SPAN_HEADERS.isdisjoint(map(fold, table.columns))
         for table in _headers(path, options)
     )
@@ -145,7 +137,7 @@ def is_coded(path: Path, options: ReadOptions) -> bool:
 
 def is_review_file(path: Path, options: ReadOptions) -> bool:
     """Whether a file is a project, or a spreadsheet in our own layout."""
-    return path.suffix.lower() in _PROJECT_SUFFIXES or any(map(is_review, _headers(path, options)))
+    return kind_of(path) == "project" or any(map(is_review, _headers(path, options)))
 
 
 def _headers(path: Path, options: ReadOptions) -> list[Table]:
@@ -155,23 +147,36 @@ def _headers(path: Path, options: ReadOptions) -> list[Table]:
     return []
 
 
-def _read_project(path: Path, coded: CodedFile) -> None:
-    if path.suffix.lower() == ".dialogic":
-        from ..study.files import read_study
-
-        coded.records, coded.info = read_study(path)
-    elif path.suffix.lower() == ".qdpx":
-        from .qda.refi import read_qdpx
-
-        coded.records = read_qdpx(path, coded.extra_labels)
-    else:
-        from .qda.label_studio import read_tasks
-
-        coded.records = read_tasks(path, coded.extra_labels)
-    coded.outcomes[EXACT] = len(coded.records)
+def read_json_spans(path: Path, options: ReadOptions, coded: CodedFile) -> None:
+    """Fills `coded` from a .jsonl file."""
+    for where, fields in read_json_lines(path, options.encoding):
+        coded.add_json(where, fields)
 
 
-def _read_spreadsheet(path: Path, options: ReadOptions, coded: CodedFile) -> None:
+def read_study(path: Path, options: ReadOptions, coded: CodedFile) -> None:
+    """Fills `coded` from a study of the workbench."""
+    from ..study import files
+
+    records, coded.info = files.read_study(path)
+    coded.add_exact(records)
+
+
+def read_refi(path: Path, options: ReadOptions, coded: CodedFile) -> None:
+    """Fills `coded` from a REFI-QDA project."""
+    from .qda.refi import read_qdpx
+
+    coded.add_exact(read_qdpx(path, coded.extra_labels))
+
+
+def read_label_studio(path: Path, options: ReadOptions, coded: CodedFile) -> None:
+    """Fills `coded` from Label Studio's tasks."""
+    from .qda.label_studio import read_tasks
+
+    coded.add_exact(read_tasks(path, coded.extra_labels))
+
+
+def read_spreadsheet(path: Path, options: ReadOptions, coded: CodedFile) -> None:
+    """Fills `coded` from a review file of ours, or from a table that was coded by hand."""
     hidden = HiddenSheet()
     tables: list[Table]
     if path.suffix.lower() in WORKBOOK_SUFFIXES:
@@ -189,8 +194,8 @@ def _read_spreadsheet(path: Path, options: ReadOptions, coded: CodedFile) -> Non
     if hidden.version or any(map(is_review, tables)):
         labels = [*coded.info.labels, *coded.extra_labels]
         numbered = restore_records(tables, hidden, labels)
-        coded.records, coded.numbers = list(numbered.values()), list(numbered)
-        coded.outcomes[EXACT] = len(coded.records)
+        coded.add_exact(list(numbered.values()))
+        coded.numbers = list(numbered)
     else:
         coded.add_typed(raw for table in tables for raw in table_records(table))
         warn_if_suggested(tables)

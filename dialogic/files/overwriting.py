@@ -9,21 +9,47 @@ from zipfile import BadZipFile, ZipFile
 
 from ..atomic import back_up
 from ..inference.errors import InputError
+from ..inference.message import Option, gettext
 from ..inference.spans import LabelledSpan
 from ..notices import collect_notices, warn
 from ..records import Record, is_checked
 from .coded import is_coded, is_review_file, read_coded
-from .tables.table import ReadOptions
+from .options import ReadOptions
+from .registry import FORMATS, OUTPUT_SUFFIXES, kind_of
 from .text import read_json_lines
 from .workbook.layout import UNREVIEWED_MARK, persons_work
 
-_JSON_SUFFIXES = (".jsonl", ".json")
+_OR_OVERWRITE = gettext("To replace it, add {option}.", option=Option("overwrite"))
+
+
+def check_output(
+    path: Path, suffixes: Iterable[str], inputs: Iterable[Path], overwrite: bool
+) -> None:
+    """Refuses, before any work, an output that we cannot write or should not replace."""
+    suffix, suffixes = path.suffix.lower(), list(suffixes)
+    if suffix not in suffixes:
+        raise InputError(
+            gettext("{file}: the output must end in {suffixes}.", file=path, suffixes=suffixes)
+        )
+    if path.is_dir():
+        raise InputError(gettext("{file} is a folder. Name a file.", file=path))
+    if overwrite or not path.exists():
+        return
+    if any(each.exists() and path.samefile(each) for each in inputs):
+        raise InputError(
+            gettext("{file} is the input. Choose another name.", file=path), _OR_OVERWRITE
+        )
+    if suffix in FORMATS and FORMATS[suffix].may_hold_work:
+        raise InputError(
+            gettext("{file} exists, and may hold corrections. Choose another name.", file=path),
+            _OR_OVERWRITE,
+        )
 
 
 def holds_review(path: Path, options: ReadOptions | None = None) -> bool:
     """Whether at least one span is checked, as all are in a file coded by hand."""
     options = options or ReadOptions()
-    if path.suffix.lower() == ".jsonl":
+    if kind_of(path) == "json_lines":
         return any(is_checked(span) for _, span in _json_spans(path, options.encoding))
     with collect_notices():
         if not is_coded(path, options):
@@ -39,27 +65,35 @@ def holds_review(path: Path, options: ReadOptions | None = None) -> bool:
 
 
 def refuse_review(path: Path, options: ReadOptions | None = None) -> None:
+    """Refuses a file that holds a review as input to label."""
     if holds_review(path, options):
         raise InputError(
-            f"{path} holds a review, which labelling it again would undo. `dialogic suggest` keeps "
-            "the checked spans, learns from them, and suggests again for the rest.",
+            gettext("{file} holds a review, which labelling it again would undo.", file=path),
+            gettext(
+                "{command} keeps the checked spans, learns from them, and suggests again for the rest.",
+                command="`dialogic suggest`",
+            ),
             code="holds_review",
-            file=path.name,
         )
 
 
 def check_replacing(path: Path, overwrite: bool, keeps: Iterable[Record] = ()) -> None:
     """Refuses to replace a .jsonl or .json that holds decisions which `keeps` lacks.
 
-    `atomic.check_output` guards the other formats, whatever they hold.
+    `check_output` guards the other formats, whatever they hold.
     """
-    if overwrite or path.suffix.lower() not in _JSON_SUFFIXES or not path.is_file():
+    if overwrite or not _shows_its_work(path) or not path.is_file():
         return
     old = _stored_decisions(path)
     if old is None or (old and old - _decisions(_spans(keeps))):
         raise InputError(
-            f"{path} holds a review, whose checks would be lost. Choose another name, or add "
-            "--overwrite, which keeps the old file beside the new."
+            gettext(
+                "{file} holds a review, whose checks would be lost. Choose another name.", file=path
+            ),
+            gettext(
+                "Or add {option}, which keeps the old file beside the new.",
+                option=Option("overwrite"),
+            ),
         )
 
 
@@ -82,16 +116,25 @@ def keeping_old(path: Path) -> Iterator[None]:
         if path.exists() and path.stat().st_mtime_ns == before.st_mtime_ns:
             backup.unlink()
         raise
-    warn(f"The old {path.name} is kept as {backup}.", code="old_file_kept", file=backup.name)
+    warn(
+        gettext("The old {name} is kept as {file}.", name=path.name, file=backup),
+        code="old_file_kept",
+    )
+
+
+def _shows_its_work(path: Path) -> bool:
+    """Whether it is in a format of ours that is guarded by what it holds, and not by its name."""
+    suffix = path.suffix.lower()
+    return suffix in OUTPUT_SUFFIXES and not FORMATS[suffix].may_hold_work
 
 
 def _may_hold_work(path: Path) -> bool:
-    if path.suffix.lower() in _JSON_SUFFIXES:
+    if _shows_its_work(path):
         return _stored_decisions(path) != Counter()
-    if path.suffix.lower() == ".xlsx":
+    if kind_of(path) == "workbook":
         with suppress(BadZipFile), ZipFile(path) as archive:
             return archive.comment != UNREVIEWED_MARK
-    if path.suffix.lower() in (".csv", ".tsv"):
+    if kind_of(path) == "delimited":
         with collect_notices(), suppress(InputError):
             coded = read_coded(path)
             return any(coded.unusable_labels) or bool(_decisions(_spans(coded.records)))
@@ -101,12 +144,12 @@ def _may_hold_work(path: Path) -> bool:
 def _stored_decisions(path: Path) -> Counter[str] | None:
     """None for a file that speaks of labels, and is too damaged to tell."""
     try:
-        if path.suffix.lower() == ".jsonl":
+        if kind_of(path) == "json_lines":
             return _decisions(_json_spans(path, None))
         with collect_notices():
             return _decisions(_spans(read_coded(path).records))
     except InputError:
-        sign = b'"spans"' if path.suffix.lower() == ".jsonl" else b'"annotations"'
+        sign = b'"spans"' if kind_of(path) == "json_lines" else b'"annotations"'
         return None if sign in path.read_bytes() else Counter()
 
 

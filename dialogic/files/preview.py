@@ -9,17 +9,17 @@ from ..inference.errors import InputError
 from ..notices import Notice, collect_notices
 from ..records import Record
 from .limits import MAX_TRANSCRIPT_BYTES, check_file
+from .options import ReadOptions
+from .registry import PROSE_SUFFIXES, SUBTITLE_SUFFIXES, TABLE_SUFFIXES, WORKBOOK_SUFFIXES
 from .surveys.layouts import Column, read_layouts
 from .surveys.reading import table_records
-from .tables.table import TABLE_SUFFIXES, WORKBOOK_SUFFIXES, ReadOptions
 from .transcripts.reading import (
     looks_like_transcript,
     read_interview,
     read_transcript_lines,
     turn_records,
 )
-from .transcripts.subtitles import SUBTITLE_SUFFIXES
-from .uncoded import OPENING_LINES, PROSE_SUFFIXES, read_records, splits_into_turns
+from .uncoded import OPENING_LINES, read_records, splits_into_turns
 
 
 @dataclass

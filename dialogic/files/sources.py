@@ -12,17 +12,16 @@ from ..inference.spans import LabelledSpan
 from ..notices import collect_notices, warn
 from ..records import Record, as_text, is_blank
 from .attributes import FILE_FIELD, Attributes
-from .coded import CODED_SUFFIXES, CodedFile, is_coded, is_review_file, read_coded
+from .coded import CodedFile, is_coded, is_review_file, read_coded
 from .folders import Source, list_sources
+from .options import ReadOptions
 from .overwriting import refuse_review
+from .registry import CODED_SUFFIXES, READABLE_SUFFIXES, TABLE_SUFFIXES, format_to_read, kind_of
 from .surveys.layouts import ID_FLAG
 from .surveys.reading import RESPONDENT_FIELD, RowCount, with_fields
-from .tables.table import TABLE_SUFFIXES, TEXT_NAMES, ReadOptions, find_column
-from .uncoded import INPUT_SUFFIXES, read_records
+from .tables.table import TEXT_NAMES, find_column
+from .uncoded import read_records
 from .workbook.layout import persons_work
-
-READABLE_SUFFIXES = tuple(dict.fromkeys([*INPUT_SUFFIXES, *CODED_SUFFIXES]))
-_STREAMED = (".csv", ".tsv", ".jsonl", ".txt")
 
 Pass = Callable[[], Iterable[Record]]  # starts a pass over records
 
@@ -86,7 +85,7 @@ class Unreviewed:
         self.total = 0
         for source in sources:
             start = _unreviewed(source, options)
-            if source.path.suffix.lower() not in _STREAMED:
+            if not format_to_read(source.path, READABLE_SUFFIXES).streamed:
                 start = list(start()).copy
             if not (count := sum(1 for _ in start())):
                 warn(f"{source.path} has no records.", code="no_records", file=source.path.name)
@@ -131,7 +130,7 @@ def _unreviewed(source: Source, options: ReadOptions) -> Pass:
     path = source.path
     if is_coded(path, options):
         refuse_review(path, options)
-        if path.suffix.lower() == ".jsonl":
+        if kind_of(path) == "json_lines":
             return lambda: _named(_without_old_spans(path, options), source, True)
         whole_texts = all(fold(name) in TEXT_NAMES for name in options.text_columns)
         if whole_texts and (coded := _coding(path, (), options)):

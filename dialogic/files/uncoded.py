@@ -7,21 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from ..inference.errors import InputError
+from ..inference.message import gettext
 from ..notices import warn
 from ..records import Record, as_text
 from .docx import paragraphs_of, read_blocks
 from .limits import check_file, check_text
+from .options import SPLITS, ReadOptions
+from .registry import INPUT_SUFFIXES, SUBTITLE_SUFFIXES, format_to_read, load
 from .surveys.layouts import ID_FLAG, TEXT_FLAG, read_layouts
 from .surveys.reading import QUESTION_FIELD, RESPONDENT_FIELD, table_records, with_fields
-from .tables.table import (
-    TABLE_SUFFIXES,
-    TEXT_NAMES,
-    ReadOptions,
-    file_name,
-    find_column,
-    find_question,
-    missing_column,
-)
+from .tables.table import TEXT_NAMES, file_name, find_column, find_question, missing_column
 from .text import read_json_lines, read_lines
 from .transcripts.reading import (
     block_lines,
@@ -30,48 +25,54 @@ from .transcripts.reading import (
     read_transcript_lines,
     turn_records,
 )
-from .transcripts.subtitles import SUBTITLE_SUFFIXES
 from .transcripts.tables import names_speakers
 from .transcripts.turns import Line
 
-PROSE_SUFFIXES = (".txt", ".docx")
-INPUT_SUFFIXES = (*TABLE_SUFFIXES, ".txt", ".jsonl", ".docx", *SUBTITLE_SUFFIXES)
-SPLITS = ("line", "paragraph", "file", "turn")
 OPENING_LINES = 200  # in which a transcript shows that it is one
 
 
 def read_records(path: Path, options: ReadOptions | None = None) -> Iterator[Record]:
-    """Streams .csv, .tsv, .jsonl and .txt. Workbooks, Word files and transcripts are read whole."""
+    """The texts of a file in any format, each with the other fields of its row, line or turn."""
     options = options or ReadOptions()
     check_file(path)
-    suffix = path.suffix.lower()
     if options.split not in (None, *SPLITS):
-        raise InputError(f'"{options.split}" is no way to split. Choose from {", ".join(SPLITS)}.')
-    if suffix in TABLE_SUFFIXES:
-        layouts = read_layouts(path, options)
-        if splits_into_turns(path, options) and names_speakers(layouts.taken[0].table.columns):
-            warn(
-                f"{path}: each row of a spreadsheet is coded, the interviewer's too. To read it by "
-                "turns, paste the table into a Word file.",
-                code="turns_in_sheet",
-                file=path.name,
-            )
-        yield from table_records(path, layouts)
-    elif suffix == ".jsonl":
-        for where, fields in read_json_lines(path, options.encoding):
-            yield from json_records(where, fields, options)
-    elif suffix not in INPUT_SUFFIXES:
         raise InputError(
-            f'{path}: cannot read "{suffix}" files. Save it as {", ".join(INPUT_SUFFIXES)}.',
-            code="unknown_suffix",
-            file=path.name,
-            suffixes=", ".join(INPUT_SUFFIXES),
+            gettext(
+                '"{split}" is no way to split. Choose from {splits}.',
+                split=options.split,
+                splits=SPLITS,
+            )
         )
-    elif splits_into_turns(path, options):
+    yield from load(format_to_read(path, INPUT_SUFFIXES).text_reader)(path, options)
+
+
+def read_table(path: Path, options: ReadOptions) -> Iterator[Record]:
+    """The rows of a long table, or the answers of a survey."""
+    layouts = read_layouts(path, options)
+    if splits_into_turns(path, options) and names_speakers(layouts.taken[0].table.columns):
+        warn(
+            gettext(
+                "{file}: each row of a spreadsheet is coded, the interviewer's too. To read it by "
+                "turns, paste the table into a Word file.",
+                file=path,
+            ),
+            code="turns_in_sheet",
+        )
+    return table_records(path, layouts)
+
+
+def read_json_texts(path: Path, options: ReadOptions) -> Iterator[Record]:
+    """The texts of a .jsonl file, line by line."""
+    for where, fields in read_json_lines(path, options.encoding):
+        yield from json_records(where, fields, options)
+
+
+def read_running_text(path: Path, options: ReadOptions) -> Iterator[Record]:
+    """The lines, paragraphs or turns of a text file, a Word file or subtitles."""
+    if splits_into_turns(path, options):
         lines = read_transcript_lines(path, options)
-        yield from turn_records(path, read_interview(path, lines, options))
-    else:
-        yield from _running_text(path, _text_lines(path, options), options.split)
+        return turn_records(path, read_interview(path, lines, options))
+    return _running_text(path, _text_lines(path, options), options.split)
 
 
 def splits_into_turns(path: Path, options: ReadOptions) -> bool:

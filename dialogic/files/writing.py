@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
 
-from ..atomic import atomic_path, check_output
+from ..atomic import atomic_path
 from ..inference.errors import InputError
+from ..inference.message import Option, gettext
 from ..provenance import Provenance
 from ..records import Record
-from .overwriting import check_replacing, keeping_old
+from .overwriting import check_output, check_replacing, keeping_old
+from .registry import FORMATS, OUTPUT_SUFFIXES, load
 from .workbook.layout import Columns
 
-OUTPUT_SUFFIXES = (".xlsx", ".csv", ".tsv", ".jsonl", ".dialogic", ".qdpx", ".json")
 _SPAN_CHARACTERS = 300  # well above the model's mean, so that a workbook which fits is not refused
 
 
@@ -54,34 +55,22 @@ def write_records(
     delimiter: str | None = None,
     keep_old: bool = True,
 ) -> None:
-    """`records` starts a pass over them. CSV and JSONL are written as they come.
+    """Writes records in the format that the path's suffix names. `records` starts a pass.
 
     With `keep_old`, a file that holds a person's work stays beside the one that replaces it.
     """
-    suffix, delimiter = path.suffix.lower(), _delimiter(path, delimiter)
+    check_output(path, OUTPUT_SUFFIXES, (), overwrite=True)
+    chosen, delimiter = FORMATS[path.suffix.lower()], _delimiter(path, delimiter)
+    options = {"delimiter": delimiter} if chosen.kind == "delimited" else {}
     with keeping_old(path) if keep_old else nullcontext():
-        if suffix == ".xlsx":
-            from .workbook.writing import write_workbook
+        load(chosen.writer)(path, records if chosen.streamed else list(records()), info, **options)
 
-            write_workbook(path, list(records()), info)
-        elif suffix == ".dialogic":
-            from ..study.files import write_study
 
-            write_study(path, list(records()), info)
-        elif suffix == ".qdpx":
-            from .qda.refi import write_qdpx
+def write_study(path: Path, records: Iterable[Record], info: Provenance) -> None:
+    """Writes a study for the workbench."""
+    from ..study import files
 
-            write_qdpx(path, list(records()), info)
-        elif suffix == ".json":
-            from .qda.label_studio import write_tasks
-
-            write_tasks(path, list(records()), info)
-        elif suffix == ".jsonl":
-            _write_json_lines(path, records())
-        else:
-            from .workbook.delimited import write_delimited
-
-            write_delimited(path, records, info, delimiter)
+    files.write_study(path, records, info)
 
 
 def one_line(line: str) -> str:
@@ -91,10 +80,11 @@ def one_line(line: str) -> str:
     return line
 
 
-def _write_json_lines(path: Path, records: Iterable[Record]) -> None:
+def write_json_lines(path: Path, records: Callable[[], Iterable[Record]], info: Provenance) -> None:
+    """Writes one line for each record, as they come."""
     # Half an emoji cannot be UTF-8. With this handler it becomes its JSON escape.
     with atomic_path(path) as scratch, scratch.open("wb") as file:
-        for record in records:
+        for record in records():
             file.write(one_line(record.to_json()).encode(errors="backslashreplace") + b"\n")
 
 
@@ -103,5 +93,10 @@ def _delimiter(path: Path, chosen: str | None) -> str:
     usual = "\t" if suffix == ".tsv" else ","
     delimiter = "\t" if chosen == "tab" else chosen or usual
     if chosen and suffix != ".csv" and (suffix, delimiter) != (".tsv", "\t"):
-        raise InputError(f"--output-delimiter is for a .csv, and the output is {path.name}.")
+        raise InputError(
+            gettext(
+                "A delimiter can be chosen only for a .csv, and the output is {file}.", file=path
+            ),
+            gettext("Leave out {option}.", option=Option("output_delimiter")),
+        )
     return delimiter

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..files.limits import check_file, check_text
-from ..files.tables.table import ReadOptions
+from ..files.options import ReadOptions
+from ..files.registry import PROSE_SUFFIXES, SUBTITLE_SUFFIXES
 from ..files.transcripts.reading import looks_like_transcript, read_transcript_lines
 from ..files.transcripts.speakers import usual_interviewers
-from ..files.transcripts.subtitles import SUBTITLE_SUFFIXES
 from ..files.transcripts.turns import Line, Turn, find_turns
-from ..files.uncoded import PROSE_SUFFIXES, read_records
+from ..files.uncoded import read_records
 from ..inference.errors import InputError
 from .sentences import as_read, paragraph_starts, split_sentences
 from .tokens import split_speakers

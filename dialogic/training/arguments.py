@@ -11,8 +11,8 @@ from typing import Any
 import torch
 from transformers import HfArgumentParser, TrainingArguments
 
-from ..atomic import check_output
 from ..files.limits import check_file
+from ..files.overwriting import check_output
 from ..files.text import read_lines
 from ..inference.errors import InputError, did_you_mean, first_line
 from ..inference.torch_backend import cpu_has_bf16

@@ -15,7 +15,7 @@ from .views import View
 
 if TYPE_CHECKING:
     from ..files.coded import CodedFile
-    from ..files.tables.table import ReadOptions
+    from ..files.options import ReadOptions
 
 _SHOWN_RECORDS = 5
 _SHOWN_CHARACTERS = 400
@@ -34,7 +34,7 @@ class Chosen(BaseModel):
     split: Literal["line", "paragraph", "file", "turn"] | None = None
 
     def options(self) -> "ReadOptions":
-        from ..files.tables.table import ReadOptions
+        from ..files.options import ReadOptions
 
         return ReadOptions(**self.model_dump(exclude={"upload", "attributes"}))
 

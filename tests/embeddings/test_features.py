@@ -17,7 +17,7 @@ from dialogic.downstream import svm
 from dialogic.downstream.experiment import Outcome, task_results
 from dialogic.downstream.tasks import LabelledTexts
 from dialogic.embeddings.features import FEATURE_SETS, RepertoireFeatures
-from dialogic.files.tables.table import ReadOptions
+from dialogic.files.options import ReadOptions
 from dialogic.inference.errors import InputError
 
 TEXTS = ["Piove da giorni, ma esco. Che noia!", "", "la casa " * 60]

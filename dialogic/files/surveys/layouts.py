@@ -14,13 +14,13 @@ from typing import NamedTuple
 from ...inference.errors import InputError
 from ...inference.repertoires import fold
 from ...records import as_text, free_name, is_blank
+from ..options import ReadOptions
+from ..registry import WORKBOOK_SUFFIXES
 from ..tables.cells import Row, Sheet, filled_cells
 from ..tables.headers import compare_kinds, is_data, is_repeat, likely_header, named_header
 from ..tables.sheets import chosen_sheets, without_copies
 from ..tables.table import (
     TEXT_NAMES,
-    WORKBOOK_SUFFIXES,
-    ReadOptions,
     Table,
     build_table,
     delimited_rows,

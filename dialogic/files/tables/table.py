@@ -13,47 +13,19 @@ from ...inference.errors import InputError, did_you_mean
 from ...inference.repertoires import fold
 from ...notices import warn
 from ...records import as_text, free_name, is_blank
+from ..options import ReadOptions
+from ..registry import WORKBOOK_SUFFIXES
 from .cells import ErrorValue, Row, Sheet, UnsavedFormula, filled_cells, unescape_formula
 from .delimited import read_rows
 from .headers import is_repeat, named_header
 from .sheets import chosen_sheets, warn_of_cells, warn_skipped, without_copies
 
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
-TABLE_SUFFIXES = (*WORKBOOK_SUFFIXES, ".csv", ".tsv")
 TEXT_NAMES = ("testo", "text", "risposta", "answer", "response", "testi", "risposte", "answers")
 QUESTION_NAMES = ("domanda", "question", "testo della domanda", "quesito", "domande")
 QUESTION_FLAG = "--question-column"
 _HEADER_REACH = 50  # rows in which to look for the header
 
 FindHeader = Callable[[list[Row]], Row | None]
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """What the user says about a file. None means: work it out."""
-
-    text_column: str | Sequence[str] | None = None
-    question_column: str | None = None
-    sheet: str | None = None
-    encoding: str | None = None
-    delimiter: str | None = None
-    header_row: int | None = None  # counted from 1; 0 for a file with no header
-    split: str | None = None  # what a record is in running text: line, paragraph, file or turn
-    backslash_quotes: bool = False  # whether a .csv writes \" for a quotation mark, and not ""
-    id_column: str | None = None  # names the respondent
-    interviewer: str | Sequence[str] | None = None
-
-    @property
-    def text_columns(self) -> list[str]:
-        return _names(self.text_column)
-
-    @property
-    def interviewers(self) -> list[str]:
-        return _names(self.interviewer)
-
-
-def _names(given: str | Sequence[str] | None) -> list[str]:
-    return list(dict.fromkeys(filter(None, [given] if isinstance(given, str) else given or ())))
 
 
 @dataclass

@@ -11,11 +11,13 @@ from ...notices import warn
 from ...records import Record
 from .. import limits
 from ..docx import Block, Paragraph, read_blocks
+from ..options import ReadOptions
+from ..registry import SUBTITLE_SUFFIXES
 from ..surveys.reading import QUESTION_FIELD
-from ..tables.table import ReadOptions, quoted
+from ..tables.table import quoted
 from ..text import read_lines
 from .speakers import match_speaker, usual_interviewers
-from .subtitles import SUBTITLE_SUFFIXES, cue_lines
+from .subtitles import cue_lines
 from .tables import table_lines
 from .tags import is_role
 from .turns import Line, Turn, find_turns

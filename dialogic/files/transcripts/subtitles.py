@@ -11,8 +11,6 @@ from ...inference.errors import InputError
 from .tags import is_role
 from .turns import Line
 
-SUBTITLE_SUFFIXES = (".vtt", ".srt")
-
 _CLOCK = r"(?:(\d{1,3}):)?(\d{1,2}):(\d{1,2})(?:[.,:]\d+)?"
 _TIMING = re.compile(rf"\s*{_CLOCK}\s*--?>\s*{_CLOCK}(?:\s.*)?")
 _ASIDE = re.compile(r"(NOTE|STYLE|REGION|WEBVTT)(\s|$)")

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from ...files.coded import read_coded
-from ...files.tables.table import TABLE_SUFFIXES, ReadOptions
+from ...files.options import ReadOptions
+from ...files.registry import TABLE_SUFFIXES
 from ...files.workbook.layout import suggestion_of
 from ...inference.errors import InputError
 from ...inference.repertoires import family_of, label_name

@@ -8,15 +8,10 @@ from typing import NamedTuple
 
 from ...files.hand_coded.layout import LABEL_NAMES, SPAN_NAMES
 from ...files.limits import check_file
+from ...files.options import ReadOptions
+from ...files.registry import WORKBOOK_SUFFIXES
 from ...files.tables.cells import Row
-from ...files.tables.table import (
-    TEXT_NAMES,
-    WORKBOOK_SUFFIXES,
-    ReadOptions,
-    Table,
-    read_tables,
-    sheet_tables,
-)
+from ...files.tables.table import TEXT_NAMES, Table, read_tables, sheet_tables
 from ...files.workbook.layout import EXTRA_HEADERS, HEADERS, ORIGINALS_SHEET, OWN_SHEETS
 from ...inference.errors import InputError, did_you_mean
 from ...inference.repertoires import find_label, fold, known_names

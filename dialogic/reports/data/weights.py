@@ -6,7 +6,8 @@ from pathlib import Path
 
 from ...files.hand_coded.layout import LABEL_NAMES, required_column
 from ...files.limits import check_file
-from ...files.tables.table import ReadOptions, read_tables
+from ...files.options import ReadOptions
+from ...files.tables.table import read_tables
 from ...inference.errors import InputError, did_you_mean
 from ...inference.repertoires import find_label, known_names, label_name
 from ...records import as_text

@@ -5,8 +5,8 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
-from ...atomic import atomic_path, check_output, write_json, write_text
-from ...files.overwriting import check_replacing, keeping_old
+from ...atomic import atomic_path, write_json, write_text
+from ...files.overwriting import check_output, check_replacing, keeping_old
 from ...inference.errors import InputError
 from ...rendering.tables import TABLES_MARK, write_tables
 from ..agreement.coders import Agreement

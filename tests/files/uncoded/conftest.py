@@ -1,6 +1,6 @@
 import pytest
 
-from dialogic.files.tables.table import ReadOptions
+from dialogic.files.options import ReadOptions
 from dialogic.files.uncoded import read_records
 from dialogic.notices import collect_notices
 from dialogic.rendering.messages import catalogue, page_message

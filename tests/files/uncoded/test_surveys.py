@@ -9,8 +9,8 @@ import random
 import pytest
 import xlsxwriter
 
+from dialogic.files.options import ReadOptions
 from dialogic.files.preview import preview
-from dialogic.files.tables.table import ReadOptions
 
 QUESTIONS = {
     "it": ["Come descriverebbe il suo quartiere?", "Che cosa cambierebbe, e perché?"],

@@ -6,8 +6,8 @@ import docx
 import pytest
 
 from dialogic.files import limits
+from dialogic.files.options import ReadOptions
 from dialogic.files.preview import preview
-from dialogic.files.tables.table import ReadOptions
 from dialogic.files.uncoded import read_records
 from dialogic.inference.errors import InputError
 

@@ -4,7 +4,7 @@ import pytest
 from support import coded, write_jsonl
 
 from dialogic import InputError, read, write
-from dialogic.files.writing import OUTPUT_SUFFIXES
+from dialogic.files.registry import OUTPUT_SUFFIXES
 
 GUESS = {"score": 0.4}
 UNCHECKED = coded(("Piove,", "description", GUESS), ("ma esco.", "comment", GUESS))

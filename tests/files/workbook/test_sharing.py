@@ -9,7 +9,7 @@ from zipfile import ZipFile, is_zipfile
 import pytest
 from support import assert_contract, coded, write_jsonl
 
-from dialogic.files.writing import OUTPUT_SUFFIXES
+from dialogic.files.registry import OUTPUT_SUFFIXES
 from dialogic.inference.spans import partition
 
 HERS = {"themes": ["lite con Bianchi"], "note": "chiedere a Bianchi", "fields": {"chi": "BIANCHI"}}

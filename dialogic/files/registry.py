@@ -1,0 +1,99 @@
+"""The one table of file formats. A new format is a reader, a writer and a row here.
+
+Help texts, drop boxes and downloads take their lists from it. So it names each reader and writer
+as "module:function", and imports one only when a file needs it.
+"""
+
+from collections.abc import Callable, Sequence
+from pathlib import PurePath
+from pkgutil import resolve_name
+from typing import Any, Literal, NamedTuple
+
+from ..inference.errors import InputError
+from ..inference.message import Message, gettext
+
+Kind = Literal["workbook", "delimited", "json_lines", "prose", "subtitles", "project"]
+
+
+class Format(NamedTuple):
+    suffix: str
+    name: Message
+    kind: Kind
+    text_reader: str = ""  # takes a path and `ReadOptions`, and yields records with no spans
+    coded_reader: str = ""  # takes the same and a `CodedFile`, which it fills
+    writer: str = ""  # takes a path, the records and their `Provenance`
+    # Its records are never all in memory, so its writer gets a function that starts a pass.
+    streamed: bool = False
+    # A person may have corrected it in any way, so it is never replaced unasked. Of the other
+    # formats that we write, `overwriting` reads the old file to see whether checks would be lost.
+    may_hold_work: bool = False
+
+
+_TABLE = "uncoded:read_table", "coded:read_spreadsheet"
+_RUNNING_TEXT = "uncoded:read_running_text"
+_DELIMITED = "workbook.delimited:write_delimited"
+
+# fmt: off
+_ROWS = (
+    Format(".xlsx", gettext("Excel workbook"), "workbook", *_TABLE,
+           "workbook.writing:write_workbook", may_hold_work=True),
+    Format(".xlsm", gettext("Excel workbook with macros"), "workbook", *_TABLE),
+    Format(".xls", gettext("Excel 97-2003 workbook"), "workbook", *_TABLE),
+    Format(".ods", gettext("LibreOffice spreadsheet"), "workbook", *_TABLE),
+    Format(".csv", gettext("CSV table"), "delimited", *_TABLE, _DELIMITED,
+           streamed=True, may_hold_work=True),
+    Format(".tsv", gettext("Tab-separated table"), "delimited", *_TABLE, _DELIMITED,
+           streamed=True, may_hold_work=True),
+    Format(".txt", gettext("Plain text"), "prose", _RUNNING_TEXT, streamed=True),
+    Format(".jsonl", gettext("JSON Lines"), "json_lines", "uncoded:read_json_texts",
+           "coded:read_json_spans", "writing:write_json_lines", streamed=True),
+    Format(".docx", gettext("Word document"), "prose", _RUNNING_TEXT),
+    Format(".vtt", gettext("WebVTT subtitles"), "subtitles", _RUNNING_TEXT),
+    Format(".srt", gettext("SubRip subtitles"), "subtitles", _RUNNING_TEXT),
+    Format(".dialogic", gettext("Dialogic study"), "project", "", "coded:read_study",
+           "writing:write_study", may_hold_work=True),
+    Format(".qdpx", gettext("REFI-QDA project"), "project", "", "coded:read_refi",
+           "qda.refi:write_qdpx", may_hold_work=True),
+    Format(".json", gettext("Label Studio tasks"), "project", "", "coded:read_label_studio",
+           "qda.label_studio:write_tasks"),
+)
+# fmt: on
+FORMATS = {row.suffix: row for row in _ROWS}
+
+
+def suffixes_of(*kinds: Kind) -> tuple[str, ...]:
+    """The suffixes of the formats of these kinds."""
+    return tuple(row.suffix for row in _ROWS if row.kind in kinds)
+
+
+INPUT_SUFFIXES = tuple(row.suffix for row in _ROWS if row.text_reader)
+CODED_SUFFIXES = tuple(row.suffix for row in _ROWS if row.coded_reader)
+READABLE_SUFFIXES = tuple(row.suffix for row in _ROWS if row.text_reader or row.coded_reader)
+OUTPUT_SUFFIXES = tuple(row.suffix for row in _ROWS if row.writer)
+WORKBOOK_SUFFIXES = suffixes_of("workbook")
+TABLE_SUFFIXES = suffixes_of("workbook", "delimited")
+PROSE_SUFFIXES = suffixes_of("prose")
+SUBTITLE_SUFFIXES = suffixes_of("subtitles")
+
+
+def kind_of(path: PurePath) -> Kind | None:
+    """The kind of format that a path's suffix names, if we know it."""
+    row = FORMATS.get(path.suffix.lower())
+    return row.kind if row else None
+
+
+def format_to_read(path: PurePath, suffixes: Sequence[str]) -> Format:
+    """The format of a file, which is refused unless its suffix is one of these."""
+    if path.suffix.lower() not in suffixes:
+        raise InputError(
+            gettext("Cannot read {file}.", file=path),
+            gettext("Save it in one of these formats: {suffixes}.", suffixes=list(suffixes)),
+            code="unknown_suffix",
+        )
+    return FORMATS[path.suffix.lower()]
+
+
+def load(name: str) -> Callable[..., Any]:
+    """Imports the reader or writer that a row names."""
+    function: Callable[..., Any] = resolve_name(f"{__package__}.{name}")
+    return function
