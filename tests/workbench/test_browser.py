@@ -215,7 +215,7 @@ def test_an_interview_is_added_later_without_its_interviewer(page, server):
     page.get_by_role("checkbox", name="Lia").check()
     expect(page.locator(".first-records li")).to_have_count(2)
     click(page, "Aggiungi allo studio")
-    expect(page.locator(".success")).to_have_text("Aggiunti: 2 testi.")
+    expect(page.locator(".success")).to_have_text("Aggiunti 2 testi.")
     assert [(each.question, each.text) for each in saved(page, server)[6:]] == [
         ("Come va?", "Si tira avanti."),
         ("E il lavoro?", "Manca da un anno."),
@@ -282,7 +282,7 @@ def test_a_blind_sample_a_merge_and_a_consensus(page, server, tmp_path):
     code(copy, 4, coder="Carla")
     copy.close()
     choose(page, "copia.dialogic", copy.path.read_bytes())
-    expect(page.locator(".success")).to_contain_text("Decisioni acquisite: 1.")
+    expect(page.locator(".success")).to_contain_text("1 decisione acquisita.")
     press(page, "2")
     expect(page.locator("h1")).to_have_text("Disaccordi da risolvere: 0 su 1")
     expect(page.locator(".findings")).to_contain_text("Bice")
@@ -423,7 +423,7 @@ def test_a_study_from_the_example_to_the_audit_beside_the_model(page, command, j
         press(page, *"targ", "Enter")
         expect(page.locator("#progress")).to_contain_text(re.compile(rf"(?<!\d){checked} stralc"))
         expect(page.locator(".stage")).to_be_visible()
-    expect(page.locator("#progress")).to_contain_text("Esempi appresi: 30")
+    expect(page.locator("#progress")).to_contain_text("30 esempi appresi")
     expect(page.locator(".precedents .tag").first).to_contain_text("riferimento all'obiettivo")
 
     go(page, "Risultati")

@@ -74,7 +74,7 @@ export function keys(...keys) {
 export function openDialog(title, content, kind = "") {
   const close = button("×", () => dialog.close(), {
     class: "quiet close",
-    "aria-label": t("Chiudi", "Close"),
+    "aria-label": t("Close"),
   });
   const dialog = h(
     "dialog",
@@ -101,7 +101,7 @@ export function ask(title, content, action) {
       resolve(true);
       dialog.close();
     };
-    const cancel = button(t("Lascia stare", "Cancel"), () => dialog.close());
+    const cancel = button(t("Cancel"), () => dialog.close());
     const confirm = h("button", { class: "primary" }, action);
     const form = h("form", { onsubmit }, content, h("div", "row end", confirm, cancel));
     const dialog = openDialog(title, form);

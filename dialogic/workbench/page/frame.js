@@ -2,7 +2,16 @@
 
 import { ask, button, field, input } from "./controls.js";
 import { bar, byId, fill, h } from "./dom.js";
-import { actionName, language, number, percent, setLanguage, t, texts } from "./language.js";
+import {
+  actionName,
+  language,
+  ngettext,
+  number,
+  percent,
+  pgettext,
+  setLanguage,
+  t,
+} from "./language.js";
 import { clearToast, toast } from "./messages.js";
 import { showKeys } from "./parts/help.js";
 import { call, read, saving, write } from "./server.js";
@@ -31,12 +40,14 @@ export function reverse(forward) {
   inTurn(async () => {
     /** @type {Reversal} */
     const reversal = await write(forward ? "/redo" : "/undo");
-    const done = forward ? t("Ripetuto", "Redone") : t("Annullato", "Undone");
-    const left = t(
-      ` Modifiche successive di altri lasciate come sono: ${texts(reversal.skipped)}.`,
-      ` Later changes by others were left alone: ${texts(reversal.skipped)}.`,
+    const action = actionName(reversal.kind);
+    const done = forward ? t("Redone: {action}.", { action }) : t("Undone: {action}.", { action });
+    const left = ngettext(
+      "Later changes by others to {count:,} text were left alone.",
+      "Later changes by others to {count:,} texts were left alone.",
+      reversal.skipped,
     );
-    toast(`${done}: ${actionName(reversal.kind)}.${reversal.skipped ? left : ""}`);
+    toast(reversal.skipped ? `${done} ${left}` : done);
     await reversed(reversal);
   });
 }
@@ -45,17 +56,20 @@ export function reverse(forward) {
 export function drawFrame(screen) {
   const { study, summary, status } = session;
   const tabs = [
-    ["code", t("Codifica", "Code")],
-    ["list", t("Elenco", "List")],
-    ["team", t("Gruppo", "Team")],
-    ["results", t("Risultati", "Results")],
-    ["study", t("Studio", "Study")],
+    ["code", pgettext("screen", "Code")],
+    ["list", t("List")],
+    ["team", t("Team")],
+    ["results", t("Results")],
+    ["study", t("Study")],
   ].map(([name, label]) =>
     h("a", { href: `#/${study}/${name}`, "aria-current": name === screen && "page" }, label),
   );
-  undo.ariaLabel = undo.title = t("Annulla (Ctrl+Z)", "Undo (Ctrl+Z)");
-  redo.ariaLabel = redo.title = t("Ripeti (Ctrl+Y)", "Redo (Ctrl+Y)");
-  const other = language === "it" ? "en" : "it";
+  undo.ariaLabel = undo.title = t("Undo (Ctrl+Z)");
+  redo.ariaLabel = redo.title = t("Redo (Ctrl+Y)");
+  const [other, otherName] =
+    language === "it"
+      ? /** @type {const} */ (["en", "English"])
+      : /** @type {const} */ (["it", "Italiano"]);
   fill(
     byId("top"),
     h("a", { class: "brand", href: "#/" }, h("img", { src: "icon.svg", alt: "Logo" }), "Dialogic"),
@@ -65,10 +79,10 @@ export function drawFrame(screen) {
     session.coder &&
       button(session.coder, askCoder, {
         class: "quiet coder",
-        title: t("Cambia chi codifica", "Change the coder"),
+        title: t("Change the coder"),
       }),
-    button(t("English", "Italiano"), () => switchTo(other), { class: "quiet", lang: other }),
-    button("?", showKeys, { class: "quiet icon", "aria-label": t("Tasti", "Keys") }),
+    button(otherName, () => switchTo(other), { class: "quiet", lang: other }),
+    button("?", showKeys, { class: "quiet icon", "aria-label": t("Keys") }),
   );
   fill(byId("progress"), study && [coded, learnt, labelled, pause]);
   drawStatus();
@@ -78,10 +92,10 @@ export function drawStatus() {
   if (!session.study || !session.status.totals) return;
   saved.className = saving.trouble ? "failed" : saving.pending ? "pending" : "";
   saved.textContent = saving.trouble
-    ? t("Non salvato", "Not saved")
+    ? t("Not saved")
     : saving.pending
-      ? t("Salvo…", "Saving…")
-      : t("✓ Salvato", "✓ Saved");
+      ? t("Saving…")
+      : t("✓ Saved");
   undo.disabled = !session.status.undo;
   redo.disabled = !session.status.redo;
   const state = JSON.stringify([language, session.status]);
@@ -95,44 +109,55 @@ function drawProgress() {
   fill(
     coded,
     bar(all ? done / all : 0),
-    h("span", {}, h("b", {}, number(done)), t(` su ${texts(all)}`, ` of ${texts(all)}`)),
+    withFigure(
+      ngettext("{done:,} of {count:,} text", "{done:,} of {count:,} texts", all, { done }),
+      number(done),
+    ),
     !blind &&
-      h(
-        "span",
-        {},
-        h("b", {}, number(totals.checked)),
-        t(" stralci controllati", " spans checked"),
+      withFigure(
+        ngettext("{count:,} span checked", "{count:,} spans checked", totals.checked),
+        number(totals.checked),
       ),
   );
   fill(learnt, problem ? h("span", "failed", problem) : !blind && learning());
   const share = 1 - totals.waiting / totals.texts;
+  const facts = { share: percent(Math.floor(100 * share) / 100) };
   const doing = labelling
-    ? t("Il modello legge", "The model is reading")
-    : t("Lettura ferma", "Reading stopped");
-  fill(
-    labelled,
-    totals.waiting > 0 && [`${doing}: ${percent(Math.floor(100 * share) / 100)}`, bar(share)],
-  );
+    ? t("The model is reading: {share}", facts)
+    : t("Reading stopped: {share}", facts);
+  fill(labelled, totals.waiting > 0 && [doing, bar(share)]);
   pause.hidden = !totals.waiting;
-  pause.textContent = labelling ? t("Ferma", "Stop") : t("Riprendi", "Resume");
+  pause.textContent = labelling ? t("Stop") : t("Resume");
 }
 
 function learning() {
   const { accepted, learnt } = session.status;
   const [first, labels] = accepted;
+  const share = percent(first / labels);
   return [
     labels > 0 &&
-      h(
-        "span",
-        {},
-        t("Primo suggerimento accettato: ", "First suggestion accepted: "),
-        h("b", {}, percent(first / labels)),
-        t(` delle ultime ${labels}`, ` of the last ${labels}`),
+      withFigure(
+        ngettext(
+          "First suggestion accepted: {share} of the last decision",
+          "First suggestion accepted: {share} of the last {count:,}",
+          labels,
+          { share },
+        ),
+        share,
       ),
     learnt?.checks
-      ? h("span", {}, t("Esempi appresi: ", "Examples learnt: "), h("b", {}, number(learnt.checks)))
+      ? withFigure(
+          ngettext("{count:,} example learnt", "{count:,} examples learnt", learnt.checks),
+          number(learnt.checks),
+        )
       : null,
   ];
+}
+
+/** A sentence with its main figure in bold. @param {string} sentence @param {string} figure */
+function withFigure(sentence, figure) {
+  const [before, ...after] = sentence.split(figure);
+  return h("span", {}, before, h("b", {}, figure), after.join(figure));
 }
 
 /** @param {"it" | "en"} chosen */
@@ -145,18 +170,15 @@ async function switchTo(chosen) {
 
 async function askCoder() {
   const { name, content } = coderField();
-  const asked = ask(t("Chi codifica?", "Who is coding?"), content, t("Continua", "Continue"));
+  const asked = ask(t("Who is coding?"), content, t("Continue"));
   name.select();
   if (await asked) await becomeCoder(name.value);
 }
 
 export function coderField() {
   const name = input({ value: session.coder, required: true, maxlength: 60, pattern: ".*\\S.*" });
-  const why = t(
-    "Ogni decisione porta il nome di chi l'ha presa.",
-    "Each decision carries the name of who made it.",
-  );
-  return { name, content: [h("p", "hint", why), field(t("Il tuo nome", "Your name"), name)] };
+  const why = t("Each decision carries the name of who made it.");
+  return { name, content: [h("p", "hint", why), field(t("Your name"), name)] };
 }
 
 /** @param {string} name */

@@ -50,7 +50,7 @@ async function draw() {
     next = await (study ? (isStranger() ? nameScreen : SCREENS[screen]) : startScreen)();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const home = h("a", { href: "#/" }, t("Torna alla pagina iniziale", "Back to the start page"));
+    const home = h("a", { href: "#/" }, t("Back to the start page"));
     next = {
       element: h("div", "page", h("h1", {}, "Dialogic"), notes([error.message], "problem"), home),
     };

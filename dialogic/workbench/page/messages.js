@@ -9,7 +9,7 @@ let timer = 0;
 /** @param {Child} content @param {boolean} lasting until it is closed */
 export function toast(content, lasting = false) {
   clearTimeout(timer);
-  const close = button("×", clearToast, { "aria-label": t("Chiudi l'avviso", "Dismiss") });
+  const close = button("×", clearToast, { "aria-label": t("Dismiss") });
   fill(byId("toast"), h("div", {}, h("div", {}, content), close));
   if (!lasting) timer = setTimeout(clearToast, 6000);
 }
@@ -20,7 +20,7 @@ export function clearToast() {
 
 /** @param {string | null} cause why nothing is being saved, or null once it is again */
 export function alarm(cause) {
-  const content = cause && `${t("Non sto salvando.", "Not saving.")} ${cause}`;
+  const content = cause && t("Not saving. {cause}", { cause });
   if (byId("alarm").textContent !== (content ?? "")) fill(byId("alarm"), content);
 }
 

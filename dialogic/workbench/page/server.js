@@ -31,7 +31,6 @@ function setTrouble(trouble, cause) {
 
 function gone() {
   const message = t(
-    "Dialogic non risponde: avvialo di nuovo. Ciò che risultava salvato è al sicuro.",
     "Dialogic does not answer: start it again. All that was shown as saved is safe.",
   );
   setTrouble("gone", message);
@@ -105,17 +104,16 @@ export async function write(path, body = {}) {
 export async function upload(file) {
   const limit = session.start.limit / 1e6;
   if (file.size > session.start.limit) {
-    const message = t(
-      `«${file.name}» supera il limite di ${limit} MB. Dividilo in più file.`,
-      `"${file.name}" is over the limit of ${limit} MB. Split it into several files.`,
-    );
+    const message = t('"{file}" is over the limit of {limit:,} MB. Split it into several files.', {
+      file: file.name,
+      limit,
+    });
     throw new Refusal(message, "upload_too_large");
   }
   const body = await file.arrayBuffer().catch(() => {
-    const message = t(
-      `Non riesco a leggere «${file.name}». Se è una cartella, scegli i file che contiene.`,
-      `"${file.name}" cannot be read. If it is a folder, choose the files in it.`,
-    );
+    const message = t('"{file}" cannot be read. If it is a folder, choose the files in it.', {
+      file: file.name,
+    });
     throw new Refusal(message, "upload_unreadable");
   });
   const headers = { "X-Name": encodeURIComponent(file.name) };

@@ -16,9 +16,8 @@ export function beside() {
   const element = h(
     "div",
     "beside",
-    panel(t("Storia dello stralcio", "This span's history"), past),
-    !session.status.blind &&
-      panel(t("Stralci simili già controllati", "Similar checked spans"), similar),
+    panel(t("This span's history"), past),
+    !session.status.blind && panel(t("Similar checked spans"), similar),
   );
   let timer = 0;
   let shown = "";
@@ -29,20 +28,12 @@ export function beside() {
     /** @type {HistoryEvent[]} */
     const events = await read("/history", place);
     if (wanted !== shown) return;
-    fill(
-      past,
-      events.length
-        ? events.map(event)
-        : h("li", "hint", t("Ancora nessuna decisione.", "No decision yet.")),
-    );
+    fill(past, events.length ? events.map(event) : h("li", "hint", t("No decision yet.")));
     if (session.status.blind) return;
     /** @type {Excerpt[]} */
     const found = await read("/precedents", place);
     if (wanted !== shown) return;
-    const none = t(
-      "Compariranno qui man mano che controlli.",
-      "They will appear here as you check.",
-    );
+    const none = t("They will appear here as you check.");
     fill(similar, found.length ? found.map(precedent) : h("li", "hint", none));
   }
 
@@ -78,8 +69,6 @@ function precedent(found) {
 function event({ kind, coder, time, undone, labels }) {
   const names = labels.map((label) => repertoire(label).name).join(", ");
   const what = kind === "label" ? names : [actionName(kind), names].filter(Boolean).join(": ");
-  const when = [coder, moment(time), undone && t("annullato", "undone")]
-    .filter(Boolean)
-    .join(" · ");
+  const when = [coder, moment(time), undone && t("undone")].filter(Boolean).join(" · ");
   return h("li", {}, h("span", classes(undone && "undone"), what), h("span", "hint", when));
 }

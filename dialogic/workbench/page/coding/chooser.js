@@ -12,7 +12,7 @@ export function chooser(choose) {
   /** @type {Span | null} */
   let span = null;
   let highlighted = 0;
-  const prompt = t("Scrivi per cercare un repertorio", "Type to find a repertoire");
+  const prompt = t("Type to find a repertoire");
   const finder = input({
     id: "finder",
     "aria-label": prompt,
@@ -20,7 +20,7 @@ export function chooser(choose) {
     oninput: () => highlight(0),
   });
   const options = h("ol", "options");
-  const title = t("Suggerimenti", "Suggestions");
+  const title = t("Suggestions");
   const element = h(
     "section",
     { class: "chooser card", "aria-label": title },
@@ -53,11 +53,8 @@ export function chooser(choose) {
     const found = labels();
     highlighted = Math.max(0, Math.min(index, found.length - 1));
     const nothing = finder.value
-      ? t("Nessun repertorio si chiama così.", "No repertoire has that name.")
-      : t(
-          "Nessun suggerimento. Scrivi le prime lettere di un repertorio, o sceglilo qui sotto.",
-          "No suggestions. Type the first letters of a repertoire, or pick it below.",
-        );
+      ? t("No repertoire has that name.")
+      : t("No suggestions. Type the first letters of a repertoire, or pick it below.");
     fill(options, found.length ? found.map(option) : h("li", "hint", nothing));
     for (const chip of element.querySelectorAll(".chip")) {
       chip.classList.toggle(

@@ -9,7 +9,7 @@ import { startCutting } from "./text.js";
 
 const remembered = perStudy(() => ({ trail: /** @type {number[]} */ ([]), copies: false }));
 
-export class Desk {
+export class Controller {
   /** @type {CodedText | null} */
   text = null;
   index = 0;
@@ -84,10 +84,7 @@ export class Desk {
     const visited = step < 0 ? this.memory.trail.pop() : undefined;
     if (visited !== undefined) return this.open({ record: visited, start: 0 });
     const { text } = await read("/text", { ...this.queue, record: this.text?.record, step });
-    if (!text)
-      return toast(
-        t("Non ci sono altri testi da questa parte.", "There are no more texts this way."),
-      );
+    if (!text) return toast(t("There are no more texts this way."));
     if (step > 0 && this.text) this.memory.trail.push(this.text.record);
     this.show(text);
   }
@@ -155,9 +152,7 @@ export class Desk {
   }
 
   noCut() {
-    toast(
-      t("Qui non c'è un taglio da fare o da muovere.", "There is no cut to make or move here."),
-    );
+    toast(t("There is no cut to make or move here."));
     return null;
   }
 

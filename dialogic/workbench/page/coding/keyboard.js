@@ -2,32 +2,33 @@
 
 import { moveCursor } from "./text.js";
 
-/** @typedef {import("./controller.js").Desk} Desk */
+/** @typedef {import("./controller.js").Controller} Controller */
 
-/** @type {Record<string, (desk: Desk) => unknown>} */
+/** @type {Record<string, (controller: Controller) => unknown>} */
 export const COMMANDS = {
-  Enter: (desk) => desk.decide({ kind: "label" }),
-  " ": (desk) => desk.decide({ kind: "label" }),
-  "⇧Enter": (desk) => desk.decide({ kind: "accept_text" }),
-  Delete: (desk) => desk.decide({ kind: "uncheck" }),
-  ArrowLeft: (desk) => desk.step(-1),
-  ArrowRight: (desk) => desk.step(1),
-  ArrowUp: (desk) => desk.step(-1),
-  ArrowDown: (desk) => desk.step(1),
-  "⇧ArrowLeft": (desk) => desk.turn(-1),
-  "⇧ArrowRight": (desk) => desk.turn(1),
-  PageUp: (desk) => desk.turn(-1),
-  PageDown: (desk) => desk.turn(1),
+  Enter: (controller) => controller.decide({ kind: "label" }),
+  " ": (controller) => controller.decide({ kind: "label" }),
+  "⇧Enter": (controller) => controller.decide({ kind: "accept_text" }),
+  Delete: (controller) => controller.decide({ kind: "uncheck" }),
+  ArrowLeft: (controller) => controller.step(-1),
+  ArrowRight: (controller) => controller.step(1),
+  ArrowUp: (controller) => controller.step(-1),
+  ArrowDown: (controller) => controller.step(1),
+  "⇧ArrowLeft": (controller) => controller.turn(-1),
+  "⇧ArrowRight": (controller) => controller.turn(1),
+  PageUp: (controller) => controller.turn(-1),
+  PageDown: (controller) => controller.turn(1),
   Escape: () => {},
-  "⇧D": (desk) => desk.startCutting("split"),
-  "⇧M": (desk) => desk.startCutting("move"),
-  "⇧U": (desk) => desk.join(),
-  "⇧T": (desk) => desk.editThemes(),
-  "⇧N": (desk) => desk.editNote(),
-  "⇧P": (desk) => desk.decide({ kind: "aside" }),
-  "⇧C": (desk) => desk.toggleCopies(),
+  "⇧D": (controller) => controller.startCutting("split"),
+  "⇧M": (controller) => controller.startCutting("move"),
+  "⇧U": (controller) => controller.join(),
+  "⇧T": (controller) => controller.editThemes(),
+  "⇧N": (controller) => controller.editNote(),
+  "⇧P": (controller) => controller.decide({ kind: "aside" }),
+  "⇧C": (controller) => controller.toggleCopies(),
 };
-for (const rank of [0, 1, 2, 3, 4]) COMMANDS[rank + 1] = (desk) => desk.takeSuggestion(rank);
+for (const rank of [0, 1, 2, 3, 4])
+  COMMANDS[rank + 1] = (controller) => controller.takeSuggestion(rank);
 
 /** Some keyboards need Shift for digits, and Caps Lock changes a letter's case.
  * @param {KeyboardEvent} event
@@ -37,13 +38,13 @@ export function keyName(event) {
   return `⇧${event.key.length === 1 ? event.key.toUpperCase() : event.key}`;
 }
 
-/** @param {Desk} desk @param {string} name */
-export function press(desk, name) {
-  if (!desk.cutting) return COMMANDS[name](desk);
-  if (name === "Enter" || name === " ") return desk.cut();
-  if (name === "Escape") return desk.select(desk.index);
-  if (!name.startsWith("Arrow")) return COMMANDS[name](desk);
+/** @param {Controller} controller @param {string} name */
+export function press(controller, name) {
+  if (!controller.cutting) return COMMANDS[name](controller);
+  if (name === "Enter" || name === " ") return controller.cut();
+  if (name === "Escape") return controller.select(controller.index);
+  if (!name.startsWith("Arrow")) return COMMANDS[name](controller);
   const step = name === "ArrowLeft" || name === "ArrowUp" ? -1 : 1;
-  moveCursor(desk.cutting, step, name === "ArrowUp" || name === "ArrowDown");
-  desk.draw();
+  moveCursor(controller.cutting, step, name === "ArrowUp" || name === "ArrowDown");
+  controller.draw();
 }

@@ -17,11 +17,8 @@ export async function askNote(span, draft) {
     event.preventDefault();
     note.form?.requestSubmit();
   };
-  const label = t(
-    "Invio salva, Maiusc+Invio va a capo",
-    "Enter saves, and Shift+Enter starts a line",
-  );
-  const asked = ask(t("Nota", "Note"), [quoted(span), field(label, note)], t("Salva", "Save"));
+  const label = t("Enter saves, and Shift+Enter starts a line");
+  const asked = ask(t("Note"), [quoted(span), field(label, note)], t("Save"));
   note.setSelectionRange(note.value.length, note.value.length);
   return (await asked) ? note.value : null;
 }
@@ -63,15 +60,8 @@ export async function askThemes(span) {
     toggle(matches()[0]);
   };
   draw();
-  const label = t(
-    "Temi da aggiungere, separati da «;». ↓ prende il primo già usato",
-    'Themes to add, with ";" between them. ↓ takes the first one already used',
-  );
-  const asked = ask(
-    t("Temi", "Themes"),
-    [quoted(span), field(label, typed), chosen, offered],
-    t("Salva", "Save"),
-  );
+  const label = t('Themes to add, with ";" between them. ↓ takes the first one already used');
+  const asked = ask(t("Themes"), [quoted(span), field(label, typed), chosen, offered], t("Save"));
   if (!session.status.blind) {
     read("/themes").then((used) => {
       known = used;

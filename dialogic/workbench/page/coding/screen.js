@@ -2,7 +2,7 @@
 
 import { ask, button, field, keys, select, tick } from "../controls.js";
 import { fill, h, shortened } from "../dom.js";
-import { fieldName, number, t } from "../language.js";
+import { fieldName, ngettext, pgettext, t } from "../language.js";
 import { remarks } from "../parts/excerpts.js";
 import { tag } from "../parts/repertoires.js";
 import { read, write } from "../server.js";
@@ -10,7 +10,7 @@ import { go, redraw, session } from "../session.js";
 import { inTurn } from "../turns.js";
 import { beside } from "./beside.js";
 import { chooser } from "./chooser.js";
-import { Desk } from "./controller.js";
+import { Controller } from "./controller.js";
 import { COMMANDS, keyName, press } from "./keyboard.js";
 import { drawSpans } from "./text.js";
 
@@ -19,8 +19,8 @@ const LONG_TEXT = 260; // characters, from which the type is smaller
 
 /** @returns {Promise<View>} */
 export async function codingScreen() {
-  const desk = new Desk(draw);
-  const choices = chooser((label) => inTurn(() => desk.decide({ kind: "label", label })));
+  const controller = new Controller(draw);
+  const choices = chooser((label) => inTurn(() => controller.decide({ kind: "label", label })));
   const context = beside();
   const [about, question, below, last] = [
     h("div", "about"),
@@ -32,31 +32,31 @@ export async function codingScreen() {
     class: "prose text",
     tabindex: 0,
     role: "group",
-    "aria-label": t("Testo", "Text"),
+    "aria-label": t("Text"),
     onclick: pointed,
   });
   const spoken = h("div", { class: "unseen", "aria-live": "polite" });
   /** @param {Child} label @param {string} name @param {Record<string, unknown>} more */
   const tool = (label, name, more = {}) =>
-    button(label, () => inTurn(() => press(desk, name)), more);
+    button(label, () => inTurn(() => press(controller, name)), more);
   /** @param {string} label @param {string} name */
   const keyed = (label, name) => tool([label, keys(name)], name, { class: "quiet" });
   const tools = h(
     "div",
     "tools",
-    tool([t("Accetta", "Accept"), keys("↵")], "Enter", { class: "primary" }),
-    keyed(t("Dividi", "Divide"), "⇧D"),
-    keyed(t("Unisci", "Unite"), "⇧U"),
-    keyed(t("Muovi", "Move"), "⇧M"),
-    keyed(t("Temi", "Themes"), "⇧T"),
-    keyed(t("Nota", "Note"), "⇧N"),
-    keyed(t("Da parte", "Aside"), "⇧P"),
+    tool([t("Accept"), keys("↵")], "Enter", { class: "primary" }),
+    keyed(t("Divide"), "⇧D"),
+    keyed(t("Unite"), "⇧U"),
+    keyed(t("Move"), "⇧M"),
+    keyed(t("Themes"), "⇧T"),
+    keyed(t("Note"), "⇧N"),
+    keyed(t("Aside"), "⇧P"),
     h("span", "grow"),
     tool("←", "⇧ArrowLeft", {
       class: "icon",
-      "aria-label": t("Testo precedente", "Previous text"),
+      "aria-label": t("Previous text"),
     }),
-    tool("→", "⇧ArrowRight", { class: "icon", "aria-label": t("Testo successivo", "Next text") }),
+    tool("→", "⇧ArrowRight", { class: "icon", "aria-label": t("Next text") }),
   );
   const stage = h("section", "stage card", about, question, prose, below, tools, spoken);
   const working = [stage, choices.element, context.element];
@@ -65,13 +65,14 @@ export async function codingScreen() {
   let idle = "";
 
   function draw() {
-    const { text, span, cutting } = desk;
+    const { text, span, cutting } = controller;
     fill(
       last,
-      desk.last && [
-        t("Ultimo: ", "Last: "),
-        h("span", "prose", shortened(desk.last.text, 48)),
-        tag(desk.last.label),
+      controller.last && [
+        t("Last:"),
+        " ",
+        h("span", "prose", shortened(controller.last.text, 48)),
+        tag(controller.last.label),
       ],
     );
     if (!text || !span) return drawIdle();
@@ -82,8 +83,8 @@ export async function codingScreen() {
     }
     fill(
       about,
-      h("b", {}, `${t("Testo", "Text")} ${text.record}`),
-      text.audit && h("span", "badge", t("campione di verifica", "audit sample")),
+      h("b", {}, t("Text {number}", { number: text.record })),
+      text.audit && h("span", "badge", t("audit sample")),
       text.fields
         .slice(0, SHOWN_FIELDS)
         .map(([name, value]) =>
@@ -91,8 +92,8 @@ export async function codingScreen() {
         ),
     );
     about.title = text.fields.map(([name, value]) => `${name}: ${value}`).join("\n");
-    fill(question, text.question || h("span", "unseen", t("Codifica", "Code")));
-    fill(prose, drawSpans(text.spans, desk.index, cutting));
+    fill(question, text.question || h("span", "unseen", pgettext("screen", "Code")));
+    fill(prose, drawSpans(text.spans, controller.index, cutting));
     prose.classList.toggle("long", (text.spans.at(-1)?.end ?? 0) > LONG_TEXT);
     fill(below, cutting ? cuttingHint() : extras(text, span));
     fill(spoken, span.text, " ", tag(span.label, span.checked));
@@ -103,36 +104,42 @@ export async function codingScreen() {
 
   /** @param {CodedText} text @param {Span} span */
   function extras(text, span) {
-    const copies = t(
-      `Decidi anche per le copie identiche (${number(text.copies)})`,
-      `Decide for the identical copies too (${number(text.copies)})`,
+    const copies = ngettext(
+      "Decide for the identical copy too",
+      "Decide for the {count:,} identical copies too",
+      text.copies,
     );
     const small = { class: "quiet small" };
     return [
       remarks(span),
       h("span", "grow"),
       text.copies > 0 &&
-        tick([copies, " ", keys("⇧C")], desk.memory.copies, () => desk.toggleCopies()),
-      span.checked && tool(t("Togli il controllo", "Remove the check"), "Delete", small),
+        tick([copies, " ", keys("⇧C")], controller.memory.copies, () => controller.toggleCopies()),
+      span.checked && tool(t("Remove the check"), "Delete", small),
       text.spans.filter((each) => each.label && !each.checked).length > 1 &&
-        tool([t("Accetta tutto il testo", "Accept the whole text"), keys("⇧↵")], "⇧Enter", small),
+        tool([t("Accept the whole text"), keys("⇧↵")], "⇧Enter", small),
     ];
   }
 
   function cuttingHint() {
     return [
-      h("span", "badge", t("Dove comincia la seconda parte?", "Where does the second part start?")),
+      h("span", "badge", t("Where does the second part start?")),
       h(
         "span",
         {},
         keys("←", "→"),
-        t(" parola ", " word "),
+        " ",
+        t("word"),
+        " ",
         keys("↑", "↓"),
-        t(" punteggiatura ", " punctuation "),
+        " ",
+        t("punctuation"),
+        " ",
         keys("↵"),
-        t(" taglia, o fai clic", " cut, or click"),
+        " ",
+        t("cut, or click"),
       ),
-      tool([t("Lascia stare", "Cancel"), keys("Esc")], "Escape", { class: "quiet small" }),
+      tool([t("Cancel"), keys("Esc")], "Escape", { class: "quiet small" }),
     ];
   }
 
@@ -150,14 +157,14 @@ export async function codingScreen() {
     const target = /** @type {HTMLElement} */ (event.target);
     const at = Number(target.closest("[data-at]")?.getAttribute("data-at") ?? Number.NaN);
     const index = Number(target.closest("[data-span]")?.getAttribute("data-span") ?? Number.NaN);
-    const wanted = desk.cutting
+    const wanted = controller.cutting
       ? target.closest(".cutting")
-      : event.detail === 2 && at !== desk.span?.start;
+      : event.detail === 2 && at !== controller.span?.start;
     if (wanted && at >= 0) {
       getSelection()?.removeAllRanges();
-      inTurn(() => desk.cut(at));
-    } else if (index >= 0 && (index !== desk.index || desk.cutting)) {
-      inTurn(() => desk.select(index));
+      inTurn(() => controller.cut(at));
+    } else if (index >= 0 && (index !== controller.index || controller.cutting)) {
+      inTurn(() => controller.select(index));
     }
   }
 
@@ -179,34 +186,37 @@ export async function codingScreen() {
     else if (Object.hasOwn(COMMANDS, name)) {
       event.preventDefault();
       // A key held down moves, and never decides.
-      if (!event.repeat || name.includes("Arrow")) inTurn(() => press(desk, name));
+      if (!event.repeat || name.includes("Arrow")) inTurn(() => press(controller, name));
     } else if (/^\p{L}$/u.test(event.key)) choices.finder.focus();
     else if (event.key.length === 1) event.preventDefault();
   }
 
   const reopen = () => {
     choices.finder.focus();
-    inTurn(() => desk.open(null));
+    inTurn(() => controller.open(null));
   };
-  fill(strip, session.status.blind ? blindStrip() : queueControls(desk, reopen), last);
-  await desk.open(session.place);
+  fill(strip, session.status.blind ? blindStrip() : queueControls(controller, reopen), last);
+  await controller.open(session.place);
   return {
     element,
     key,
-    shown: () => (desk.text ? choices.finder.focus() : undefined),
-    waiting: () => !desk.text && session.status.labelling && session.status.totals.waiting > 0,
-    polled: () => inTurn(() => (desk.text ? desk.awaitSuggestions() : desk.open(null))),
+    shown: () => (controller.text ? choices.finder.focus() : undefined),
+    waiting: () =>
+      !controller.text && session.status.labelling && session.status.totals.waiting > 0,
+    polled: () =>
+      inTurn(() => (controller.text ? controller.awaitSuggestions() : controller.open(null))),
     async reversed({ record, start, kind }) {
-      desk.last = null;
+      controller.last = null;
       if (kind === "define" || kind === "blind") return redraw();
-      if (record !== null && desk.memory.trail.at(-1) === record) desk.memory.trail.pop();
-      await desk.open(record === null ? session.place : { record, start });
+      if (record !== null && controller.memory.trail.at(-1) === record)
+        controller.memory.trail.pop();
+      await controller.open(record === null ? session.place : { record, start });
     },
   };
 }
 
-/** @param {Desk} desk @param {() => void} reopen */
-function queueControls(desk, reopen) {
+/** @param {Controller} controller @param {() => void} reopen */
+function queueControls(controller, reopen) {
   /** @param {"scope" | "order"} setting @returns {(value: string) => void} */
   const set = (setting) => (value) => {
     session[setting] = value;
@@ -214,48 +224,43 @@ function queueControls(desk, reopen) {
   };
   const scopes = select(
     [
-      ["all", t("da controllare", "to check")],
-      ["aside", t("messi da parte", "put aside")],
-      ["audit", t("del campione di verifica", "of the audit sample")],
+      ["all", t("to check")],
+      ["aside", pgettext("texts", "put aside")],
+      ["audit", t("of the audit sample")],
     ],
     session.scope,
     set("scope"),
   );
   const orders = select(
     [
-      ["random", t("casuale: il modello impara prima", "random: the model learns sooner")],
-      ["file", t("del file", "as in the file")],
-      ["doubt", t("prima i più incerti", "least sure first")],
+      ["random", t("random: the model learns sooner")],
+      ["file", t("as in the file")],
+      ["doubt", t("least sure first")],
     ],
-    desk.queue.order,
+    controller.queue.order,
     set("order"),
   );
-  return [field(t("Testi", "Texts"), scopes), field(t("Ordine", "Order"), orders)];
+  return [field(t("Texts"), scopes), field(t("Order"), orders)];
 }
 
 function blindStrip() {
   return [
-    h("span", "badge", t("Codifica alla cieca", "Coding blind")),
-    h(
-      "span",
-      "hint",
-      t(
-        "Non vedi né suggerimenti né decisioni altrui.",
-        "You see no suggestions, and nobody else's decisions.",
-      ),
-    ),
-    button(t("Concludi", "Finish"), finishBlind, { class: "small" }),
+    h("span", "badge", t("Coding blind")),
+    h("span", "hint", t("You see no suggestions, and nobody else's decisions.")),
+    button(t("Finish"), finishBlind, { class: "small" }),
   ];
 }
 
 async function finishBlind() {
   const { done = 0, texts = 0 } = session.status.blind ?? {};
-  const warning = t(
-    `Hai finito ${done} testi su ${texts}. Dopo vedrai la codifica degli altri, e non potrai riprendere il campione.`,
-    `You have finished ${done} of ${texts} texts. You will then see the others' coding, and cannot resume the sample.`,
+  const warning = ngettext(
+    "You have finished {count:,} text of {total:,}. You will then see the others' coding, and cannot resume the sample.",
+    "You have finished {count:,} texts of {total:,}. You will then see the others' coding, and cannot resume the sample.",
+    done,
+    { total: texts },
   );
-  const title = t("Concludere la codifica alla cieca?", "Finish coding blind?");
-  if (done < texts && !(await ask(title, h("p", {}, warning), t("Concludi", "Finish")))) return;
+  const title = t("Finish coding blind?");
+  if (done < texts && !(await ask(title, h("p", {}, warning), t("Finish")))) return;
   await write("/blind/end");
   session.place = null;
   go("team");
@@ -271,53 +276,29 @@ function idleMessage() {
     session.scope = scope;
     redraw();
   };
-  if (blind)
-    return [
-      t("Campione finito", "The sample is done"),
-      primary(t("Vai al confronto", "Go to the comparison"), finishBlind),
-    ];
-  if (!totals.texts)
-    return [
-      t("Lo studio è vuoto", "The study is empty"),
-      primary(t("Aggiungi file", "Add files"), () => go("study")),
-    ];
+  if (blind) return [t("The sample is done"), primary(t("Go to the comparison"), finishBlind)];
+  if (!totals.texts) return [t("The study is empty"), primary(t("Add files"), () => go("study"))];
   const reading =
     totals.waiting > 0 &&
     (session.scope === "all" || (session.scope === "audit" && audit[0] < audit[1]));
-  if (reading && problem)
-    return [t("Il modello non parte", "The model does not start"), h("p", "problem", problem)];
+  if (reading && problem) return [t("The model does not start"), h("p", "problem", problem)];
   if (reading && !labelling) {
     return [
-      t("La lettura è ferma", "Reading is stopped"),
-      primary(t("Riprendi la lettura", "Resume reading"), () =>
-        read("/labelling", { running: true }),
-      ),
+      t("Reading is stopped"),
+      primary(t("Resume reading"), () => read("/labelling", { running: true })),
     ];
   }
   if (reading) {
-    const meanwhile = t(
-      "Il prossimo testo arriva tra pochi secondi. Intanto, premi ? per vedere i tasti.",
-      "The next text is a few seconds away. Meanwhile, press ? to see the keys.",
-    );
-    return [t("Il modello sta leggendo…", "The model is reading…"), h("p", "hint", meanwhile)];
+    const meanwhile = t("The next text is a few seconds away. Meanwhile, press ? to see the keys.");
+    return [t("The model is reading…"), h("p", "hint", meanwhile)];
   }
-  const results = primary(t("Vai ai risultati", "Go to the results"), () => go("results"));
+  const results = primary(t("Go to the results"), () => go("results"));
   if (session.scope !== "all") {
     return [
-      t("Qui non resta nulla", "Nothing is left here"),
-      h(
-        "div",
-        "row centre",
-        results,
-        button(t("Torna a tutti i testi", "Back to all texts"), codeScope("all")),
-      ),
+      t("Nothing is left here"),
+      h("div", "row centre", results, button(t("Back to all texts"), codeScope("all"))),
     ];
   }
-  const aside =
-    totals.aside > 0 &&
-    button(t("Riprendi quelli da parte", "Take up those put aside"), codeScope("aside"));
-  return [
-    t("Hai visto tutti i testi", "You have seen every text"),
-    h("div", "row centre", results, aside),
-  ];
+  const aside = totals.aside > 0 && button(t("Take up those put aside"), codeScope("aside"));
+  return [t("You have seen every text"), h("div", "row centre", results, aside)];
 }

@@ -61,11 +61,7 @@ export function drawSpans(spans, current, cutting = null) {
     const words = here
       ? wordsOf([span]).map((word) => h("span", { "data-at": word.at }, word.text))
       : span.text;
-    const marks = [
-      span.aside && t("da parte", "aside"),
-      span.note && "✎",
-      span.themes.length > 0 && "#",
-    ];
+    const marks = [span.aside && t("aside"), span.note && "✎", span.themes.length > 0 && "#"];
     return [
       gap,
       h(

@@ -41,16 +41,14 @@ export function consensus(settled) {
   function draw(comparison) {
     shown = comparison;
     const { record, question, coders, rows } = comparison;
-    const head = [...coders, t("Consenso", "Consensus")].map((name) =>
-      h("th", { scope: "col" }, name),
-    );
+    const head = [...coders, t("Consensus")].map((name) => h("th", { scope: "col" }, name));
     fill(
       element,
       h(
         "div",
         "row",
-        h("h3", "grow", `${t("Testo", "Text")} ${record}`, question && ` · ${question}`),
-        button(t("Apri nella codifica", "Open for coding"), () => goToSpan(record, 0), {
+        h("h3", "grow", t("Text {number}", { number: record }), question && ` · ${question}`),
+        button(t("Open for coding"), () => goToSpan(record, 0), {
           class: "quiet small",
         }),
       ),
@@ -74,7 +72,7 @@ export function consensus(settled) {
     const prose = (spans) => [h("div", "prose", drawSpans(spans, -1)), spans.map(remarks)];
     const sides = coders.map((side, at) => {
       const take = () => inTurn(() => settle(row.start, { side }));
-      const label = [t(`Tieni quella di ${side}`, `Keep ${side}'s`), current && keys(`${at + 1}`)];
+      const label = [t("Keep {coder}'s", { coder: side }), current && keys(`${at + 1}`)];
       return h(
         "td",
         {},
@@ -86,23 +84,17 @@ export function consensus(settled) {
     });
     const other = () =>
       inTurn(async () => {
-        const label = await chooseRepertoire(t("Quale repertorio?", "Which repertoire?"));
+        const label = await chooseRepertoire(t("Which repertoire?"));
         if (label) await settle(row.start, { label });
       });
     const result = row.settled
       ? prose(row.sides[coders.length])
-      : h(
-          "p",
-          "hint",
-          row.differs ? t("Da decidere", "To decide") : t("Nessun disaccordo", "No disagreement"),
-        );
+      : h("p", "hint", row.differs ? t("To decide") : t("No disagreement"));
     const third =
       row.differs &&
-      button(
-        [t("Un altro repertorio…", "Another repertoire…"), current && keys(`${coders.length + 1}`)],
-        other,
-        { class: "small" },
-      );
+      button([t("Another repertoire…"), current && keys(`${coders.length + 1}`)], other, {
+        class: "small",
+      });
     return h("tr", classes(current && "due"), sides, h("td", {}, third, result));
   }
 

@@ -12,9 +12,9 @@ import { session } from "../session.js";
 export function downloadButton(place, label, what, suffix, options) {
   /** @type {Record<string, string>} */
   const parts = {
-    report: t("rapporto", "report"),
-    figures: t("figure", "figures"),
-    agreement: t("accordo", "agreement"),
+    report: t("report"),
+    figures: t("figures"),
+    agreement: t("agreement"),
     study: session.coder,
   };
   const name = [session.summary.name, parts[what]].filter(Boolean).join(" - ");
@@ -28,39 +28,30 @@ export function showDownloads(options) {
   const item = ([label, what, suffix, shown = suffix]) =>
     downloadButton(place, [label, h("span", "hint", shown)], what, suffix, options);
   const report = [
-    [t("Rapporto per Word", "Report for Word"), "report", ".docx"],
-    [t("Figure, SVG e PNG", "Figures, SVG and PNG"), "figures", ".zip"],
-    [t("Tabelle e dati per rispondente", "Tables, and data by respondent"), "report", ".xlsx"],
-    [t("Pagina web", "Web page"), "report", ".html"],
-    [t("Tutte le cifre", "All the numbers"), "report", ".json"],
+    [t("Report for Word"), "report", ".docx"],
+    [t("Figures, SVG and PNG"), "figures", ".zip"],
+    [t("Tables, and data by respondent"), "report", ".xlsx"],
+    [t("Web page"), "report", ".html"],
+    [t("All the numbers"), "report", ".json"],
   ];
   const coding = [
-    [t("Excel, da rivedere", "Excel, to review"), "records", ".xlsx"],
+    [t("Excel, to review"), "records", ".xlsx"],
     ["MAXQDA, NVivo, ATLAS.ti", "records", ".qdpx"],
-    [t("CSV per Excel italiano", "CSV for Italian Excel"), "italian_csv", ".csv"],
-    [t("CSV con le virgole", "CSV with commas"), "records", ".csv"],
-    [t("Testo con tabulazioni", "Tab-separated text"), "records", ".tsv"],
+    [t("CSV for Italian Excel"), "italian_csv", ".csv"],
+    [t("CSV with commas"), "records", ".csv"],
+    [t("Tab-separated text"), "records", ".tsv"],
     ["JSON Lines", "records", ".jsonl"],
     ["Label Studio", "records", ".json", ".zip"],
-    [t("Copia dello studio", "A copy of the study"), "study", ".dialogic"],
+    [t("A copy of the study"), "study", ".dialogic"],
   ];
-  const withoutTexts = tick(
-    t("Senza stralci di testo", "Without excerpts"),
-    !options.texts,
-    (ticked) => {
-      options.texts = !ticked;
-    },
-  );
+  const withoutTexts = tick(t("Without excerpts"), !options.texts, (ticked) => {
+    options.texts = !ticked;
+  });
   const halves = h(
     "div",
     "halves downloads",
-    h("div", "stack", h("h3", {}, t("Il rapporto", "The report")), report.map(item), withoutTexts),
-    h(
-      "div",
-      "stack",
-      h("h3", {}, t("La codifica, con tutti i testi", "The coding, with every text")),
-      coding.map(item),
-    ),
+    h("div", "stack", h("h3", {}, t("The report")), report.map(item), withoutTexts),
+    h("div", "stack", h("h3", {}, t("The coding, with every text")), coding.map(item)),
   );
-  openDialog(t("Scarica", "Download"), [place.element, halves], "wide");
+  openDialog(t("Download"), [place.element, halves], "wide");
 }

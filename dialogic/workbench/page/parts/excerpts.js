@@ -2,7 +2,7 @@
 
 import { button } from "../controls.js";
 import { h, shortened } from "../dom.js";
-import { number, percent, t } from "../language.js";
+import { percent, t } from "../language.js";
 import { goToSpan } from "../session.js";
 import { repertoire, spanClasses, tag } from "./repertoires.js";
 
@@ -22,9 +22,9 @@ function excerpt(row) {
   const first = row.suggestions[0];
   const about = [
     row.checked ? row.coder : first && percent(first.score),
-    row.bulk && t("in blocco", "in bulk"),
-    row.aside && t("da parte", "aside"),
-    row.expected && `${t("altrove", "elsewhere")}: ${repertoire(row.expected).name}`,
+    row.bulk && t("in bulk"),
+    row.aside && t("aside"),
+    row.expected && t("elsewhere: {repertoire}", { repertoire: repertoire(row.expected).name }),
   ];
   return button(
     [
@@ -69,11 +69,11 @@ export function pager(offset, total, turn) {
     h(
       "div",
       "row centre pager",
-      button(t("← Precedenti", "← Previous"), () => turn(offset - PAGE), {
+      button(t("← Previous"), () => turn(offset - PAGE), {
         disabled: offset === 0,
       }),
-      `${number(offset + 1)}–${number(last)} ${t("di", "of")} ${number(total)}`,
-      button(t("Successivi →", "Next →"), () => turn(offset + PAGE), { disabled: last === total }),
+      t("{first:,}–{last:,} of {total:,}", { first: offset + 1, last, total }),
+      button(t("Next →"), () => turn(offset + PAGE), { disabled: last === total }),
     )
   );
 }

@@ -1,6 +1,6 @@
 import { button } from "../controls.js";
 import { fill, h } from "../dom.js";
-import { t, texts } from "../language.js";
+import { ngettext, t } from "../language.js";
 import { session } from "../session.js";
 
 /**
@@ -11,7 +11,7 @@ import { session } from "../session.js";
 export function freshness(refresh, updating = false) {
   const message = h("span", "grow");
   const update = button(
-    t("Aggiorna i suggerimenti", "Update the suggestions"),
+    t("Update the suggestions"),
     () => {
       updating = true;
       polled();
@@ -27,13 +27,15 @@ export function freshness(refresh, updating = false) {
     fill(
       message,
       updating
-        ? t(
-            `Aggiorno i suggerimenti. Ancora ${texts(outdated)}…`,
-            `Updating the suggestions. ${texts(outdated)} to go…`,
+        ? ngettext(
+            "Updating the suggestions. {count:,} text to go…",
+            "Updating the suggestions. {count:,} texts to go…",
+            outdated,
           )
-        : t(
-            `Suggerimenti che non tengono ancora conto delle ultime decisioni: ${texts(outdated)}.`,
-            `Suggestions that do not reflect the latest decisions yet: ${texts(outdated)}.`,
+        : ngettext(
+            "The suggestions for {count:,} text do not reflect the latest decisions yet.",
+            "The suggestions for {count:,} texts do not reflect the latest decisions yet.",
+            outdated,
           ),
     );
     if (updating && session.status.outdated === 0) {

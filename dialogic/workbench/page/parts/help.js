@@ -1,48 +1,48 @@
 import { keys, openDialog } from "../controls.js";
 import { h } from "../dom.js";
-import { t } from "../language.js";
+import { pgettext, t } from "../language.js";
 
 export function showKeys() {
-  const enter = t("Invio", "Enter");
+  const enter = pgettext("key", "Enter");
   /** @type {[string, [string[], string][]][]} */
   const groups = [
     [
-      t("Scegliere", "Choose"),
+      pgettext("group of keys", "Choose"),
       [
-        [[enter], t("accetta e vai avanti (anche Spazio)", "accept and go on (Space too)")],
-        [["1", "…", "5"], t("prendi quel suggerimento", "take that suggestion")],
-        [["a", "…", "z"], t("cerca un repertorio, poi Invio", "find a repertoire, then Enter")],
-        [["⇧", enter], t("accetta tutto il testo", "accept the whole text")],
-        [[t("Canc", "Delete")], t("togli il controllo", "remove the check")],
-        [["⇧", "C"], t("decidi anche per le copie", "decide for the copies too")],
+        [[enter], t("accept and go on (Space too)")],
+        [["1", "…", "5"], t("take that suggestion")],
+        [["a", "…", "z"], t("find a repertoire, then Enter")],
+        [["⇧", enter], t("accept the whole text")],
+        [[pgettext("key", "Delete")], t("remove the check")],
+        [["⇧", "C"], t("decide for the copies too")],
       ],
     ],
     [
-      t("Tagliare", "Cut"),
+      pgettext("group of keys", "Cut"),
       [
-        [["⇧", "D"], t("dividi a una parola", "divide at a word")],
-        [["⇧", "U"], t("unisci al successivo", "unite with the next")],
-        [["⇧", "M"], t("muovi il taglio", "move the cut")],
-        [["←", "→"], t("nel taglio: di una parola", "while cutting: by a word")],
-        [["↑", "↓"], t("nel taglio: fino alla punteggiatura", "while cutting: to the punctuation")],
+        [["⇧", "D"], t("divide at a word")],
+        [["⇧", "U"], t("unite with the next")],
+        [["⇧", "M"], t("move the cut")],
+        [["←", "→"], t("while cutting: by a word")],
+        [["↑", "↓"], t("while cutting: to the punctuation")],
       ],
     ],
     [
-      t("Annotare", "Annotate"),
+      pgettext("group of keys", "Annotate"),
       [
-        [["⇧", "T"], t("temi", "themes")],
-        [["⇧", "N"], t("nota", "note")],
-        [["⇧", "P"], t("metti da parte, o riprendi", "put aside, or take back")],
+        [["⇧", "T"], t("themes")],
+        [["⇧", "N"], t("note")],
+        [["⇧", "P"], t("put aside, or take back")],
       ],
     ],
     [
-      t("Muoversi", "Move"),
+      pgettext("group of keys", "Move"),
       [
-        [["←", "→"], t("stralcio precedente o successivo", "previous or next span")],
-        [["⇧", "←", "→"], t("testo precedente o successivo", "previous or next text")],
-        [["Ctrl", "Z"], t("annulla", "undo")],
-        [["Ctrl", "Y"], t("ripeti", "redo")],
-        [["Esc"], t("lascia stare", "cancel")],
+        [["←", "→"], t("previous or next span")],
+        [["⇧", "←", "→"], t("previous or next text")],
+        [["Ctrl", "Z"], t("undo")],
+        [["Ctrl", "Y"], t("redo")],
+        [["Esc"], t("cancel")],
       ],
     ],
   ];
@@ -59,8 +59,7 @@ export function showKeys() {
     ),
   );
   const mouse = t(
-    "⇧ è il tasto Maiusc. Con il mouse: un clic sceglie uno stralcio, un doppio clic su una parola lo divide lì.",
     "⇧ is the Shift key. With the mouse: a click chooses a span, and a double click on a word divides it there.",
   );
-  openDialog(t("I tasti", "The keys"), [h("div", "help", sections), h("p", "hint", mouse)], "wide");
+  openDialog(t("The keys"), [h("div", "help", sections), h("p", "hint", mouse)], "wide");
 }

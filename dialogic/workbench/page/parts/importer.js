@@ -33,10 +33,15 @@ export function importer({ action, submit, extra, staged, takeStudy }) {
   const [dropped, submitted] = [outcome(), outcome()];
   const limit = session.start.limit / 1e6;
   const box = dropBox(
-    t("Trascina qui i file, o fai clic per sceglierli", "Drop files here, or click to choose them"),
+    t("Drop files here, or click to choose them"),
     t(
-      `Questionari (.xlsx, .csv, .xls, .ods), interviste (.docx, .txt, .vtt, .srt), file già codificati (.qdpx, .json, .jsonl). Fino a ${limit} MB per volta.`,
-      `Surveys (.xlsx, .csv, .xls, .ods), interviews (.docx, .txt, .vtt, .srt), coded files (.qdpx, .json, .jsonl). Up to ${limit} MB at a time.`,
+      "Surveys ({surveys}), interviews ({interviews}), coded files ({coded}). Up to {limit:,} MB at a time.",
+      {
+        surveys: [".xlsx", ".csv", ".xls", ".ods"],
+        interviews: [".docx", ".txt", ".vtt", ".srt"],
+        coded: [".qdpx", ".json", ".jsonl"],
+        limit,
+      },
     ),
     (chosen) => dropped.of(() => add(chosen)),
   );
@@ -80,10 +85,7 @@ export function importer({ action, submit, extra, staged, takeStudy }) {
       (sum, file) => sum + (file.choices.attributes ? 0 : (file.preview?.total ?? 0)),
       0,
     );
-    const mend = t(
-      "Sistema o togli i file segnalati.",
-      "Mend or remove the files that are flagged.",
-    );
+    const mend = t("Mend or remove the files that are flagged.");
     total.textContent =
       ready.length === files.length
         ? texts(count)
@@ -106,7 +108,7 @@ export function importer({ action, submit, extra, staged, takeStudy }) {
       Object.assign(preview, {
         records: [],
         total: 0,
-        problem: t("Spunta almeno una colonna.", "Tick at least one column."),
+        problem: t("Tick at least one column."),
       });
     }
     if (!file.choices.text_column) file.guessed = preview.text_column;

@@ -2,7 +2,7 @@
 
 import { button, field, select, tick } from "../controls.js";
 import { h, shortened } from "../dom.js";
-import { number, t, texts } from "../language.js";
+import { ngettext, pgettext, t, texts } from "../language.js";
 import { notes } from "../messages.js";
 
 /** @typedef {{name: string, choices: Choices, preview: Preview | null, guessed?: string[]}} Staged */
@@ -19,14 +19,11 @@ export function previewCard({ name, choices, preview, guessed = [] }, change, re
     "div",
     "row",
     h("h3", {}, name),
-    h("span", "hint grow", preview ? count : t("Leggo…", "Reading…")),
-    button(t("Togli", "Remove"), remove, { class: "quiet small" }),
+    h("span", "hint grow", preview ? count : t("Reading…")),
+    button(t("Remove"), remove, { class: "quiet small" }),
   );
   if (!preview) return h("section", "staged", heading);
-  const role = t(
-    "Contiene solo dati sui rispondenti, da abbinare agli altri file",
-    "It only has data on the respondents, to join to the other files",
-  );
+  const role = t("It only has data on the respondents, to join to the other files");
   const attributes =
     preview.kind === "table" &&
     (several || choices.attributes) &&
@@ -53,19 +50,22 @@ export function previewCard({ name, choices, preview, guessed = [] }, change, re
 
 /** @param {Preview} preview */
 function codedNotes({ checked, unusable = [] }) {
-  const names = unusable.join(", ");
   return [
     checked
-      ? t(
-          `Stralci già controllati, che restano come sono: ${number(checked)}.`,
-          `Spans already checked, which stay as they are: ${number(checked)}.`,
+      ? ngettext(
+          "{count:,} span is already checked, and stays as it is.",
+          "{count:,} spans are already checked, and stay as they are.",
+          checked,
         )
       : "",
-    names &&
-      t(
-        `Non sono repertori, e i loro stralci restano da codificare: ${names}. Per tenerli, aggiungili prima nella scheda Studio di uno studio aperto.`,
-        `These are no repertoires, so their spans are left to code: ${names}. To keep them, first add them under Study in an open study.`,
-      ),
+    unusable.length > 0
+      ? ngettext(
+          "This is no repertoire, so its spans are left to code: {names}. To keep it, first add it under Study in an open study.",
+          "These are no repertoires, so their spans are left to code: {names}. To keep them, first add them under Study in an open study.",
+          unusable.length,
+          { names: unusable },
+        )
+      : "",
   ].filter(Boolean);
 }
 
@@ -104,7 +104,7 @@ function tableChoices(choices, preview, change, guessed) {
       },
     ),
   );
-  const auto = t("automatico", "automatic");
+  const auto = t("automatic");
   /** @param {string} sheet */
   const chooseSheet = (sheet) =>
     change({
@@ -116,7 +116,7 @@ function tableChoices(choices, preview, change, guessed) {
   const sheet =
     sheets.length > 1 &&
     field(
-      t("Foglio", "Sheet"),
+      t("Sheet"),
       select(
         [["", auto], ...sheets.map((name) => /** @type {[string, string]} */ ([name, name]))],
         choices.sheet,
@@ -125,25 +125,20 @@ function tableChoices(choices, preview, change, guessed) {
     );
   if (!columns.length) return sheet;
   return [
-    h(
-      "fieldset",
-      {},
-      h("legend", {}, t("Colonne da codificare", "Columns to code")),
-      h("div", "ticks", ticks),
-    ),
+    h("fieldset", {}, h("legend", {}, t("Columns to code")), h("div", "ticks", ticks)),
     h(
       "div",
       "row fields",
       sheet,
       field(
-        t("Rispondente", "Respondent"),
+        t("Respondent"),
         select(names(auto), choices.id_column ?? preview.id_column, (name) =>
           change({ id_column: name || undefined }),
         ),
       ),
       taken().length === 1 &&
         field(
-          t("Colonna della domanda", "Question column"),
+          t("Question column"),
           select(names(auto), choices.question_column ?? preview.question_column, (name) =>
             change({ question_column: name || undefined }),
           ),
@@ -158,31 +153,29 @@ function textChoices(name, choices, preview, change) {
   const asking = () => choices.interviewer ?? preview.interviewer ?? [];
   const ticks = (preview.speakers ?? []).map(([speaker, turns]) =>
     tick(
-      [h("b", {}, speaker), h("span", "hint", `${t("turni", "turns")}: ${number(turns)}`)],
+      [
+        h("b", {}, speaker),
+        h("span", "hint", ngettext("{count:,} turn", "{count:,} turns", turns)),
+      ],
       asking().includes(speaker),
       (ticked) => change({ interviewer: toggled(asking(), speaker, ticked) }),
     ),
   );
   const split = select(
     [
-      ["", t("automatico", "automatic")],
-      ["turn", t("turno di parola", "turn")],
-      ["paragraph", t("paragrafo", "paragraph")],
-      ["line", t("riga", "line")],
-      ["file", t("file intero", "whole file")],
+      ["", t("automatic")],
+      ["turn", pgettext("split by", "turn")],
+      ["paragraph", t("paragraph")],
+      ["line", t("line")],
+      ["file", t("whole file")],
     ],
     choices.split ?? preview.split,
     (value) => change({ split: value || undefined, interviewer: undefined }),
   );
   return [
-    field(t("Dividi per", "Split by"), split),
+    field(t("Split by"), split),
     ticks.length > 0 &&
-      h(
-        "fieldset",
-        {},
-        h("legend", {}, t("Intervistatore (non viene codificato)", "Interviewer (not coded)")),
-        h("div", "ticks", ticks),
-      ),
+      h("fieldset", {}, h("legend", {}, t("Interviewer (not coded)")), h("div", "ticks", ticks)),
   ];
 }
 
@@ -196,10 +189,5 @@ function records(preview) {
       h("span", "prose", shortened(text, 170)),
     ),
   );
-  return h(
-    "div",
-    {},
-    h("p", "legend", t("I primi testi", "The first texts")),
-    h("ul", "first-records", rows),
-  );
+  return h("div", {}, h("p", "legend", t("The first texts")), h("ul", "first-records", rows));
 }

@@ -28,7 +28,7 @@ export function sign(family) {
  * @param {string | null} label @param {boolean} checked
  */
 export function tag(label, checked = true) {
-  if (!label) return h("span", "tag other suggested", t("da codificare", "to code"));
+  if (!label) return h("span", "tag other suggested", t("to code"));
   const { family, name } = repertoire(label);
   const kind = classes("tag", family, checked ? "checked" : "suggested");
   return h("span", kind, sign(family), name, checked ? " ✓" : " ?");
@@ -106,7 +106,7 @@ export function chooseRepertoire(title) {
       dialog.close();
     };
     const found = h("div", {}, palette(choose));
-    const prompt = t("Scrivi per cercare, poi Invio", "Type to find, then Enter");
+    const prompt = t("Type to find, then Enter");
     const finder = input({ "aria-label": prompt, placeholder: prompt });
     const matches = () => findRepertoires(finder.value);
     finder.oninput = () =>

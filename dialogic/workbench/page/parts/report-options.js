@@ -66,13 +66,11 @@ export function reportOptions(columns, chosen, changed) {
         .map((each) => Number(each.replace(",", ".")));
     typed.onchange = () => {
       typed.setCustomValidity(
-        edges().every(Number.isFinite)
-          ? ""
-          : t("Scrivi dei numeri, come 30; 50", "Type numbers, such as 30; 50"),
+        edges().every(Number.isFinite) ? "" : t("Type numbers, such as 30; 50"),
       );
       if (typed.reportValidity()) set({}, { bands: { ...options.bands, [name]: edges() } });
     };
-    return field(t(`Fasce di ${name}: dove iniziano`, `Bands of ${name}: where they start`), typed);
+    return field(t("Bands of {column}: where they start", { column: name }), typed);
   }
 
   function conditions() {
@@ -102,13 +100,8 @@ export function reportOptions(columns, chosen, changed) {
         value.value && set({}, { where: [...options.where, `${name}${sign.value}${value.value}`] });
       fill(
         detail,
-        h(
-          "div",
-          "row fields",
-          field(t("Segno", "Sign"), sign),
-          field(t("Valore", "Value"), value, values),
-        ),
-        button(t("Aggiungi il filtro", "Add the filter"), add),
+        h("div", "row fields", field(t("Sign"), sign), field(t("Value"), value, values)),
+        button(t("Add the filter"), add),
       );
     }
     const applied = options.where.map((condition) =>
@@ -119,7 +112,7 @@ export function reportOptions(columns, chosen, changed) {
       ),
     );
     return [
-      field(t("Filtra per", "Filter by"), select(names, "", offer)),
+      field(t("Filter by"), select(names, "", offer)),
       detail,
       applied.length > 0 && h("div", "row", applied),
     ];
@@ -129,21 +122,19 @@ export function reportOptions(columns, chosen, changed) {
     fill(
       element,
       field(
-        t("Confronta per", "Compare by"),
+        t("Compare by"),
         select(names, chosen.first, (first) => set({ first })),
       ),
       (chosen.first || chosen.second) &&
         field(
-          t("E per", "And by"),
+          t("And by"),
           select(names, chosen.second, (second) => set({ second })),
         ),
       chosen.first &&
         chosen.second &&
-        tick(t("Incrocia le due colonne", "Cross the two columns"), chosen.crossed, (crossed) =>
-          set({ crossed }),
-        ),
+        tick(t("Cross the two columns"), chosen.crossed, (crossed) => set({ crossed })),
       field(
-        t("Prima e dopo", "Before and after"),
+        t("Before and after"),
         select(names, options.paired, (name) => set({}, { paired: name || null })),
       ),
       used()
@@ -151,12 +142,12 @@ export function reportOptions(columns, chosen, changed) {
         .map(bands),
       used().some(({ kind }) => kind === "date") &&
         field(
-          t("Date per", "Dates by"),
+          t("Dates by"),
           select(
             [
-              ["day", t("giorno", "day")],
-              ["month", t("mese", "month")],
-              ["year", t("anno", "year")],
+              ["day", t("day")],
+              ["month", t("month")],
+              ["year", t("year")],
             ],
             options.dates,
             (dates) => set({}, { dates }),
@@ -164,11 +155,11 @@ export function reportOptions(columns, chosen, changed) {
         ),
       conditions(),
       field(
-        t("Quote di", "Shares of"),
+        t("Shares of"),
         select(
           [
-            ["spans", t("stralci", "spans")],
-            ["words", t("parole", "words")],
+            ["spans", t("spans")],
+            ["words", t("words")],
           ],
           options.unit,
           (unit) => set({}, { unit }),

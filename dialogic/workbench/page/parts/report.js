@@ -11,13 +11,10 @@ const MOST_OPEN_ROWS = 12;
 
 /** @param {StudyReport} report @param {Follow} follow */
 export function drawReport(report, follow) {
-  const hint = t(
-    "Fai clic su una barra o su una riga per leggerne gli stralci.",
-    "Click a bar or a row to read its spans.",
-  );
+  const hint = t("Click a bar or a row to read its spans.");
   return [
     card(
-      t("In breve", "In short"),
+      t("In short"),
       findings(report.findings),
       notes([...new Set([...report.cautions, ...report.notices])]),
       h("p", "hint", hint),
@@ -34,7 +31,7 @@ export function drawReport(report, follow) {
         section.tables.map((each) => table(each, follow)),
       ),
     ),
-    card(t("Metodo", "Methods"), h("p", "prose", report.methods)),
+    card(t("Methods"), h("p", "prose", report.methods)),
   ];
 }
 

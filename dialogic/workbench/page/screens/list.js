@@ -2,7 +2,7 @@
 
 import { ask, busy, button, field, input, openDialog, select, slowButton } from "../controls.js";
 import { fill, h, shortened } from "../dom.js";
-import { fieldName, spans, t } from "../language.js";
+import { fieldName, ngettext, pgettext, spans, t } from "../language.js";
 import { outcome, toast } from "../messages.js";
 import { excerptList, pager } from "../parts/excerpts.js";
 import { freshness } from "../parts/freshness.js";
@@ -27,12 +27,10 @@ export async function listScreen() {
   const fresh = freshness(() => search(state.offset));
   let shown = { filter: state.filter, stamp: "", total: 0 };
   let searches = 0;
-  const accept = slowButton(t("Accetta tutti", "Accept all"), () =>
-    decided.of(() => decideAll(null)),
-  );
-  const relabel = slowButton(t("Ricodifica tutti…", "Relabel all…"), () =>
+  const accept = slowButton(t("Accept all"), () => decided.of(() => decideAll(null)));
+  const relabel = slowButton(t("Relabel all…"), () =>
     decided.of(async () => {
-      const label = await chooseRepertoire(t("Quale repertorio?", "Which repertoire?"));
+      const label = await chooseRepertoire(t("Which repertoire?"));
       if (label) await decideAll(label);
     }),
   );
@@ -52,11 +50,7 @@ export async function listScreen() {
       rows,
       found.total
         ? [excerptList(found.rows), pager(offset, found.total, turn)]
-        : h(
-            "p",
-            "hint",
-            t("Nessuno stralcio corrisponde ai filtri.", "No span matches the filters."),
-          ),
+        : h("p", "hint", t("No span matches the filters.")),
     );
   }
 
@@ -65,36 +59,34 @@ export async function listScreen() {
     const { filter, stamp, total } = shown;
     const name = label && repertoire(label).name;
     const effect = name
-      ? t(
-          `Tutto l'elenco (${spans(total)}) diventa «${name}», anche ciò che è già controllato.`,
-          `The whole list (${spans(total)}) becomes "${name}", even what is checked already.`,
+      ? ngettext(
+          'The whole list ({count:,} span) becomes "{repertoire}", even what is checked already.',
+          'The whole list ({count:,} spans) becomes "{repertoire}", even what is checked already.',
+          total,
+          { repertoire: name },
         )
-      : t(
-          `In tutto l'elenco (${spans(total)}) i suggerimenti diventano decisioni.`,
-          `In the whole list (${spans(total)}) the suggestions become decisions.`,
+      : ngettext(
+          "In the whole list ({count:,} span) the suggestions become decisions.",
+          "In the whole list ({count:,} spans) the suggestions become decisions.",
+          total,
         );
-    const recorded = t(
-      "Resta registrato come azione in blocco, e si può annullare.",
-      "It is recorded as a bulk action, and can be undone.",
-    );
-    const action = name ? t("Ricodifica", "Relabel") : t("Accetta", "Accept");
-    if (
-      !(await ask(
-        t("Decidere in blocco?", "Decide in bulk?"),
-        [h("p", {}, effect), h("p", "hint", recorded)],
-        action,
-      ))
-    )
+    const recorded = t("It is recorded as a bulk action, and can be undone.");
+    const action = name ? t("Relabel") : t("Accept");
+    if (!(await ask(t("Decide in bulk?"), [h("p", {}, effect), h("p", "hint", recorded)], action)))
       return;
     try {
       const { changed, in_audit } = await write("/bulk", { filter, stamp, label });
-      const audit = t(
-        ` Lasciati da leggere, perché nel campione di verifica: ${spans(in_audit)}.`,
-        ` Left to be read, as part of the audit sample: ${spans(in_audit)}.`,
+      const audit = ngettext(
+        "{count:,} span is left to be read, as part of the audit sample.",
+        "{count:,} spans are left to be read, as part of the audit sample.",
+        in_audit,
       );
-      toast(
-        `${t("Decisi in blocco", "Decided in bulk")}: ${spans(changed)}.${in_audit ? audit : ""}`,
+      const done = ngettext(
+        "Decided in bulk: {count:,} span.",
+        "Decided in bulk: {count:,} spans.",
+        changed,
       );
+      toast(in_audit ? `${done} ${audit}` : done);
     } finally {
       await search(state.offset);
     }
@@ -112,20 +104,18 @@ export async function listScreen() {
       drawControls();
       return search();
     };
-    const odd = button(t("Possibili incoerenze", "Possible inconsistencies"), () =>
-      busy(odd, showOutliers),
-    );
+    const odd = button(t("Possible inconsistencies"), () => busy(odd, showOutliers));
     fill(
       controls,
       filterControls(filters, state.filter, narrow),
-      button(t("Togli i filtri", "Clear the filters"), reset, { class: "quiet" }),
+      button(t("Clear the filters"), reset, { class: "quiet" }),
       odd,
     );
   }
 
   drawControls();
   await search(state.offset);
-  const side = h("aside", { class: "card side", "aria-label": t("Filtri", "Filters") }, controls);
+  const side = h("aside", { class: "card side", "aria-label": t("Filters") }, controls);
   const main = h(
     "section",
     "card",
@@ -169,7 +159,7 @@ function filterControls(filters, filter, narrow) {
   const words = input({
     type: "search",
     value: filter.words,
-    placeholder: t('parole, o "una frase"', 'words, or "a phrase"'),
+    placeholder: t('words, or "a phrase"'),
   });
   words.oninput = soon(() => ({ words: words.value }));
   const { families, repertoires } = session.summary;
@@ -186,7 +176,7 @@ function filterControls(filters, filter, narrow) {
   let [name, value] = Object.entries(filter.fields ?? {})[0] ?? [];
   const values = h("datalist", { id: "field-values" });
   const typed = input({ value, list: values.id });
-  const valueField = field(t("Valore", "Value"), typed, values);
+  const valueField = field(t("Value"), typed, values);
   const fields = () => ({ fields: name && typed.value ? { [name]: typed.value } : {} });
   typed.oninput = soon(fields);
   const offerValues = () => {
@@ -198,47 +188,47 @@ function filterControls(filters, filter, narrow) {
   };
   offerValues();
   return [
-    field(t("Cerca", "Search"), words),
+    field(t("Search"), words),
     menu(
-      t("Domanda", "Question"),
+      t("Question"),
       filters.questions.map(([id, wording]) => [`${id}`, wording]),
       filter.question?.toString(),
       (id) => narrow({ question: id ? Number(id) : undefined }),
     ),
-    menu(t("Repertorio", "Repertoire"), coding, chosenCoding, (chosen) =>
+    menu(t("Repertoire"), coding, chosenCoding, (chosen) =>
       narrow({
         label: chosen?.match(/^label:(.*)/s)?.[1],
         family: chosen?.match(/^family:(.*)/)?.[1],
       }),
     ),
     menu(
-      t("Stato", "State"),
+      t("State"),
       [
-        ["suggested", t("da controllare", "to check")],
-        ["checked", t("controllati", "checked")],
-        ["bulk", t("decisi in blocco", "decided in bulk")],
-        ["aside", t("da parte", "put aside")],
+        ["suggested", t("to check")],
+        ["checked", pgettext("spans", "checked")],
+        ["bulk", t("decided in bulk")],
+        ["aside", t("put aside")],
       ],
       filter.state,
       (state) => narrow({ state }),
     ),
     menu(
-      t("Dubbio", "Doubt"),
+      t("Doubt"),
       [
-        ["doubtful", t("suggerimenti incerti", "doubtful suggestions")],
-        ["sure", t("suggerimenti più sicuri", "surer suggestions")],
+        ["doubtful", t("doubtful suggestions")],
+        ["sure", t("surer suggestions")],
       ],
       filter.doubt,
       (doubt) => narrow({ doubt }),
     ),
     menu(
-      t("Tema", "Theme"),
+      t("Theme"),
       filters.themes.map((theme) => [theme, theme]),
       filter.theme,
       (theme) => narrow({ theme }),
     ),
     menu(
-      t("Campo", "Field"),
+      t("Field"),
       filters.fields.map(([each]) => [each, fieldName(each)]),
       name,
       (chosen) => {
@@ -254,17 +244,7 @@ function filterControls(filters, filter, narrow) {
 async function showOutliers() {
   const { rows } = await read("/outliers", {});
   const about = rows.length
-    ? t(
-        "Stralci controllati a cui, dal resto dello studio, ci si aspetterebbe un altro repertorio.",
-        "Checked spans for which the rest of the study would suggest another repertoire.",
-      )
-    : t(
-        "Per ora nessuna. Servono almeno venti stralci controllati.",
-        "None so far. It takes at least twenty checked spans.",
-      );
-  openDialog(
-    t("Possibili incoerenze", "Possible inconsistencies"),
-    [h("p", "hint", about), excerptList(rows)],
-    "wide",
-  );
+    ? t("Checked spans for which the rest of the study would suggest another repertoire.")
+    : t("None so far. It takes at least twenty checked spans.");
+  openDialog(t("Possible inconsistencies"), [h("p", "hint", about), excerptList(rows)], "wide");
 }

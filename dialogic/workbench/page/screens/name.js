@@ -15,19 +15,17 @@ export async function nameScreen() {
     becomeCoder(name.value);
   };
   const blind = session.summary.blind_coders.map((coder) =>
-    button(
-      t(`Sono ${coder}, e codifico alla cieca`, `I am ${coder}, and I code blind`),
-      () => becomeCoder(coder),
-      { class: "primary" },
-    ),
+    button(t("I am {coder}, and I code blind", { coder }), () => becomeCoder(coder), {
+      class: "primary",
+    }),
   );
   const form = h(
     "form",
     { class: "card stack", onsubmit },
-    h("h1", {}, t("Chi codifica?", "Who is coding?")),
+    h("h1", {}, t("Who is coding?")),
     blind,
     content,
-    h("button", { class: !blind.length && "primary" }, t("Continua", "Continue")),
+    h("button", { class: !blind.length && "primary" }, t("Continue")),
   );
   return { element: h("div", "page narrow", form), shown: () => (blind[0] ?? name).focus() };
 }

@@ -2,7 +2,7 @@
 
 import { button, field, input, openDialog, slowButton } from "../controls.js";
 import { bar, fill, h } from "../dom.js";
-import { number, spans, t, texts } from "../language.js";
+import { ngettext, spans, t } from "../language.js";
 import { outcome } from "../messages.js";
 import { showDownloads } from "../parts/downloads.js";
 import { excerptList, pager } from "../parts/excerpts.js";
@@ -39,20 +39,20 @@ export async function resultsScreen() {
     body.querySelector(".waiting")?.remove();
   }
 
-  fill(body, h("p", "card hint waiting", t("Preparo il rapporto…", "Preparing the report…")));
+  fill(body, h("p", "card hint waiting", t("Preparing the report…")));
   built.of(async () => {
     fill(controls, reportOptions((await read("/columns")).columns, chosen, build));
     build();
   });
   const side = h(
     "aside",
-    { class: "side stack", "aria-label": t("Opzioni", "Options") },
+    { class: "side stack", "aria-label": t("Options") },
     h(
       "div",
       "card stack",
-      h("h1", {}, t("Risultati", "Results")),
+      h("h1", {}, t("Results")),
       controls,
-      button(t("Scarica…", "Download…"), () => showDownloads(chosen.options), { class: "primary" }),
+      button(t("Download…"), () => showDownloads(chosen.options), { class: "primary" }),
     ),
     auditCard(),
   );
@@ -62,9 +62,10 @@ export async function resultsScreen() {
     h(
       "p",
       "notice",
-      t(
-        `Non contati, perché il modello non li ha ancora letti: ${texts(waiting)}.`,
-        `Not counted, since the model has not read them yet: ${texts(waiting)}.`,
+      ngettext(
+        "{count:,} text is not counted, since the model has not read it yet.",
+        "{count:,} texts are not counted, since the model has not read them yet.",
+        waiting,
       ),
     );
   return {
@@ -103,7 +104,7 @@ function auditCard() {
     Object.assign(session, { scope: "audit", place: null });
     go("code");
   }
-  const draw = slowButton(drawn ? t("Allarga", "Enlarge") : t("Estrai", "Draw"), () =>
+  const draw = slowButton(drawn ? t("Enlarge") : t("Draw"), () =>
     place.of(async () => {
       if (!size.reportValidity()) return;
       await write("/audit", { size: Number(size.value) });
@@ -111,19 +112,23 @@ function auditCard() {
     }),
   );
   const why = t(
-    "Controlla dei testi estratti a caso, e il rapporto correggerà l'errore del modello su tutti gli altri.",
     "Check some texts drawn at random, and the report will correct for the model's error on all the others.",
   );
   return h(
     "section",
     "card stack",
-    h("h2", {}, t("Campione di verifica", "Audit sample")),
+    h("h2", {}, t("Audit sample")),
     drawn
-      ? h("div", "row", bar(done / drawn), `${number(done)} ${t("su", "of")} ${texts(drawn)}`)
+      ? h(
+          "div",
+          "row",
+          bar(done / drawn),
+          ngettext("{done:,} of {count:,} text", "{done:,} of {count:,} texts", drawn, { done }),
+        )
       : h("p", "hint", why),
-    done < drawn && button(t("Controlla il campione", "Check the sample"), check),
+    done < drawn && button(t("Check the sample"), check),
     drawn < session.status.totals.texts &&
-      h("div", "row fields", field(t("Testi in tutto", "Texts in all"), size), draw),
+      h("div", "row fields", field(t("Texts in all"), size), draw),
     place.element,
   );
 }

@@ -16,14 +16,14 @@ export async function startScreen() {
   const { studies, folder } = session.start;
   const name = input({ value: typedName, maxlength: 100, oninput: () => (typedName = name.value) });
   const files = importer({
-    action: t("Crea lo studio", "Create the study"),
-    extra: field(t("Nome dello studio", "The study's name"), name),
+    action: t("Create the study"),
+    extra: field(t("The study's name"), name),
     staged(file) {
       typedName = name.value ||= file.replace(/\.[^.]*$/, "");
     },
     async submit(chosen) {
       const { id, notices } = await call("/studies", {
-        name: name.value.trim() || t("Studio", "Study"),
+        name: name.value.trim() || t("Study"),
         files: chosen,
       });
       typedName = "";
@@ -34,24 +34,18 @@ export async function startScreen() {
       const { id, copied } = await call("/open", { upload });
       session.received = true;
       go("code", id);
-      toast(t(`Lavori su una copia: ${copied}`, `You are working on a copy: ${copied}`), true);
+      toast(t("You are working on a copy: {path}", { path: copied }), true);
     },
   });
 
   const opened = outcome();
-  const example = slowButton(t("Prova con l'esempio", "Try the example"), () =>
+  const example = slowButton(t("Try the example"), () =>
     opened.of(async () => go("code", (await call("/example", {})).id)),
   );
   async function openByPath() {
     const path = input({ required: true });
-    const label = t("Percorso completo del file .dialogic", "The full path of the .dialogic file");
-    if (
-      await ask(
-        t("Apri uno studio dov'è", "Open a study where it is"),
-        field(label, path),
-        t("Apri", "Open"),
-      )
-    ) {
+    const label = t("The full path of the .dialogic file");
+    if (await ask(t("Open a study where it is"), field(label, path), t("Open"))) {
       const { id } = await call("/open", { path: path.value });
       session.received = true;
       go("code", id);
@@ -75,39 +69,31 @@ export async function startScreen() {
     h(
       "div",
       "welcome",
-      h("h1", "prose", t("Tu codifichi. Il modello impara.", "You code. The model learns.")),
+      h("h1", "prose", t("You code. The model learns.")),
       h(
         "p",
         {},
         t(
-          "Dialogic divide i testi in stralci e suggerisce un repertorio discorsivo per ciascuno. I testi non lasciano questo computer.",
           "Dialogic cuts texts into spans, and suggests a discursive repertoire for each. The texts never leave this computer.",
         ),
       ),
     ),
-    card(t("Nuovo studio", "New study"), files),
+    card(t("New study"), files),
     card(
-      t("I tuoi studi", "Your studies"),
+      t("Your studies"),
       recent.length
         ? h("ul", "recent", recent)
-        : h(
-            "p",
-            "hint",
-            t(
-              "Ancora nessuno. L'esempio ha 60 risposte inventate.",
-              "None yet. The example has 60 invented answers.",
-            ),
-          ),
+        : h("p", "hint", t("None yet. The example has 60 invented answers.")),
       h(
         "div",
         "row",
         example,
-        button(t("Apri da un percorso…", "Open by its path…"), () => opened.of(openByPath), {
+        button(t("Open by its path…"), () => opened.of(openByPath), {
           class: "quiet",
         }),
       ),
       opened.element,
-      h("p", "hint", t(`I nuovi studi vanno in ${folder}`, `New studies go in ${folder}`)),
+      h("p", "hint", t("New studies go in {folder}", { folder })),
     ),
   );
   return { element };

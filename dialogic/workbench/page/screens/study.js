@@ -2,7 +2,7 @@
 
 import { ask, button, card, field, input, slowButton, textarea } from "../controls.js";
 import { fill, h } from "../dom.js";
-import { number, percent, t, texts } from "../language.js";
+import { ngettext, percent, t } from "../language.js";
 import { notes, outcome } from "../messages.js";
 import { importer } from "../parts/importer.js";
 import { sign } from "../parts/repertoires.js";
@@ -13,18 +13,21 @@ import { session } from "../session.js";
 export async function studyScreen() {
   const { name, path } = session.summary;
   const files = importer({
-    action: t("Aggiungi allo studio", "Add to the study"),
+    action: t("Add to the study"),
     async submit(chosen) {
       const { added, notices } = await write("/files", { files: chosen });
-      return [h("p", "success", `${t("Aggiunti", "Added")}: ${texts(added)}.`), notes(notices)];
+      return [
+        h("p", "success", ngettext("Added {count:,} text.", "Added {count:,} texts.", added)),
+        notes(notices),
+      ];
     },
   });
   const [before, after] = session.status.learnt?.estimate?.map(percent) ?? [];
   const learnt =
     before &&
     t(
-      `Su testi controllati che non ha visto, il primo suggerimento è giusto nel ${after} dei casi. Senza le vostre decisioni: ${before}.`,
-      `On checked texts that it has not seen, the first suggestion is right ${after} of the time. Without your decisions: ${before}.`,
+      "On checked texts that it has not seen, the first suggestion is right {after} of the time. Without your decisions: {before}.",
+      { before, after },
     );
   const heading = h(
     "div",
@@ -33,7 +36,7 @@ export async function studyScreen() {
     h("p", "hint", path),
     learnt && h("p", {}, learnt),
   );
-  const halves = h("div", "halves", card(t("Aggiungi file", "Add files"), files), namesCard());
+  const halves = h("div", "halves", card(t("Add files"), files), namesCard());
   return { element: h("div", "page stack", heading, halves, codebookCard()) };
 }
 
@@ -45,28 +48,13 @@ function codebookCard() {
     const name = input({ required: true, maxlength: 60 });
     const definition = textarea(known?.definition ?? "");
     const restore =
-      known?.edited &&
-      h(
-        "p",
-        "hint",
-        t(
-          "Svuota il campo per tornare alla definizione di partenza.",
-          "Empty the field to bring back the first definition.",
-        ),
-      );
+      known?.edited && h("p", "hint", t("Empty the field to bring back the first definition."));
     const content = [
-      !known && field(t("Nome del repertorio", "The repertoire's name"), name),
-      field(t("Definizione", "Definition"), definition),
+      !known && field(t("The repertoire's name"), name),
+      field(t("Definition"), definition),
       restore,
     ];
-    if (
-      !(await ask(
-        known?.name ?? t("Nuovo repertorio", "New repertoire"),
-        content,
-        t("Salva", "Save"),
-      ))
-    )
-      return;
+    if (!(await ask(known?.name ?? t("New repertoire"), content, t("Save")))) return;
     session.summary = await write("/repertoires", {
       label: known?.label ?? name.value,
       definition: definition.value,
@@ -103,12 +91,11 @@ function codebookCard() {
 
   draw();
   const about = t(
-    "Le definizioni sono un promemoria, e non sostituiscono il manuale MADIT. Fai clic su una per riscriverla.",
     "The definitions are a reminder, and do not replace the MADIT manual. Click one to rewrite it.",
   );
-  const add = button(t("Aggiungi un repertorio", "Add a repertoire"), () => place.of(() => edit()));
+  const add = button(t("Add a repertoire"), () => place.of(() => edit()));
   return card(
-    t("Repertori", "Repertoires"),
+    t("Repertoires"),
     h("div", "row", h("p", "hint grow", about), add),
     place.element,
     body,
@@ -117,7 +104,7 @@ function codebookCard() {
 
 function namesCard() {
   const place = outcome();
-  const [name, replacement] = [input(), input({ placeholder: t("[NOME]", "[NAME]") })];
+  const [name, replacement] = [input(), input({ placeholder: t("[NAME]") })];
 
   async function replace() {
     const asked = {
@@ -125,46 +112,38 @@ function namesCard() {
       replacement: replacement.value.trim() || replacement.placeholder,
     };
     const { found } = await read("/names/count", asked);
-    const warning = t(
-      `Occorrenze di «${asked.name}» nei testi, nei campi, nelle note e nei temi: ${number(found)}. Diventeranno «${asked.replacement}», anche nella storia. Non si può annullare, perché il nome non resta da nessuna parte.`,
-      `Occurrences of "${asked.name}" in texts, fields, notes and themes: ${number(found)}. They will become "${asked.replacement}", in the history too. This cannot be undone, since the name is kept nowhere.`,
+    const warning = ngettext(
+      '"{name}" occurs once in texts, fields, notes and themes. It will become "{replacement}", in the history too. This cannot be undone, since the name is kept nowhere.',
+      '"{name}" occurs {count:,} times in texts, fields, notes and themes. It will become "{replacement}", in the history too. This cannot be undone, since the name is kept nowhere.',
+      found,
+      asked,
     );
-    if (
-      !(await ask(
-        t("Sostituire il nome?", "Replace the name?"),
-        h("p", {}, warning),
-        t("Sostituisci", "Replace"),
-      ))
-    )
-      return;
+    if (!(await ask(t("Replace the name?"), h("p", {}, warning), t("Replace")))) return;
     const done = await write("/names/replace", asked);
     [name.value, session.place] = ["", null];
     const backups = t(
-      `Le copie di sicurezza in ${done.backups} contengono ancora il nome: eliminale se non ti servono.`,
-      `The backups in ${done.backups} still hold the name: delete them if you do not need them.`,
+      "The backups in {folder} still hold the name: delete them if you do not need them.",
+      { folder: done.backups },
     );
     return [
-      h("p", "success", `${t("Sostituito in", "Replaced in")} ${texts(done.found)}.`),
+      h(
+        "p",
+        "success",
+        ngettext("Replaced in {count:,} text.", "Replaced in {count:,} texts.", done.found),
+      ),
       notes(done.backups ? [backups] : []),
     ];
   }
 
   return card(
-    t("Sostituisci un nome", "Replace a name"),
-    h(
-      "p",
-      "hint",
-      t(
-        "In tutto lo studio, come parola intera, maiuscola o minuscola.",
-        "Throughout the study, as a whole word, in any case.",
-      ),
-    ),
+    t("Replace a name"),
+    h("p", "hint", t("Throughout the study, as a whole word, in any case.")),
     h(
       "div",
       "row fields",
-      field(t("Nome", "Name"), name),
-      field(t("Sostituisci con", "Replace with"), replacement),
-      slowButton(t("Cerca…", "Find…"), () => place.of(replace)),
+      field(t("Name"), name),
+      field(t("Replace with"), replacement),
+      slowButton(t("Find…"), () => place.of(replace)),
     ),
     place.element,
   );

@@ -3,7 +3,7 @@
 import { button, card, field, input, slowButton, tick } from "../controls.js";
 import { bar, classes, fill, h, shortened } from "../dom.js";
 import { becomeCoder } from "../frame.js";
-import { number, t, texts } from "../language.js";
+import { ngettext, number, t } from "../language.js";
 import { notes, outcome } from "../messages.js";
 import { consensus } from "../parts/consensus.js";
 import { downloadButton } from "../parts/downloads.js";
@@ -18,7 +18,7 @@ const MOST_LISTED = 300;
 export async function teamScreen() {
   const [samples, listed, title] = [h("ul", "samples"), h("ul", "conflicts"), h("h1")];
   const agreed = outcome();
-  const agreement = card(t("Accordo tra chi codifica", "Agreement between coders"), agreed.element);
+  const agreement = card(t("Agreement between coders"), agreed.element);
   const comparison = consensus(() => load());
   const body = h("div");
 
@@ -31,11 +31,11 @@ export async function teamScreen() {
     const record = (conflicts.find((each) => each.record === wanted) ?? conflicts[0])?.record;
     fill(samples, team.samples.map(sample));
     title.textContent = conflicts.length
-      ? t(
-          `Disaccordi da risolvere: ${number(open.length)} su ${number(conflicts.length)}`,
-          `Disagreements to settle: ${number(open.length)} of ${number(conflicts.length)}`,
-        )
-      : t("Nessun disaccordo", "No disagreements");
+      ? t("Disagreements to settle: {open:,} of {total:,}", {
+          open: open.length,
+          total: conflicts.length,
+        })
+      : t("No disagreements");
     fill(
       listed,
       conflicts.slice(0, MOST_LISTED).map((each) =>
@@ -51,7 +51,6 @@ export async function teamScreen() {
       ),
     );
     const how = t(
-      "Quando due persone codificano gli stessi testi, qui le trovi fianco a fianco. Comincia con un campione alla cieca, o unisci la copia di chi lavora con te.",
       "Once two people have coded the same texts, you see them here side by side. Start with a blind sample, or merge a colleague's copy.",
     );
     if (record) await comparison.open(record);
@@ -67,17 +66,9 @@ export async function teamScreen() {
       const place = outcome();
       const save =
         found.tables.length > 0 &&
-        downloadButton(place, t("Scarica per Excel", "Download for Excel"), "agreement", ".xlsx");
+        downloadButton(place, t("Download for Excel"), "agreement", ".xlsx");
       const none =
-        !found.findings.length &&
-        h(
-          "p",
-          "hint",
-          t(
-            "Nessun testo è ancora codificato da due persone.",
-            "No text has been coded by two people yet.",
-          ),
-        );
+        !found.findings.length && h("p", "hint", t("No text has been coded by two people yet."));
       return [
         none,
         findings(found.findings),
@@ -96,7 +87,7 @@ export async function teamScreen() {
   await refresh();
   const side = h(
     "aside",
-    { class: "side stack", "aria-label": t("Gruppo", "Team") },
+    { class: "side stack", "aria-label": t("Team") },
     blindCard(samples, refresh),
     mergeCard(refresh),
   );
@@ -116,7 +107,7 @@ export async function teamScreen() {
 function sample({ coder, texts: all, done, open }) {
   const start =
     open &&
-    button(t(`Codifica come ${coder}`, `Code as ${coder}`), () => becomeCoder(coder), {
+    button(t("Code as {coder}", { coder }), () => becomeCoder(coder), {
       class: "small",
     });
   return h(
@@ -135,7 +126,7 @@ function blindCard(samples, refresh) {
   const coder = input({ maxlength: 60 });
   const size = input({ type: "number", min: 1, value: Math.min(50, session.status.totals.texts) });
   let keepCuts = false;
-  const draw = slowButton(t("Estrai il campione", "Draw the sample"), () =>
+  const draw = slowButton(t("Draw the sample"), () =>
     place.of(async () => {
       const { drawn } = await write("/blind", {
         coder: coder.value,
@@ -146,9 +137,10 @@ function blindCard(samples, refresh) {
       return h(
         "p",
         "success",
-        t(
-          `Estratti: ${texts(drawn)}. Li vedrà chi apre lo studio, o una sua copia, con questo nome.`,
-          `Drawn: ${texts(drawn)}. Whoever opens the study, or a copy, under this name will see them.`,
+        ngettext(
+          "Drew {count:,} text. Whoever opens the study, or a copy, under this name will see it.",
+          "Drew {count:,} texts. Whoever opens the study, or a copy, under this name will see them.",
+          drawn,
         ),
       );
     }),
@@ -156,14 +148,9 @@ function blindCard(samples, refresh) {
   return h(
     "section",
     "card stack",
-    h("h2", {}, t("Seconda codifica alla cieca", "A second coding, blind")),
-    h(
-      "div",
-      "row fields",
-      field(t("Per chi", "For whom"), coder),
-      field(t("Testi", "Texts"), size),
-    ),
-    tick(t("Mantieni i tagli attuali", "Keep the present cuts"), keepCuts, (ticked) => {
+    h("h2", {}, t("A second coding, blind")),
+    h("div", "row fields", field(t("For whom"), coder), field(t("Texts"), size)),
+    tick(t("Keep the present cuts"), keepCuts, (ticked) => {
       keepCuts = ticked;
     }),
     draw,
@@ -181,16 +168,13 @@ function mergeCard(refresh) {
     const said = [];
     for (const file of files) {
       const merged = await write("/merge", { upload: await upload(file), sender: sender.value });
-      const [matched, taken, conflicts, added] = [
-        merged.matched,
-        merged.taken,
-        merged.conflicts,
-        merged.added,
-      ].map(number);
-      const summary = t(
-        `Testi abbinati: ${matched}. Nuovi testi: ${added}. Decisioni acquisite: ${taken}. Testi in disaccordo: ${conflicts}. Copia di sicurezza: ${merged.backup}`,
-        `Texts matched: ${matched}. New texts: ${added}. Decisions taken in: ${taken}. Texts in conflict: ${conflicts}. Backup: ${merged.backup}`,
-      );
+      const summary = [
+        ngettext("{count:,} text matched.", "{count:,} texts matched.", merged.matched),
+        ngettext("{count:,} new text.", "{count:,} new texts.", merged.added),
+        ngettext("{count:,} decision taken in.", "{count:,} decisions taken in.", merged.taken),
+        ngettext("{count:,} text in conflict.", "{count:,} texts in conflict.", merged.conflicts),
+        t("Backup: {path}", { path: merged.backup }),
+      ].join(" ");
       said.push(h("p", "success", summary), notes(merged.notices));
     }
     session.summary = await read("");
@@ -200,17 +184,12 @@ function mergeCard(refresh) {
   return h(
     "section",
     "card stack",
-    h("h2", {}, t("Scambia il lavoro", "Exchange work")),
-    downloadButton(
-      place,
-      t("Scarica una copia da inviare", "Download a copy to send"),
-      "study",
-      ".dialogic",
-    ),
-    field(t("Di chi è il file, se non lo dice", "Whose file it is, if it does not say"), sender),
+    h("h2", {}, t("Exchange work")),
+    downloadButton(place, t("Download a copy to send"), "study", ".dialogic"),
+    field(t("Whose file it is, if it does not say"), sender),
     dropBox(
-      t("Unisci una copia", "Merge a copy"),
-      t("Uno studio .dialogic, o un Excel corretto", "A .dialogic study, or a corrected workbook"),
+      t("Merge a copy"),
+      t("A .dialogic study, or a corrected workbook"),
       (files) => place.of(() => merge(files)).then(() => place.element.scrollIntoView(false)),
       false,
     ),
