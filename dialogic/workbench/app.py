@@ -14,7 +14,7 @@ from ..inference.repertoires import FAMILIES, OTHER_FAMILY
 from ..messages import catalogue
 from ..rendering.messages import page_message
 from ..rendering.palette import COLOURS, TINTS
-from .open_studies import Desk
+from .open_studies import OpenStudies
 from .routes import coding, listing, results, start, study, team
 from .routes.dependencies import language_of, reply
 
@@ -32,13 +32,13 @@ _STATUSES = {
 }
 
 
-def create_app(desk: Desk) -> FastAPI:
+def create_app(studies: OpenStudies) -> FastAPI:
     # Windows takes these from its registry, where some programs leave text/plain.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
     # Newer versions would hand requests and errors to any OpenTelemetry set up on the computer.
     app = FastAPI(openapi_url=None, telemetry={"tracing": False, "metrics": False, "logs": False})
-    app.state.desk = desk
+    app.state.studies = studies
     app.include_router(start.router, prefix="/api")
     for module in (coding, listing, results, study, team):
         app.include_router(module.router, prefix="/api/studies/{study_id}")

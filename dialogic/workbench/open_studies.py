@@ -13,7 +13,7 @@ from ..study.files import write_study
 from ..study.store import Study
 from .preferences import Preferences
 from .scratch import remove_leftovers
-from .suggestion_scheduler import Tutor
+from .suggestion_scheduler import SuggestionScheduler
 from .uploads import Uploads, file_name
 from .worker import Worker
 
@@ -28,11 +28,11 @@ def study_id(path: Path) -> str:
 class OpenStudy:
     id: str
     study: Study
-    tutor: Tutor
+    scheduler: SuggestionScheduler
     reporter: Worker
 
 
-class Desk:
+class OpenStudies:
     def __init__(self, folder: Path | None = None, model: str | None = None) -> None:
         remove_leftovers()
         # Not Documents, which Windows and macOS may copy to a cloud without being asked.
@@ -72,7 +72,9 @@ class Desk:
                     write_study(path, [], Provenance())
                 study = Study.open(path)
                 reporter = Worker(".report_jobs", "ReportJobs", path)
-                self.opened[key] = OpenStudy(key, study, Tutor(study, self.model), reporter)
+                self.opened[key] = OpenStudy(
+                    key, study, SuggestionScheduler(study, self.model), reporter
+                )
             self.preferences.note_opened(path)
             return self.opened[key]
 
@@ -87,7 +89,7 @@ class Desk:
     def close(self) -> None:
         self._closed.set()
         for each in self.opened.values():
-            each.tutor.close()
+            each.scheduler.close()
             each.reporter.stop()
             each.study.close()
 
@@ -96,4 +98,4 @@ class Desk:
             self.uploads.forget_old()
             for each in list(self.opened.values()):
                 each.reporter.stop(_IDLE_SECONDS)
-                each.tutor.rest(_IDLE_SECONDS)
+                each.scheduler.rest(_IDLE_SECONDS)

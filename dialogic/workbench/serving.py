@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..inference.errors import InputError
-from .open_studies import Desk
+from .open_studies import OpenStudies
 from .security import HOST, Guard
 
 if TYPE_CHECKING:
@@ -28,21 +28,21 @@ _RUNNING = {
 def serve(
     study: Path | None, port: int | None, open_browser: bool, folder: Path | None, model: str | None
 ) -> None:
-    with closing(Desk(folder, model)) as desk, listen(port) as listener:
+    with closing(OpenStudies(folder, model)) as studies, listen(port) as listener:
         # Checking a large study takes as long as importing the server, so both go on at once.
         with ThreadPoolExecutor() as pool:
-            opening = pool.submit(desk.open, study, create=True) if study else None
-            server, address = guarded_server(desk, listener)
-        desk.first = opening.result().id if opening else None
+            opening = pool.submit(studies.open, study, create=True) if study else None
+            server, address = guarded_server(studies, listener)
+        studies.first = opening.result().id if opening else None
         print(address, flush=True)
-        logger.info(_RUNNING[desk.preferences.language])
+        logger.info(_RUNNING[studies.preferences.language])
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         with suppress(KeyboardInterrupt):
             server.run([listener])
 
 
-def guarded_server(desk: Desk, listener: socket.socket) -> tuple["uvicorn.Server", str]:
+def guarded_server(studies: OpenStudies, listener: socket.socket) -> tuple["uvicorn.Server", str]:
     """With the one address that lets a browser in."""
     import uvicorn
 
@@ -50,7 +50,7 @@ def guarded_server(desk: Desk, listener: socket.socket) -> tuple["uvicorn.Server
 
     port, token = listener.getsockname()[1], secrets.token_urlsafe(32)
     config = uvicorn.Config(
-        Guard(create_app(desk), token, port),
+        Guard(create_app(studies), token, port),
         log_level="error",
         access_log=False,
         lifespan="off",

@@ -25,7 +25,7 @@ _RETRY_SECONDS = 15
 _CUT_SECONDS = 0.3  # how long a split waits for the suggestions of its parts
 
 
-class Tutor:
+class SuggestionScheduler:
     def __init__(self, study: Study, model: str | None) -> None:
         self.study = study
         self.labelling = True  # whether texts with no spans are being read

@@ -17,9 +17,9 @@ import pytest
 from studies import make_study
 from support import ROOT
 
-from dialogic.workbench.open_studies import Desk, study_id
+from dialogic.workbench.open_studies import OpenStudies, study_id
 from dialogic.workbench.serving import guarded_server, listen
-from dialogic.workbench.suggestion_scheduler import Tutor
+from dialogic.workbench.suggestion_scheduler import SuggestionScheduler
 
 
 class Reply(NamedTuple):
@@ -80,13 +80,13 @@ def temporary(tmp_path, monkeypatch):
 @pytest.fixture
 def server(tmp_path, monkeypatch):
     """With one study. No model starts, so that its suggestions stay as the test wrote them."""
-    monkeypatch.setattr(Tutor, "_refit", lambda self, called: False)
-    with closing(Desk(tmp_path / "studi")) as desk, listen(None) as listener:
-        running, address = guarded_server(desk, listener)
+    monkeypatch.setattr(SuggestionScheduler, "_refit", lambda self, called: False)
+    with closing(OpenStudies(tmp_path / "studi")) as studies, listen(None) as listener:
+        running, address = guarded_server(studies, listener)
         thread = threading.Thread(target=running.run, args=([listener],))
         thread.start()
-        client = Client(address, make_study(desk.folder / "Quartiere.dialogic"))
-        client.desk = desk
+        client = Client(address, make_study(studies.folder / "Quartiere.dialogic"))
+        client.studies = studies
         yield client
         running.should_exit = True
         thread.join()

@@ -161,7 +161,7 @@ def test_two_tabs_never_overwrite_each_other(page, browser, server):
 
 def test_the_text_on_screen_does_not_change_when_the_model_does(page, server):
     enter(page, server)
-    study = server.desk.open(server.path).study
+    study = server.studies.open(server.path).study
     study.store_suggestions({1: study.record(1)}, [suggested([(study.text(1), "comment")])], "new")
     for _ in range(2):
         with page.expect_response("**/status"):
@@ -203,7 +203,7 @@ def test_a_wrong_file_gets_a_message_beside_the_box_and_the_next_one_works(page,
     page.get_by_label("Your name").fill("Anna")
     press(page, "Enter")
     expect(page.locator("#progress")).to_contain_text("0 of 2 texts")
-    records, _ = read_study(server.desk.folder / "questionario.dialogic")
+    records, _ = read_study(server.studies.folder / "questionario.dialogic")
     assert [(each.text, each.fields["Voto"]) for each in records] == [("Bene", 5), ("Male", 1)]
 
 
@@ -339,7 +339,7 @@ def test_the_report_leads_to_its_excerpts_and_everything_downloads(page, server,
 def test_text_is_never_markup_and_the_browser_stores_none(page, server):
     fields = {"question": MARKUP, MARKUP: MARKUP}
     records = [suggested([(MARKUP, MARKUP)], **fields), suggested([("Altro.", "comment")])]
-    server.path = make_study(server.desk.folder / "<i id=hacked>.dialogic", records)
+    server.path = make_study(server.studies.folder / "<i id=hacked>.dialogic", records)
     server.coder = MARKUP
     server.decide(server.text(1), kind="note", note=MARKUP)
     server.decide(server.text(1), kind="themes", themes=[MARKUP])
@@ -366,7 +366,7 @@ def test_axe_finds_no_serious_fault_on_any_screen(page, server):
     server.decide(server.text(1))
     server.decide(server.text(3))
     server("/blind", {"coder": "Bice", "size": 1})
-    code(server.desk.open(server.path).study, 3, coder="Bice", label="comment")
+    code(server.studies.open(server.path).study, 3, coder="Bice", label="comment")
     page.goto(server.address)
     choose(page, "questionario.xlsx", two_sheets())
     expect(page.locator(".ticks")).to_be_visible()

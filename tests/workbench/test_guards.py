@@ -73,7 +73,7 @@ def test_only_the_pages_own_files_are_served(server):
 
 
 def test_a_blind_coder_is_sent_no_label(server):
-    code(opened := server.desk.open(server.path).study, 1, "note", note="riservata")
+    code(opened := server.studies.open(server.path).study, 1, "note", note="riservata")
     code(opened, 1, "accept_text")
     server("/blind", {"coder": "Bice", "size": 1, "keep_cuts": True})
     server.coder = "Bice"
@@ -101,7 +101,9 @@ def test_an_upload_leaves_no_copy_behind(server, temporary):
         for path in temporary.parent.rglob("*")
         if path.is_file() and b"Bianchi" in path.read_bytes()
     ]
-    assert [(path.parent, path.suffix) for path in holding] == [(server.desk.folder, ".dialogic")]
+    assert [(path.parent, path.suffix) for path in holding] == [
+        (server.studies.folder, ".dialogic")
+    ]
     assert server("/api/preview", {"upload": key}, 400)["code"] == "upload_gone"
 
 
@@ -160,9 +162,9 @@ def test_a_dropped_study_is_copied_and_a_damaged_one_is_not(server):
     broken = server.upload("rotto.dialogic", stored[:9000])
     assert "rotto.dialogic" in server("/api/open", {"upload": broken}, 400)["message"]
     opened = server("/api/open", {"upload": server.upload("Quartiere.dialogic", stored)})
-    names = sorted(path.name for path in server.desk.folder.iterdir())
+    names = sorted(path.name for path in server.studies.folder.iterdir())
     assert names == ["Quartiere (2).dialogic", "Quartiere.dialogic"]
-    assert contents(server.desk.find(opened["id"]).study) == survey()
+    assert contents(server.studies.find(opened["id"]).study) == survey()
 
 
 @pytest.mark.parametrize("name", ["foto.png", "testi.csv", "rotto.xlsx", "a.json", "a.dialogic"])

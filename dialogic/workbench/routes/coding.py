@@ -13,7 +13,7 @@ from ...study.queue import Order, Queue, Scope, preceding, upcoming
 from ...study.snapshots import snapshot
 from ...study.store import SPANS
 from ..views import View, excerpts, heading, span_views
-from .dependencies import AnyCoder, Sighted, Visit, reply
+from .dependencies import AnyCoder, Sighted, StudyCaller, reply
 
 router = APIRouter()
 Number = Annotated[int, Field(ge=0, lt=2**53)]
@@ -41,58 +41,60 @@ class Stretch(BaseModel):
 
 
 @router.post("/text")
-def text(visit: AnyCoder, place: Place) -> Response:
-    queue, number = Queue(place.order, place.scope, visit.layer, visit.name), place.record
+def text(caller: AnyCoder, place: Place) -> Response:
+    queue, number = Queue(place.order, place.scope, caller.layer, caller.name), place.record
     if number is None or place.step == 1:
-        number = next(iter(upcoming(visit.study, queue, number)), None)
+        number = next(iter(upcoming(caller.study, queue, number)), None)
     elif place.step == -1:
-        number = preceding(visit.study, queue, number)
-    visit.tutor.follow(queue, number)
-    return visit.reply(text=None if number is None else _text_view(visit, number))
+        number = preceding(caller.study, queue, number)
+    caller.scheduler.follow(queue, number)
+    return caller.reply(text=None if number is None else _text_view(caller, number))
 
 
 @router.post("/decide")
-def decision(visit: AnyCoder, made: Decided) -> Response:
+def decision(caller: AnyCoder, made: Decided) -> Response:
     """The reply has the next text too, when nothing is left to do on this one."""
-    study, queue = visit.study, Queue(made.order, made.scope, visit.layer, visit.name)
-    helpers = visit.tutor.suggest, decide_like
-    spans = decide(study, visit.coder, made.record, made.seen, made.decision, *helpers)
+    study, queue = caller.study, Queue(made.order, made.scope, caller.layer, caller.name)
+    helpers = caller.scheduler.suggest, decide_like
+    spans = decide(study, caller.coder, made.record, made.seen, made.decision, *helpers)
     finished = all(is_checked(span) or span.get("aside") for span in spans)
     following = upcoming(study, queue, made.record) if finished else []
-    visit.tutor.follow(queue, following[0] if following else made.record, decided=True)
-    return visit.reply(
-        text=_text_view(visit, made.record),
-        next=_text_view(visit, following[0]) if following else None,
+    caller.scheduler.follow(queue, following[0] if following else made.record, decided=True)
+    return caller.reply(
+        text=_text_view(caller, made.record),
+        next=_text_view(caller, following[0]) if following else None,
     )
 
 
 @router.post("/undo")
-def undo(visit: AnyCoder) -> Response:
-    reversal = history.undo(visit.study, visit.coder)
-    visit.tutor.changed()
-    return visit.reply(**reversal)
+def undo(caller: AnyCoder) -> Response:
+    reversal = history.undo(caller.study, caller.coder)
+    caller.scheduler.changed()
+    return caller.reply(**reversal)
 
 
 @router.post("/redo")
-def redo(visit: AnyCoder) -> Response:
-    reversal = history.redo(visit.study, visit.coder)
-    visit.tutor.changed()
-    return visit.reply(**reversal)
+def redo(caller: AnyCoder) -> Response:
+    reversal = history.redo(caller.study, caller.coder)
+    caller.scheduler.changed()
+    return caller.reply(**reversal)
 
 
 @router.post("/history")
-def span_history(visit: AnyCoder, at: Stretch) -> Response:
-    return reply(history.span_history(visit.study, at.record, visit.layer, at.start, at.end))
+def span_history(caller: AnyCoder, at: Stretch) -> Response:
+    return reply(history.span_history(caller.study, at.record, caller.layer, at.start, at.end))
 
 
 @router.post("/precedents")
-def precedents(visit: Sighted, at: Stretch) -> Response:
-    places = visit.tutor.precedents(visit.study.record(at.record), at.record, at.start, at.end)
-    return reply([each for each in excerpts(visit.study, places) if each["checked"]])
+def precedents(caller: Sighted, at: Stretch) -> Response:
+    places = caller.scheduler.precedents(
+        caller.study.record(at.record), at.record, at.start, at.end
+    )
+    return reply([each for each in excerpts(caller.study, places) if each["checked"]])
 
 
-def _text_view(visit: Visit, number: int) -> View:
-    study, layer = visit.study, visit.layer
+def _text_view(caller: StudyCaller, number: int) -> View:
+    study, layer = caller.study, caller.layer
     (record, seen), blind = snapshot(study, number, layer), layer != SPANS
     return heading(number, record, blind) | {
         "spans": span_views(record.text, record.spans),

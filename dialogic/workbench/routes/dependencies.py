@@ -16,8 +16,8 @@ from ...study.history import next_action, recent_acceptance
 from ...study.queue import audit_progress
 from ...study.store import SPANS, Study
 from ...study.teams import blind_sample, working_layer
-from ..open_studies import Desk
-from ..suggestion_scheduler import Tutor
+from ..open_studies import OpenStudies
+from ..suggestion_scheduler import SuggestionScheduler
 from ..views import View
 from ..worker import Worker
 
@@ -37,7 +37,7 @@ def coder_name(typed: str) -> str:
 
 @dataclass
 class Caller:
-    desk: Desk
+    studies: OpenStudies
     language: str
     name: str
 
@@ -52,9 +52,9 @@ class Caller:
 
 
 @dataclass
-class Visit(Caller):
+class StudyCaller(Caller):
     study: Study
-    tutor: Tutor
+    scheduler: SuggestionScheduler
     reporter: Worker
 
     @property
@@ -70,11 +70,11 @@ class Visit(Caller):
             "accepted": recent_acceptance(study, self.name),
             "undo": next_action(study, self.name, forward=False) is not None,
             "redo": next_action(study, self.name, forward=True) is not None,
-            "labelling": self.tutor.labelling,
-            "learning": self.tutor.learning,
-            "learnt": self.tutor.learnt,
-            "outdated": self.tutor.outdated,
-            "problem": self.worded([self.tutor.problem])[0] if self.tutor.problem else None,
+            "labelling": self.scheduler.labelling,
+            "learning": self.scheduler.learning,
+            "learnt": self.scheduler.learnt,
+            "outdated": self.scheduler.outdated,
+            "problem": self.worded([self.scheduler.problem])[0] if self.scheduler.problem else None,
         }
 
     def reply(self, **content: object) -> Response:
@@ -82,25 +82,27 @@ class Visit(Caller):
 
 
 async def _caller(request: Request) -> Caller:
-    desk: Desk = request.app.state.desk
-    name = coder_name(unquote(request.headers.get("x-coder", ""))) or desk.preferences.coder
-    return Caller(desk, language_of(request), name)
+    studies: OpenStudies = request.app.state.studies
+    name = coder_name(unquote(request.headers.get("x-coder", ""))) or studies.preferences.coder
+    return Caller(studies, language_of(request), name)
 
 
-async def _visit(request: Request, study_id: str) -> Visit:
+async def _study_caller(request: Request, study_id: str) -> StudyCaller:
     caller = await _caller(request)
-    desk = caller.desk
-    opened = desk.opened.get(study_id) or await run_in_threadpool(desk.find, study_id)
-    opened.tutor.attend()
-    return Visit(desk, caller.language, caller.name, opened.study, opened.tutor, opened.reporter)
+    studies = caller.studies
+    opened = studies.opened.get(study_id) or await run_in_threadpool(studies.find, study_id)
+    opened.scheduler.attend()
+    return StudyCaller(
+        studies, caller.language, caller.name, opened.study, opened.scheduler, opened.reporter
+    )
 
 
-def _sighted(visit: Annotated[Visit, Depends(_visit)]) -> Visit:
-    if visit.layer != SPANS:
+def _sighted(caller: Annotated[StudyCaller, Depends(_study_caller)]) -> StudyCaller:
+    if caller.layer != SPANS:
         raise InputError(code="coding_blind")
-    return visit
+    return caller
 
 
 Anyone = Annotated[Caller, Depends(_caller)]
-AnyCoder = Annotated[Visit, Depends(_visit)]
-Sighted = Annotated[Visit, Depends(_sighted)]  # for whatever could show a label
+AnyCoder = Annotated[StudyCaller, Depends(_study_caller)]
+Sighted = Annotated[StudyCaller, Depends(_sighted)]  # for whatever could show a label

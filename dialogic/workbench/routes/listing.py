@@ -23,8 +23,8 @@ class BulkDecision(BaseModel):
 
 
 @router.get("/filters")
-def filters(visit: Sighted) -> Response:
-    study = visit.study
+def filters(caller: Sighted) -> Response:
+    study = caller.study
     asked = questions(study)
     wordings = {wording.strip() for _, wording in asked}
     fields = [pair for pair in field_values(study).items() if not wordings.issuperset(pair[1])]
@@ -32,30 +32,30 @@ def filters(visit: Sighted) -> Response:
 
 
 @router.get("/themes")
-def used_themes(visit: Sighted) -> Response:
-    return reply(themes(visit.study))
+def used_themes(caller: Sighted) -> Response:
+    return reply(themes(caller.study))
 
 
 @router.post("/search")
-def found(visit: Sighted, asked: Search) -> Response:
-    visit.tutor.hold()
-    total, stamp, places = search(visit.study, asked.filter, asked.offset)
-    return visit.reply(total=total, stamp=stamp, rows=excerpts(visit.study, places))
+def found(caller: Sighted, asked: Search) -> Response:
+    caller.scheduler.hold()
+    total, stamp, places = search(caller.study, asked.filter, asked.offset)
+    return caller.reply(total=total, stamp=stamp, rows=excerpts(caller.study, places))
 
 
 @router.post("/bulk")
-def bulk(visit: Sighted, made: BulkDecision) -> Response:
-    outcome = decide_all(visit.study, visit.coder, made.filter, made.stamp, made.label)
-    visit.tutor.changed()
-    return visit.reply(**outcome._asdict())
+def bulk(caller: Sighted, made: BulkDecision) -> Response:
+    outcome = decide_all(caller.study, caller.coder, made.filter, made.stamp, made.label)
+    caller.scheduler.changed()
+    return caller.reply(**outcome._asdict())
 
 
 @router.post("/outliers")
-def outliers(visit: Sighted) -> Response:
+def outliers(caller: Sighted) -> Response:
     """The checked spans that disagree most with the rest of the study."""
     rows = [
         view | {"expected": expected}
-        for number, start, expected in visit.tutor.outliers()
-        for view in excerpts(visit.study, [(number, start)])
+        for number, start, expected in caller.scheduler.outliers()
+        for view in excerpts(caller.study, [(number, start)])
     ]
-    return visit.reply(rows=rows)
+    return caller.reply(rows=rows)

@@ -14,7 +14,7 @@ from ...study.store import AUDIT
 from ..scratch import scratch_folder
 from ..views import excerpts
 from .coding import Number
-from .dependencies import Sighted, Visit
+from .dependencies import Sighted, StudyCaller
 
 router = APIRouter()
 _PAGE = 50
@@ -56,48 +56,48 @@ class Download(BaseModel):
 
 
 @router.get("/columns")
-def columns(visit: Sighted) -> Response:
-    return visit.reply(columns=visit.reporter.call("choices"))
+def columns(caller: Sighted) -> Response:
+    return caller.reply(columns=caller.reporter.call("choices"))
 
 
 @router.post("/report")
-def report(visit: Sighted, options: Options) -> Response:
-    page, notices = visit.reporter.submit("report", _chosen(visit, options)).result()
-    return visit.reply(**page, notices=visit.worded(notices))
+def report(caller: Sighted, options: Options) -> Response:
+    page, notices = caller.reporter.submit("report", _chosen(caller, options)).result()
+    return caller.reply(**page, notices=caller.worded(notices))
 
 
 @router.post("/excerpts")
-def behind(visit: Sighted, asked: Mark) -> Response:
-    places = visit.reporter.call("behind", _chosen(visit, asked.options), asked.mark)
-    rows = excerpts(visit.study, places[asked.offset : asked.offset + _PAGE])
-    return visit.reply(total=len(places), rows=rows)
+def behind(caller: Sighted, asked: Mark) -> Response:
+    places = caller.reporter.call("behind", _chosen(caller, asked.options), asked.mark)
+    rows = excerpts(caller.study, places[asked.offset : asked.offset + _PAGE])
+    return caller.reply(total=len(places), rows=rows)
 
 
 @router.post("/audit")
-def audit(visit: Sighted, sample: Sample) -> Response:
-    study = visit.study
+def audit(caller: Sighted, sample: Sample) -> Response:
+    study = caller.study
     with study.transaction():
         seed = secrets.randbits(32)
         drawn = draw_sample(candidates(study), study.having(AUDIT), sample.size, seed)
-        mark_sample(study, visit.coder, drawn)
-    visit.tutor.changed()
-    return visit.reply(drawn=len(drawn))
+        mark_sample(study, caller.coder, drawn)
+    caller.scheduler.changed()
+    return caller.reply(drawn=len(drawn))
 
 
 @router.post("/download")
-def download(visit: Sighted, asked: Download) -> Response:
+def download(caller: Sighted, asked: Download) -> Response:
     """Made whole before it is sent, so that no copy waits on the disk."""
     if asked.suffix not in _SUFFIXES.get(asked.what, ()):
         raise InputError(code="bad_request")
     if asked.what == "study":
-        with scratch_folder() as folder, visit.study.transaction(write=False):
-            copy_database(visit.study.database, copy := folder / f"copy{STUDY_SUFFIX}")
+        with scratch_folder() as folder, caller.study.transaction(write=False):
+            copy_database(caller.study.database, copy := folder / f"copy{STUDY_SUFFIX}")
             suffix, content = STUDY_SUFFIX, copy.read_bytes()
     else:
-        chosen = _chosen(visit, asked.options)
-        suffix, content = visit.reporter.call("download", asked.what, asked.suffix, chosen)
+        chosen = _chosen(caller, asked.options)
+        suffix, content = caller.reporter.call("download", asked.what, asked.suffix, chosen)
     return Response(content, headers={"X-Suffix": suffix}, media_type="application/octet-stream")
 
 
-def _chosen(visit: Visit, options: Options) -> dict[str, Any]:
-    return options.model_dump() | {"language": visit.language}
+def _chosen(caller: StudyCaller, options: Options) -> dict[str, Any]:
+    return options.model_dump() | {"language": caller.language}

@@ -48,23 +48,23 @@ class Previewed(Chosen):
 
 @router.get("/start")
 def start(caller: Anyone) -> Response:
-    desk = caller.desk
-    studies = [
+    studies = caller.studies
+    known = [
         {
             "id": study_id(path),
             "name": path.stem,
             "folder": str(path.parent),
             "modified": path.stat().st_mtime,
         }
-        for path in desk.known_paths()
+        for path in studies.known_paths()
     ]
     return reply(
         {
-            "studies": studies,
-            "first": desk.first,
-            "folder": str(desk.folder),
-            "language": desk.preferences.language,
-            "coder": desk.preferences.coder,
+            "studies": known,
+            "first": studies.first,
+            "folder": str(studies.folder),
+            "language": studies.preferences.language,
+            "coder": studies.preferences.coder,
             "limit": MAX_UPLOAD_BYTES,
         }
     )
@@ -72,7 +72,7 @@ def start(caller: Anyone) -> Response:
 
 @router.post("/preferences")
 def prefer(caller: Anyone, chosen: Preferences) -> Response:
-    preferences = caller.desk.preferences
+    preferences = caller.studies.preferences
     preferences.language = chosen.language or preferences.language
     preferences.coder = coder_name(chosen.coder or "") or preferences.coder
     preferences.save()
@@ -83,19 +83,19 @@ def prefer(caller: Anyone, chosen: Preferences) -> Response:
 async def upload(caller: Anyone, request: Request) -> Response:
     name = unquote(request.headers.get("x-name", ""))
     size = int(request.headers.get("content-length", 0))
-    return reply({"upload": await caller.desk.uploads.receive(name, size, request.stream())})
+    return reply({"upload": await caller.studies.uploads.receive(name, size, request.stream())})
 
 
 @router.delete("/uploads/{key}")
 def discard(caller: Anyone, key: str) -> Response:
-    caller.desk.uploads.forget(key)
+    caller.studies.uploads.forget(key)
     return reply({})
 
 
 @router.post("/preview")
 def preview(caller: Anyone, chosen: Previewed) -> Response:
     choices = Chosen(**chosen.model_dump(exclude={"labels"}))
-    view, notices, problem = preview_upload(caller.desk.uploads, choices, chosen.labels)
+    view, notices, problem = preview_upload(caller.studies.uploads, choices, chosen.labels)
     worded = caller.worded([problem])[0] if problem else None
     return reply(view | {"notices": caller.worded(notices), "problem": worded})
 
@@ -103,10 +103,10 @@ def preview(caller: Anyone, chosen: Previewed) -> Response:
 @router.post("/studies")
 def create(caller: Anyone, asked: NewStudy) -> Response:
     with collect_notices() as notices:
-        coded = read_uploads(caller.desk.uploads, asked.files)
+        coded = read_uploads(caller.studies.uploads, asked.files)
     key = _create(caller, asked.name, coded.records, coded.info)
     for each in asked.files:
-        caller.desk.uploads.forget(each.upload)
+        caller.studies.uploads.forget(each.upload)
     return reply({"id": key, "notices": caller.worded(notices)})
 
 
@@ -114,9 +114,9 @@ def create(caller: Anyone, asked: NewStudy) -> Response:
 def example(caller: Anyone) -> Response:
     from ...files.sources import read_files
 
-    for path in caller.desk.known_paths():
-        if path.parent == caller.desk.folder and path.stem in _EXAMPLE.values():
-            return reply({"id": caller.desk.open(path).id})
+    for path in caller.studies.known_paths():
+        if path.parent == caller.studies.folder and path.stem in _EXAMPLE.values():
+            return reply({"id": caller.studies.open(path).id})
     with collect_notices():
         coded = read_files([project_file("examples/neighbourhood.csv")])
     return reply({"id": _create(caller, _EXAMPLE[caller.language], coded.records, coded.info)})
@@ -125,30 +125,30 @@ def example(caller: Anyone) -> Response:
 @router.post("/open")
 def open_existing(caller: Anyone, asked: Existing) -> Response:
     """A browser gives a dropped file's bytes and not its place, so that study is copied."""
-    desk = caller.desk
+    studies = caller.studies
     if asked.upload is None:
         typed = Path(os.path.expanduser(asked.path.strip(' "')))  # noqa: PTH111 (never raises)
         if not os.path.isfile(typed):  # noqa: PTH113 (false for any name that cannot be one)
             raise InputError(code="study_missing", name=typed.name)
-        return reply({"id": desk.open(typed).id})
+        return reply({"id": studies.open(typed).id})
     try:
-        with desk.uploads.on_disk(asked.upload) as sent, desk.lock:
+        with studies.uploads.on_disk(asked.upload) as sent, studies.lock:
             with closing(Study.open(sent, migrate=False)):
-                path = desk.free_path(sent.stem)
+                path = studies.free_path(sent.stem)
             with atomic_path(path) as scratch:
                 shutil.copyfile(sent, scratch)
     finally:
-        desk.uploads.forget(asked.upload)
-    return reply({"id": desk.open(path).id, "copied": str(path)})
+        studies.uploads.forget(asked.upload)
+    return reply({"id": studies.open(path).id, "copied": str(path)})
 
 
 def _create(caller: Caller, name: str, records: list[Record], info: Provenance) -> str:
     from ...inference.checkpoint import Checkpoint
 
-    desk = caller.desk
-    of_model = Provenance.of_model(Checkpoint(desk.model), caller.language)
+    studies = caller.studies
+    of_model = Provenance.of_model(Checkpoint(studies.model), caller.language)
     of_model.labels = list(dict.fromkeys([*of_model.labels, *info.labels]))
     of_model.models = info.after(of_model).models
-    with desk.lock:
-        write_study(path := desk.free_path(name), records, of_model)
-    return desk.open(path).id
+    with studies.lock:
+        write_study(path := studies.free_path(name), records, of_model)
+    return studies.open(path).id

@@ -44,13 +44,13 @@ class Replacement(BaseModel):
 
 
 @router.get("")
-def summary(visit: AnyCoder) -> Response:
-    study, language = visit.study, visit.language
+def summary(caller: AnyCoder) -> Response:
+    study, language = caller.study, caller.language
     families = [
         {"family": family, "name": family_name(family, language), "sign": SIGNS[family]}
         for family in (*FAMILIES, OTHER_FAMILY)
     ]
-    return visit.reply(
+    return caller.reply(
         name=study.path.stem,
         path=str(study.path),
         repertoires=codebook.repertoires(study, language),
@@ -61,48 +61,50 @@ def summary(visit: AnyCoder) -> Response:
 
 
 @router.post("/status")
-def status(visit: AnyCoder, watch: Watch) -> Response:
+def status(caller: AnyCoder, watch: Watch) -> Response:
     if watch.suggestions == "hold":
-        visit.tutor.hold()
+        caller.scheduler.hold()
     elif watch.suggestions == "update":
-        visit.tutor.hurry()
-    return visit.reply()
+        caller.scheduler.hurry()
+    return caller.reply()
 
 
 @router.post("/labelling")
-def labelling(visit: AnyCoder, asked: Labelling) -> Response:
-    visit.tutor.set_labelling(asked.running)
-    return visit.reply()
+def labelling(caller: AnyCoder, asked: Labelling) -> Response:
+    caller.scheduler.set_labelling(asked.running)
+    return caller.reply()
 
 
 @router.post("/files")
-def add_files(visit: Sighted, asked: Files) -> Response:
+def add_files(caller: Sighted, asked: Files) -> Response:
     with collect_notices() as notices:
-        coded = read_uploads(visit.desk.uploads, asked.files, visit.study.info.labels, later=True)
-    added = add_records(visit.study, visit.coder, coded.records)
+        coded = read_uploads(
+            caller.studies.uploads, asked.files, caller.study.info.labels, later=True
+        )
+    added = add_records(caller.study, caller.coder, coded.records)
     for each in asked.files:
-        visit.desk.uploads.forget(each.upload)
-    visit.tutor.set_labelling(True)
-    visit.tutor.changed()
-    return visit.reply(added=len(added), notices=visit.worded(notices))
+        caller.studies.uploads.forget(each.upload)
+    caller.scheduler.set_labelling(True)
+    caller.scheduler.changed()
+    return caller.reply(added=len(added), notices=caller.worded(notices))
 
 
 @router.post("/repertoires")
-def define(visit: Sighted, asked: Definition) -> Response:
+def define(caller: Sighted, asked: Definition) -> Response:
     change = codebook.add_repertoire if asked.new else codebook.define
-    change(visit.study, visit.coder, asked.label, asked.definition)
-    return summary(visit)
+    change(caller.study, caller.coder, asked.label, asked.definition)
+    return summary(caller)
 
 
 @router.post("/names/count")
-def count(visit: Sighted, asked: Replacement) -> Response:
-    return visit.reply(found=count_name(visit.study, asked.name))
+def count(caller: Sighted, asked: Replacement) -> Response:
+    return caller.reply(found=count_name(caller.study, asked.name))
 
 
 @router.post("/names/replace")
-def replace(visit: Sighted, asked: Replacement) -> Response:
-    found = replace_name(visit.study, asked.name, asked.replacement)
-    visit.reporter.stop()  # it holds the old wording
-    visit.tutor.changed()
-    backups = backup_folder(visit.study.path)
-    return visit.reply(found=found, backups=str(backups) if any(backups.glob("*")) else None)
+def replace(caller: Sighted, asked: Replacement) -> Response:
+    found = replace_name(caller.study, asked.name, asked.replacement)
+    caller.reporter.stop()  # it holds the old wording
+    caller.scheduler.changed()
+    backups = backup_folder(caller.study.path)
+    return caller.reply(found=found, backups=str(backups) if any(backups.glob("*")) else None)

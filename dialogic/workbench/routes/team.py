@@ -16,7 +16,7 @@ from ...study.snapshots import snapshot
 from ..importing import for_page
 from ..views import View, heading, span_views
 from .coding import Number
-from .dependencies import AnyCoder, Sighted, Visit, coder_name
+from .dependencies import AnyCoder, Sighted, StudyCaller, coder_name
 
 router = APIRouter()
 _OPENING = 120  # characters of a text, in the list of conflicts
@@ -46,76 +46,78 @@ class Merge(BaseModel):
 
 
 @router.get("/team")
-def team(visit: Sighted) -> Response:
-    study = visit.study
+def team(caller: Sighted) -> Response:
+    study = caller.study
     conflicts = [
         {"record": number, "settled": settled, "opening": study.text(number)[:_OPENING]}
         for number, settled in teams.conflicts(study)
     ]
     shared = len(teams.shared_numbers(study))
-    return visit.reply(samples=teams.blind_samples(study), conflicts=conflicts, shared=shared)
+    return caller.reply(samples=teams.blind_samples(study), conflicts=conflicts, shared=shared)
 
 
 @router.post("/agreement")
-def agreement(visit: Sighted) -> Response:
-    return visit.reply(**visit.reporter.call("agreement", visit.language))
+def agreement(caller: Sighted) -> Response:
+    return caller.reply(**caller.reporter.call("agreement", caller.language))
 
 
 @router.post("/blind")
-def draw_blind(visit: Sighted, sample: BlindSample) -> Response:
+def draw_blind(caller: Sighted, sample: BlindSample) -> Response:
     if not (second := coder_name(sample.coder)):
         raise InputError(code="coder_missing")
-    drawn = teams.draw_blind_sample(visit.study, visit.coder, second, sample.size, sample.keep_cuts)
-    return visit.reply(drawn=drawn)
+    drawn = teams.draw_blind_sample(
+        caller.study, caller.coder, second, sample.size, sample.keep_cuts
+    )
+    return caller.reply(drawn=drawn)
 
 
 @router.post("/blind/end")
-def end_blind(visit: AnyCoder) -> Response:
-    teams.end_blind(visit.study, visit.coder)
-    return visit.reply()
+def end_blind(caller: AnyCoder) -> Response:
+    teams.end_blind(caller.study, caller.coder)
+    return caller.reply()
 
 
 @router.post("/compare")
-def compare(visit: Sighted, text: Text) -> Response:
-    return visit.reply(**_comparison(visit, text.record))
+def compare(caller: Sighted, text: Text) -> Response:
+    return caller.reply(**_comparison(caller, text.record))
 
 
 @router.post("/settle")
-def settle(visit: Sighted, made: Consensus) -> Response:
+def settle(caller: Sighted, made: Consensus) -> Response:
     if made.label:
-        check_label(visit.study, made.label)
+        check_label(caller.study, made.label)
     chosen = made.start, made.side, made.label
-    teams.settle(visit.study, visit.coder, made.record, made.seen, *chosen)
-    visit.tutor.changed()
-    return visit.reply(**_comparison(visit, made.record))
+    teams.settle(caller.study, caller.coder, made.record, made.seen, *chosen)
+    caller.scheduler.changed()
+    return caller.reply(**_comparison(caller, made.record))
 
 
 @router.post("/merge")
-def merge(visit: Sighted, asked: Merge) -> Response:
+def merge(caller: Sighted, asked: Merge) -> Response:
     from ...files.coded import read_coded
 
-    study, uploads = visit.study, visit.desk.uploads
+    study, uploads = caller.study, caller.studies.uploads
     try:
         with uploads.on_disk(asked.upload) as path, collect_notices() as notices:
             sender = coder_name(asked.sender) or path.stem
             if path.suffix.lower() == STUDY_SUFFIX:
-                merged = merge_study(study, visit.coder, path, sender)
+                merged = merge_study(study, caller.coder, path, sender)
             else:
                 try:
                     coded = read_coded(path, study.info.labels)
                 except InputError as problem:
                     raise for_page(problem, path) from None
-                merged = merge_records(study, visit.coder, coded.records, sender, coded.numbers)
+                merged = merge_records(study, caller.coder, coded.records, sender, coded.numbers)
     finally:
         uploads.forget(asked.upload)
-    visit.tutor.changed()
+    caller.scheduler.changed()
     counts = merged._asdict() | {"conflicts": len(merged.conflicts), "backup": merged.backup.name}
-    return visit.reply(**counts, notices=visit.worded(notices))
+    return caller.reply(**counts, notices=caller.worded(notices))
 
 
-def _comparison(visit: Visit, number: int) -> View:
-    record, seen = snapshot(visit.study, number)
-    originals, parts = teams.compare(visit.study, number)
+def _comparison(caller: StudyCaller, number: int) -> View:
+    record, seen = snapshot(caller.study, number)
+    originals, parts = teams.compare(caller.study, number)
     codings = [*originals.values(), record.spans]
     rows = [
         part
