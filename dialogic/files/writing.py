@@ -34,7 +34,7 @@ def check_fits(
     _delimiter(path, delimiter)
     if path.suffix.lower() != ".xlsx":
         return
-    from .tables.xlsx_writing import check_size
+    from .tables.cell_limits import check_size
 
     rows = 1
 

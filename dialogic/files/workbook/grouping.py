@@ -7,7 +7,7 @@ from operator import attrgetter
 from ...inference.errors import InputError
 from ...records import as_text, is_blank
 from ..alignment import skeleton
-from ..tables.xlsx_writing import SHORTENED
+from ..tables.cell_limits import SHORTENED
 from .hidden_sheet import Trace, unshortened
 from .invisibles import bare, checksum, with_runs
 from .rows import ReviewRow

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ...inference.errors import InputError
 from ...provenance import Provenance
 from ...records import Record, as_text
-from ..tables.xlsx_writing import CELL_UNITS, SHORTENED, fitting_length, fitting_units, plain_value
+from ..tables.cell_limits import CELL_UNITS, SHORTENED, fitting_length, fitting_units, plain_value
 from .cells import read_number
 from .invisibles import bare, checksum, fragile_runs, with_runs
 from .layout import REVIEW_FORMAT, Columns, cell_pieces, suggestion_of

@@ -9,7 +9,7 @@ from ...inference.repertoires import family_name, family_of, fold, label_name
 from ...inference.spans import LabelledSpan
 from ...provenance import Provenance
 from ...records import Record, as_text, free_name, is_blank, is_checked
-from ..tables.xlsx_writing import CELL_LINE_FEEDS, CELL_UNITS, fitting_length
+from ..tables.cell_limits import CELL_LINE_FEEDS, CELL_UNITS, fitting_length
 from .cells import join_alternatives, join_audit, join_themes
 from .invisibles import bare
 

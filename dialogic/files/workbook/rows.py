@@ -10,9 +10,9 @@ from ...inference.errors import InputError
 from ...inference.repertoires import fold
 from ...notices import warn
 from ...records import as_text, is_blank
+from ..tables.cell_limits import SHORTENED
 from ..tables.cells import ErrorValue, Row, unescape_formula
 from ..tables.table import Table
-from ..tables.xlsx_writing import SHORTENED
 from .cells import read_number, unescape_inner_formulas
 from .hidden_sheet import HiddenSheet, check_version
 from .layout import (

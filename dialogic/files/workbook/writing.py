@@ -11,9 +11,7 @@ from ...inference.repertoires import family_name, family_of, label_name
 from ...provenance import Provenance
 from ...records import Record
 from ...rendering.palette import TINTS
-from ..tables.cells import as_date
-from ..tables.xlsx_rows import Body, StyledRow, bulk_workbook
-from ..tables.xlsx_writing import (
+from ..tables.cell_limits import (
     CELL_LINE_FEEDS,
     CELL_UNITS,
     SHORTENED,
@@ -21,8 +19,9 @@ from ..tables.xlsx_writing import (
     check_size,
     fitting_length,
     plain_value,
-    write_cell,
 )
+from ..tables.cells import as_date
+from ..tables.xlsx_writer import Body, StyledRow, bulk_workbook, write_cell
 from .hidden_sheet import hidden_rows
 from .layout import (
     HEADERS,

@@ -12,7 +12,8 @@ from docx.shared import Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
 from ...atomic import atomic_path
-from ...rendering.tables import TABLES_MARK, ReportTable
+from ...files.tables.result_sheets import TABLES_MARK
+from ...rendering.tables import ReportTable
 from ..drawing.figures import WIDTH_MM, Figure, png
 from ..drawing.svg import NOT_XML, text_width
 

@@ -7,8 +7,8 @@ from zipfile import BadZipFile, ZipFile
 
 from ...atomic import atomic_path, write_json, write_text
 from ...files.overwriting import check_output, check_replacing, keeping_old
+from ...files.tables.result_sheets import TABLES_MARK, write_tables
 from ...inference.errors import InputError
-from ...rendering.tables import TABLES_MARK, write_tables
 from ..agreement.coders import Agreement
 from ..content.results import Results
 from ..drawing.figures import png

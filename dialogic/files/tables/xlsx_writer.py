@@ -1,4 +1,4 @@
-"""Writes sheets of many rows.
+"""Writes .xlsx workbooks, in which text stays text.
 
 XlsxWriter spends most of its time on each cell's bookkeeping. So it writes the workbook with its
 styles and rules, and the rows go into that as plain XML.
@@ -19,7 +19,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_col_to_name
 
 from ...atomic import atomic_path
-from .xlsx_writing import NOT_XML
+from .cell_limits import NOT_XML, cell_value, check_size
 
 StyledRow = tuple[Sequence[Any], Sequence[str]]  # cells that fit, and each one's style by name
 
@@ -40,7 +40,10 @@ class Body(NamedTuple):
 
 @contextmanager
 def bulk_workbook(path: Path, mark: bytes = b"") -> Iterator[tuple[Any, list[Body]]]:
-    """A workbook, and a list for its large sheets. `mark` is as in `new_workbook`."""
+    """Gives a workbook and a list for its sheets' rows, and saves both when the block ends.
+
+    `mark` goes in the archive's comment, which a spreadsheet drops when it saves.
+    """
     options = {"in_memory": True, "default_format_properties": {"valign": "top"}}
     book, bodies = Workbook(frame := io.BytesIO(), options), list[Body]()
     yield book, bodies
@@ -61,6 +64,20 @@ def bulk_workbook(path: Path, mark: bytes = b"") -> Iterator[tuple[Any, list[Bod
                 continue
             with archive.open(name, "w") as member:
                 _write(member, _sheet_xml(source.read(name).decode(), parts[name]))
+
+
+def write_cell(sheet: Any, row: int, column: int, value: Any, style: Any = None) -> None:
+    """Writes one cell of a small sheet that has no `Body`."""
+    check_size(row + 1, column + 1)
+    value = cell_value(value)
+    if value is None or value == "":
+        sheet.write_blank(row, column, None, style)
+    elif not isinstance(value, str):
+        sheet.write(row, column, value, style)
+    elif value.startswith("<r>") and value.endswith("</r>"):  # XlsxWriter would copy it as XML
+        sheet.write_rich_string(row, column, *value[:2], value[2:], *([style] if style else []))
+    else:
+        sheet.write_string(row, column, value, style)
 
 
 def _write(member: IO[bytes], rows: Iterator[str]) -> None:
