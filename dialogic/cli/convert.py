@@ -4,7 +4,8 @@ import logging
 from argparse import Namespace
 from dataclasses import replace
 
-from ..editing.anonymising import Replacements, drop_columns, replace_names
+from ..editing.anonymising import Replacements, replace_names
+from ..files.dropping import drop_columns
 from ..files.hand_coded.suggestions import as_suggestions
 from ..files.name_lists import read_names
 from ..files.overwriting import check_output

@@ -17,7 +17,7 @@ class Edit:
 
     @classmethod
     def of(cls, text: str, replacements: Iterable[tuple[int, int, str]]) -> "Edit":
-        """From ranges in order, each with what stands for it."""
+        """Replaces ranges of a text, given in order, each with what stands for it."""
         parts, changes, last, length = [], [], 0, 0
         for start, end, new in replacements:
             parts += [text[last:start], new]
@@ -28,7 +28,7 @@ class Edit:
 
     @classmethod
     def removing(cls, text: str, ranges: Iterable[tuple[int, int]]) -> "Edit":
-        """Each range goes with the white space before it or, at the text's start, after it."""
+        """Removes ranges, each with the white space before it or, at the start, after it."""
         removals, last = [], 0
         for start, end in ranges:
             if not text[:start].strip():
@@ -39,11 +39,15 @@ class Edit:
         return cls.of(text, removals)
 
     def move(self, start: int, end: int) -> tuple[int, int] | None:
-        """A replacement that a cut runs through goes whole to the range in which it starts."""
+        """Gives a range's place in the new text, or None if nothing is left of it.
+
+        A replacement that a cut runs through goes whole to the range in which it starts.
+        """
         span = trim(self.text, self._offset(start), self._offset(end))
         return None if span is None else (span.start, span.end)
 
     def move_audit(self, audit: Audit) -> Audit:
+        """Moves the model's coding of a sampled record to the new text."""
         places = ((self.move(each["start"], each["end"]), each["label"]) for each in audit["spans"])
         return {
             "spans": [Prediction(start=at[0], end=at[1], label=label) for at, label in places if at]

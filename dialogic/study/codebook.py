@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from typing import TypedDict
 
 from ..inference.errors import InputError
+from ..inference.message import gettext
 from ..inference.repertoires import LABELS, family_of, find_label, fold, label_name
+from ..messages import PageWording
 from .definitions import DEFINITIONS
 from .history import acting
 from .store import STUDY, Study
@@ -21,14 +23,14 @@ class Repertoire(TypedDict):
 
 def repertoires(study: Study, language: str) -> list[Repertoire]:
     edits = study.get(STUDY, "codebook") or {}
-    english = language != "it"
+    say = PageWording(language)
     return [
         Repertoire(
             label=label,
             name=label_name(label, language),
-            other_name=label_name(label, "it" if english else "en"),
+            other_name=label_name(label, "en" if language == "it" else "it"),
             family=family_of(label),
-            definition=edits.get(label) or DEFINITIONS.get(label, ("", ""))[english],
+            definition=edits.get(label) or say(DEFINITIONS.get(label, "")),
             edited=bool(edits.get(label)),
         )
         for label in dict.fromkeys([*LABELS, *study.info.labels])
@@ -37,7 +39,10 @@ def repertoires(study: Study, language: str) -> list[Repertoire]:
 
 def check_label(study: Study, label: str) -> None:
     if label not in LABELS and label not in study.info.labels:
-        raise InputError(f'"{label}" is not a repertoire.', code="label_unknown", label=label)
+        raise InputError(
+            gettext('"{label}" is not one of this study\'s repertoires.', label=label),
+            code="label_unknown",
+        )
 
 
 def define(study: Study, coder: str, label: str, definition: str) -> None:
@@ -52,7 +57,13 @@ def add_repertoire(study: Study, coder: str, name: str, definition: str) -> None
     name = " ".join(name.split())
     with acting(study, coder, "define") as action:
         if not fold(name) or find_label(name, tuple(study.info.labels)):
-            raise InputError(f'"{name}" is taken, or is no name.', code="label_taken", label=name)
+            raise InputError(
+                gettext(
+                    'Choose another name: "{label}" is empty, or is a repertoire already.',
+                    label=name,
+                ),
+                code="label_taken",
+            )
         edits = study.get(STUDY, "codebook") or {}
         action.put(STUDY, "codebook", edits | {name: definition.strip()})
 

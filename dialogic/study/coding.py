@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..inference.errors import InputError
+from ..inference.message import gettext
 from ..records import Record, complete_span, is_checked
 from . import decisions
 from .codebook import check_label
@@ -111,5 +112,5 @@ def _applied(text: str, spans: Spans, decision: Decision, coder: str) -> Spans:
             themes = dict.fromkeys(filter(None, map(str.strip, decision.themes)))
             span = decisions.annotated(span, themes=list(themes))
         case _:
-            raise InputError(f'"{decision.kind}" is no decision.')
+            raise InputError(gettext('"{kind}" is not a kind of decision.', kind=decision.kind))
     return [*spans[:index], span, *spans[index + 1 :]]

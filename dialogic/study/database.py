@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ..atomic import atomic_path
 from ..inference.errors import InputError
+from ..inference.message import gettext
 
 STUDY_SUFFIX = ".dialogic"
 APPLICATION_ID = 0x4449414C  # "DIAL"
@@ -114,7 +115,9 @@ def open_database(path: Path, migrate: bool = True) -> sqlite3.Connection:
     An older format is backed up and migrated or, without `migrate`, migrated in memory.
     """
     if not path.is_file():
-        raise InputError(f"{path}: no such file.", code="study_missing", name=path.name)
+        raise InputError(
+            gettext('The study "{file}" was not found.', file=path), code="study_missing"
+        )
     with explained(path):
         connection = connect(path)
         try:
@@ -160,12 +163,22 @@ def explained(path: Path) -> Iterator[None]:
             raise _damaged(path) from error
         if cause in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
             raise InputError(
-                f"{path} is busy in another program. Try again.", code="study_busy", name=path.name
+                gettext(
+                    'Another program is keeping "{file}" busy. Let it finish, and try again.',
+                    file=path,
+                ),
+                code="study_busy",
             ) from error
         disk = sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY
         if cause in (*disk, sqlite3.SQLITE_CANTOPEN):
             raise InputError(
-                f"Cannot write {path}: {error}.", code="study_not_saved", name=path.name
+                gettext(
+                    '"{file}" cannot be written ({cause}). The disk is full, or the file was '
+                    "moved or is read-only.",
+                    file=path,
+                    cause=str(error),
+                ),
+                code="study_not_saved",
             ) from error
         raise
 
@@ -177,9 +190,11 @@ def _checked_version(connection: sqlite3.Connection, path: Path) -> int:
         raise _damaged(path)
     if version > len(MIGRATIONS):
         raise InputError(
-            f"{path} is a study of format {version}, from a newer dialogic. Update dialogic.",
+            gettext(
+                '"{file}" comes from a newer Dialogic: update to open it. It was left as it is.',
+                file=path,
+            ),
             code="study_newer",
-            name=path.name,
         )
     with closing(sqlite3.connect(":memory:")) as model:
         model.executescript("".join(MIGRATIONS[:version]))
@@ -199,7 +214,6 @@ def _migrate(connection: sqlite3.Connection, version: int) -> None:
 
 def _damaged(path: Path) -> InputError:
     return InputError(
-        f"{path} is damaged, or is not a study. It was left as it is.",
+        gettext('"{file}" is damaged, or is not a study. It was left as it is.', file=path),
         code="study_damaged",
-        name=path.name,
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, cast
 
 from ..inference.errors import InputError
+from ..inference.message import gettext
 from ..inference.spans import LabelledSpan, Suggestion, partition, trim
 from ..records import complete_span, is_checked
 
@@ -40,7 +41,10 @@ def decided(spans: Iterable[LabelledSpan]) -> list[dict[str, object]]:
 def checked(span: LabelledSpan, label: str | None, coder: str, bulk: bool = False) -> LabelledSpan:
     """With `label`, or else with the one that it shows."""
     if not (label := label or span["label"]):
-        raise InputError("This span has no suggestion to accept.", code="span_unlabelled")
+        raise InputError(
+            gettext("There is no suggestion to accept here. Type a repertoire's name."),
+            code="span_unlabelled",
+        )
     result = _without(span, "score", "suggestion", "aside", *_CHECK)
     if span["label"] == label and "suggestion" not in span and "score" in span:
         result["score"] = span["score"]
@@ -131,7 +135,7 @@ def _first_suggestion(span: LabelledSpan) -> Suggestion | None:
 
 def _pair(spans: Spans, index: int) -> tuple[LabelledSpan, LabelledSpan]:
     if not 0 <= index < len(spans) - 1:
-        raise InputError("No span follows this one.", code="span_last")
+        raise InputError(gettext("No span follows this one."), code="span_last")
     return spans[index], spans[index + 1]
 
 
@@ -139,7 +143,7 @@ def _cut_at(text: str, first: LabelledSpan, second: LabelledSpan, at: int) -> Sp
     left = _resized(text, first, first["start"], at)
     right = _resized(text, second, at, second["end"])
     if left is None or right is None:
-        raise InputError("A cut needs words on both sides.", code="cut_outside")
+        raise InputError(gettext("A cut needs words on both sides."), code="cut_outside")
     left["cut"] = right["cut"] = "person"
     return [left, right]
 

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import Any, TypedDict
 
 from ..inference.errors import InputError
+from ..inference.message import gettext
 from ..inference.spans import LabelledSpan
 from ..records import is_checked
 from .decisions import Spans, decided, overlapping, spliced
@@ -126,7 +127,9 @@ def past_spans(study: Study, number: int, layer: str) -> Iterator[LabelledSpan]:
 def _reverse(study: Study, coder: str, forward: bool) -> Reversal:
     with study.transaction():
         if (found := next_action(study, coder, forward)) is None:
-            raise InputError("Nothing is left.", code="no_redo" if forward else "no_undo")
+            if forward:
+                raise InputError(gettext("There is nothing more to redo."), code="no_redo")
+            raise InputError(gettext("There is nothing more to undo."), code="no_undo")
         action, kind = found
         order = "ASC" if forward else "DESC"
         changes = f"SELECT rowid FROM changes WHERE action = ? ORDER BY rowid {order}"

@@ -11,6 +11,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from ..inference.errors import InputError
+from ..inference.message import gettext
 from ..inference.spans import LabelledSpan, trim
 from ..records import Record, as_text, complete_span, is_checked
 from .adding import insert_records
@@ -75,7 +76,11 @@ def _merge(
 ) -> Merged:
     pairs, unmatched = _match(study, incoming)
     if not pairs:
-        raise InputError("None of the file's texts is in this study.", code="merge_unrelated")
+        raise InputError(
+            gettext("None of this file's texts is in the study."),
+            gettext('To add them, use "Add files" under Study.'),
+            code="merge_unrelated",
+        )
     with study.transaction(write=False), explained(study.path):
         backup = back_up(study.database, study.path)
     taken, conflicts = 0, []

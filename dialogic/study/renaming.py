@@ -6,6 +6,7 @@ from typing import Any
 
 from ..editing.anonymising import Replacements, replace_names
 from ..inference.errors import InputError
+from ..inference.message import gettext
 from ..records import Record, free_name
 from .index import forget_record, index_record
 from .store import AUDIT, REMOVED, STUDY, Study, bare, decode, encode, holds_spans
@@ -43,7 +44,7 @@ def replace_name(study: Study, name: str, replacement: str) -> int:
 
 def _replacements(name: str, replacement: str) -> Replacements:
     if not name.strip() or not replacement.strip():
-        raise InputError("Give a name, and what replaces it.", code="name_missing")
+        raise InputError(gettext('Fill in both "Name" and "Replace with".'), code="name_missing")
     return Replacements({name: replacement.strip()})
 
 

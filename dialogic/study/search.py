@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from ..inference.errors import InputError
+from ..inference.message import gettext
 from ..inference.repertoires import family_of
 from .codebook import check_label
 from .decisions import checked
@@ -65,7 +66,14 @@ def decide_all(study: Study, coder: str, wanted: Filter, stamp: str, label: str 
         if label:
             check_label(study, label)
         if search(study, wanted, limit=0).stamp != stamp:
-            raise InputError("The list has changed since it was shown.", code="list_changed")
+            raise InputError(
+                gettext(
+                    "The list has changed since you saw it, so nothing was decided. Look at "
+                    "it again."
+                ),
+                gettext('If the model is still reading, press "Stop" first.'),
+                code="list_changed",
+            )
         where, values = _conditions(study, wanted)
         to_change = (
             "(score IS NOT NULL OR label != ?)" if label else "score IS NOT NULL AND label != ?"

@@ -1,6 +1,7 @@
 """What a page showed, handed back with each decision, so that nothing unseen is overwritten."""
 
 from ..inference.errors import InputError
+from ..inference.message import gettext
 from ..records import Record, complete_span
 from .decisions import Spans, decided, uncoded
 from .store import SPANS, Study, bare, decode, encode, no_such_record
@@ -37,7 +38,13 @@ def shown_spans(study: Study, number: int, layer: str, seen: str) -> Spans:
 
 
 def changed_elsewhere() -> InputError:
-    return InputError("The text was changed in another window.", code="changed_elsewhere")
+    return InputError(
+        gettext(
+            "This text was changed in another window, and your last action was not "
+            "saved. You now see the current version."
+        ),
+        code="changed_elsewhere",
+    )
 
 
 def _actions(study: Study, number: int, layer: str) -> list[int]:

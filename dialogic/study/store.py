@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from ..inference.errors import InputError
+from ..inference.message import gettext
 from ..inference.spans import LabelledSpan
 from ..provenance import Provenance
 from ..records import Record, complete_span
@@ -218,4 +219,6 @@ class Study:
 
 
 def no_such_record(number: int) -> InputError:
-    return InputError(f"The study has no text {number}.", code="record_missing", number=number)
+    return InputError(
+        gettext("Text {number} is not available.", number=number), code="record_missing"
+    )

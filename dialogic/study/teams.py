@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TypedDict
 
 from ..inference.errors import InputError
+from ..inference.message import gettext
 from ..records import Record, is_checked
 from .decisions import Spans, annotated, checked, overlapping, spliced, stretches, uncoded
 from .history import acting
@@ -41,7 +42,13 @@ def draw_blind_sample(study: Study, coder: str, second: str, size: int, keep_cut
                 action.put(number, layer, uncoded(record.text, cuts))
                 drawn += 1
         if not drawn:
-            raise InputError(f"No text is left for {second}.", code="blind_none", coder=second)
+            raise InputError(
+                gettext(
+                    "No text is left that {coder} has not coded already. Choose someone else.",
+                    coder=second,
+                ),
+                code="blind_none",
+            )
         study.put(STUDY, BLINDED + second, True)
     return drawn
 

@@ -4,7 +4,7 @@ import pytest
 from studies import make_study
 
 from dialogic.inference.errors import InputError
-from dialogic.rendering.messages import catalogue, page_message
+from dialogic.messages import PageWording
 from dialogic.study.store import Study
 
 
@@ -33,7 +33,7 @@ def refused():
     def expect(code):
         with pytest.raises(InputError) as caught:
             yield
-        assert caught.value.code == code in catalogue()
-        assert page_message(caught.value, "it") != page_message(caught.value, "en")
+        assert caught.value.code == code
+        assert PageWording("it")(*caught.value.args) != PageWording("en")(*caught.value.args)
 
     return expect

@@ -1,15 +1,16 @@
-"""A record from another tool's selections, and from the remainder that travelled with them."""
+"""A record from another tool's selections, and from the sidecar that travelled with them."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from ...inference.message import gettext
 from ...inference.repertoires import fold
 from ...records import Record, complete_span
 from ..limits import check_text
 from ..tables.table import QUESTION_NAMES
 from .losses import Losses
 from .selections import Range, Selection, fitted, partitioned
-from .sidecar import Exported, Remainder
+from .sidecar import Exported, Sidecar
 
 # A format's last word on the selections, once it is known which spans we exported.
 Settle = Callable[[list[Selection], Mapping[Range, Exported]], None]
@@ -19,39 +20,40 @@ def rebuild(
     text: str,
     fields: dict[str, Any],
     selections: list[Selection],
-    remainder: Remainder | None,
+    sidecar: Sidecar | None,
     losses: Losses,
     settle: Settle,
 ) -> Record:
-    check_text(text, f"{losses.path}, text {losses.number}")
-    record = Record(text, fields, _question_field(fields, remainder))
-    if remainder and not remainder.spans and not selections and remainder.fits(text):
-        record.audit = remainder.audit
+    """Builds a record whose spans are the selections, with what the sidecar kept of each."""
+    check_text(text, gettext("{file}, text {number}", file=losses.path, number=losses.number))
+    record = Record(text, fields, _question_field(fields, sidecar))
+    if sidecar and not sidecar.spans and not selections and sidecar.fits(text):
+        record.audit = sidecar.audit
         return record
-    if remainder:
-        losses.add("misplaced", not remainder.follow_edit(text, selections))
+    if sidecar:
+        losses.add("misplaced", not sidecar.follow_edit(text, selections))
     selections = fitted(text, selections, losses)
-    exported = remainder.find_spans(text, selections) if remainder else {}
+    exported = sidecar.find_spans(text, selections) if sidecar else {}
     settle(selections, exported)
     for selection in selections:
         before = exported.get(selection.range)
         selection.fresh = before is None or before.label != selection.label
-    same_text = remainder is not None and remainder.fits(text)
+    same_text = sidecar is not None and sidecar.fits(text)
     for piece in partitioned(text, selections, losses):
         before = exported.get(piece.range)
         span = _shown(piece) if before is None else _merged(piece, before)
         if before is None and same_text and piece.label and not piece.checked:
             span["cut"] = "person"
         record.spans.append(complete_span(text, span))
-    if remainder and remainder.audit is not None:
-        record.audit = remainder.moved_audit(text, exported)
+    if sidecar and sidecar.audit is not None:
+        record.audit = sidecar.moved_audit(text, exported)
         losses.add("audits", record.audit is None)
     return record
 
 
-def _question_field(fields: Mapping[str, object], remainder: Remainder | None) -> str | None:
-    if remainder:
-        return remainder.question_field
+def _question_field(fields: Mapping[str, object], sidecar: Sidecar | None) -> str | None:
+    if sidecar:
+        return sidecar.question_field
     names = {fold(name): name for name in reversed(list(fields))}
     return next((names[name] for name in ("question", *QUESTION_NAMES) if name in names), None)
 

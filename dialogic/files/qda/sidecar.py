@@ -31,7 +31,7 @@ class Exported(NamedTuple):
 
 
 @dataclass
-class Remainder:
+class Sidecar:
     length: int
     checksum: int
     question_field: str | None
@@ -41,7 +41,7 @@ class Remainder:
     hints: dict[str, list[Any]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, record: Record, shown: Callable[[bool], Collection[str]]) -> "Remainder":
+    def of(cls, record: Record, shown: Callable[[bool], Collection[str]]) -> "Sidecar":
         """`shown` names the other keys that the tool holds, for a checked or unchecked span."""
         spans = []
         for span in record.spans:
@@ -66,7 +66,7 @@ class Remainder:
         return {"format": FORMAT, **vars(self), "hints": hints}
 
     @classmethod
-    def from_json(cls, stored: object) -> "Remainder | None":
+    def from_json(cls, stored: object) -> "Sidecar | None":
         """None where it is damaged, or of a later format."""
         match stored:
             case {
@@ -90,7 +90,7 @@ class Remainder:
         return [name for name in self.hints.get(hint, ()) if isinstance(name, str)]
 
     def storable(self, text: str) -> str:
-        """With U+FFFD for each NUL or half of an emoji, which the remainder holds instead."""
+        """With U+FFFD for each NUL or half of an emoji, which the sidecar holds instead."""
         self.hints["halves"] = [[each.start(), ord(each[0])] for each in _UNSTORABLE.finditer(text)]
         return _UNSTORABLE.sub("\ufffd", text)
 

@@ -9,9 +9,9 @@ from support import assert_contract
 
 from dialogic.files.qda import limits
 from dialogic.inference.errors import InputError
+from dialogic.messages import PageWording
 from dialogic.provenance import Provenance
 from dialogic.records import Record
-from dialogic.rendering.messages import catalogue, page_message
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -140,5 +140,5 @@ def test_a_damaged_file_gives_records_or_one_message(
             outcomes.add("read")
     assert outcomes == {"read", "refused"}
     for problem in notices:
-        assert problem.code in catalogue()
-        assert str(tmp_path) not in page_message(problem, "it") + page_message(problem, "en")
+        italian, english = (PageWording(language)(*problem.args) for language in ("it", "en"))
+        assert italian != english and str(tmp_path) not in italian + english

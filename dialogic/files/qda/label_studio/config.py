@@ -2,20 +2,23 @@
 
 from collections.abc import Sequence
 
+from ....inference.message import gettext
 from ....inference.repertoires import family_of, label_name
+from ....messages import PageWording
 from ....rendering.palette import COLOURS
 from ..xml_text import attribute
 
 TEXT, LABEL, THEMES, NOTE = "text", "label", "themes", "note"
 SHOWN_QUESTION = "dialogic_question"  # in `data`, where no one field holds every question
 META = "dialogic"
-_WORDS = {"it": ("Temi", "Nota"), "en": ("Themes", "Note")}
 
 
 def labelling_config(
     labels: Sequence[str], themes: Sequence[str], question: str | None, language: str
 ) -> str:
-    themes_heading, note_hint = _WORDS[language]
+    """Builds the XML that tells Label Studio which labels, themes and notes to offer."""
+    say = PageWording(language)
+    themes_heading, note_hint = say(gettext("Themes")), say(gettext("Note"))
     lines = ["<Style>.htx-text { white-space: pre-wrap; }</Style>"]
     lines.append(f'<Labels name="{LABEL}" toName="{TEXT}" allowEmpty="true">')
     for label in labels:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ....inference.errors import InputError
+from ....inference.message import gettext
 from ....inference.repertoires import fold
 from ....records import Record
 from ...limits import check_file
@@ -17,7 +18,7 @@ from ..limits import check_size
 from ..losses import Losses
 from ..rebuilding import rebuild
 from ..selections import Range, Selection
-from ..sidecar import Exported, Remainder
+from ..sidecar import Exported, Sidecar
 from ..xml_text import in_strings, without_stand_ins
 from .config import META, SHOWN_QUESTION, TEXT
 from .results import ResultReader
@@ -27,15 +28,16 @@ _BOOKKEEPING = ("id", "annotator", "annotation_id", "created_at", "updated_at", 
 
 
 def read_tasks(path: Path, extra_labels: Sequence[str] = ()) -> list[Record]:
+    """Reads Label Studio tasks as records, and warns of whatever is left out."""
     losses, records, sent = Losses(path), [], 0
     for number, task in enumerate(_tasks(path, losses), 1):
         losses.number = number
         try:
-            task, remainder = _as_sent(task, losses)
+            task, sidecar = _as_sent(task, losses)
         except RecursionError:
             raise _not_a_task(losses) from None
-        records.append(_record(task, remainder, extra_labels, losses))
-        match remainder and remainder.hints.get("tasks"):
+        records.append(_record(task, sidecar, extra_labels, losses))
+        match sidecar and sidecar.hints.get("tasks"):
             case [int(count)]:
                 sent = max(sent, count)
     losses.add("absent_tasks", max(sent - len(records), 0))
@@ -61,16 +63,16 @@ def _tasks(path: Path, losses: Losses) -> list[dict[str, Any]]:
     return list(tasks.values())
 
 
-def _as_sent(task: dict[str, Any], losses: Losses) -> tuple[dict[str, Any], Remainder | None]:
-    """A task of ours without its stand-ins, and its remainder. Anybody else's is left as it is."""
+def _as_sent(task: dict[str, Any], losses: Losses) -> tuple[dict[str, Any], Sidecar | None]:
+    """A task of ours without its stand-ins, and its sidecar. Anybody else's is left as it is."""
     if not (isinstance(meta := task.get("meta"), dict) and meta.get(META) is not None):
         return task, None
     plain = in_strings(without_stand_ins, task)
     if TEXT in task["data"]:
         plain["data"][TEXT] = task["data"][TEXT]
-    remainder = Remainder.from_json(plain["meta"][META])
-    losses.add("damaged", remainder is None)
-    return plain, remainder
+    sidecar = Sidecar.from_json(plain["meta"][META])
+    losses.add("damaged", sidecar is None)
+    return plain, sidecar
 
 
 def _load(path: Path) -> list[object]:
@@ -80,13 +82,13 @@ def _load(path: Path) -> list[object]:
     try:
         tasks = json.loads(path.read_bytes().decode(encoding).removeprefix("\ufeff"), strict=False)
     except (ValueError, RecursionError) as error:
-        line = getattr(error, "lineno", 1)
         raise InputError(
-            f"{path}, line {line}: not valid JSON. Export it again from Label Studio, as JSON. "
-            "A file with one record a line must end in .jsonl.",
-            code="exchange_not_json",
-            file=path.name,
-            line=line,
+            gettext(
+                "{file}, line {line}: not valid JSON. Export it again from Label Studio, "
+                "as JSON. A file with one record a line must end in .jsonl.",
+                file=path,
+                line=getattr(error, "lineno", 1),
+            )
         ) from None
     return tasks if isinstance(tasks, list) else [tasks]
 
@@ -116,7 +118,7 @@ def _is_region(value: object) -> bool:
 
 
 def _record(
-    task: dict[str, Any], remainder: Remainder | None, extra_labels: Sequence[str], losses: Losses
+    task: dict[str, Any], sidecar: Sidecar | None, extra_labels: Sequence[str], losses: Losses
 ) -> Record:
     losses.add("drafts", len(_entries(task, "drafts")))
     annotations = [
@@ -127,13 +129,13 @@ def _record(
     fields = dict(task["data"])
     text = fields.pop(_text_key(fields, [*annotations, *_entries(task, "predictions")], losses))
     fields.pop(SHOWN_QUESTION, None)
-    if remainder:
-        renamed = remainder.names("renamed")
+    if sidecar:
+        renamed = sidecar.names("renamed")
         names = dict(zip(renamed[::2], renamed[1::2], strict=False))
         fields = {names.get(name, name): value for name, value in fields.items()}
-        extra_labels = [*extra_labels, *remainder.names("labels")]
+        extra_labels = [*extra_labels, *sidecar.names("labels")]
     reader = ResultReader(text, extra_labels, losses)
-    exported = _exported_suggestions(remainder) if remainder else []
+    exported = _exported_suggestions(sidecar) if sidecar else []
     selections = _annotated(annotations, reader)
     # Whoever began from the prediction has deleted the regions that she did not want.
     if not any(map(_began_from_prediction, annotations)):
@@ -141,16 +143,16 @@ def _record(
             selections[:0] = reader.selections(_results(predictions[-1]), False, "")
         elif task.get("predictions"):  # an export gives only their numbers
             selections[:0] = exported
-            losses.add("predictions", not (remainder or annotations))
+            losses.add("predictions", not (sidecar or annotations))
     losses.add("misplaced", reader.misplaced)
-    text = remainder.restored(text) if remainder else text
-    return rebuild(text, fields, selections, remainder, losses, _settle)
+    text = sidecar.restored(text) if sidecar else text
+    return rebuild(text, fields, selections, sidecar, losses, _settle)
 
 
-def _exported_suggestions(remainder: Remainder) -> list[Selection]:
+def _exported_suggestions(sidecar: Sidecar) -> list[Selection]:
     """It gives up their themes, so that they cannot return once someone has taken them off."""
     suggestions = []
-    for span in remainder.spans:
+    for span in sidecar.spans:
         if not span.checked:
             themes = span.rest.pop("themes") if span.rest.get("themes") else []
             suggestions.append(Selection(span.start, span.end, span.label, themes=themes))
@@ -226,9 +228,11 @@ def _text_key(data: dict[str, Any], codings: list[dict[str, Any]], losses: Losse
 
 def _not_a_task(losses: Losses) -> InputError:
     return InputError(
-        f"{losses.path}, task {losses.number}: expected a Label Studio task with a text, such as "
-        '{"data": {"text": "..."}}. Records with "spans" go in a .jsonl file.',
-        code="exchange_not_a_task",
-        file=losses.path.name,
-        number=losses.number,
+        gettext(
+            "{file}, task {number}: expected a Label Studio task with a text, such "
+            'as {example}. Records with "spans" go in a .jsonl file.',
+            file=losses.path,
+            number=losses.number,
+            example='{"data": {"text": "..."}}',
+        )
     )

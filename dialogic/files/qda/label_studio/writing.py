@@ -14,7 +14,7 @@ from ....inference.spans import LabelledSpan
 from ....provenance import Provenance
 from ....records import Record, free_name, is_checked
 from ..limits import check_size
-from ..sidecar import Remainder
+from ..sidecar import Sidecar
 from ..vocabulary import labels_of, themes_of
 from ..xml_text import in_strings, with_stand_ins
 from .config import LABEL, META, NOTE, SHOWN_QUESTION, TEXT, THEMES, labelling_config
@@ -60,21 +60,21 @@ def _question_key(records: Sequence[Record]) -> str | None:
 def _task(
     record: Record, show_question: bool, hints: dict[str, list[Any]], language: str
 ) -> object:
-    remainder = Remainder.of(record, lambda checked: ("themes", "note") if checked else ())
-    remainder.hints |= hints
-    text = remainder.storable(record.text)
+    sidecar = Sidecar.of(record, lambda checked: ("themes", "note") if checked else ())
+    sidecar.hints |= hints
+    text = sidecar.storable(record.text)
     data: dict[str, object] = {TEXT: ""}
     if show_question:
         data[SHOWN_QUESTION] = record.question
     for name, value in record.fields.items():
         key = free_name(name, record.fields) if name in (TEXT, SHOWN_QUESTION) else name
         if key != name:
-            remainder.hints.setdefault("renamed", []).extend([key, name])
+            sidecar.hints.setdefault("renamed", []).extend([key, name])
         data[key] = None if isinstance(value, float) and not math.isfinite(value) else value
     results: dict[bool, list[object]] = {True: [], False: []}
     for number, span in enumerate(record.spans, 1):
         results[is_checked(span)] += _results(f"span{number}", span, language)
-    task: dict[str, object] = {"data": data, "meta": {META: remainder.to_json()}}
+    task: dict[str, object] = {"data": data, "meta": {META: sidecar.to_json()}}
     if results[False]:
         scores = [
             span["score"] for span in record.spans if "score" in span and not is_checked(span)
@@ -104,6 +104,6 @@ def _results(region: str, span: LabelledSpan, language: str) -> Iterator[object]
     yield result(LABEL, "labels", labels=[label_name(label, language)] if label else []) | score
     if span.get("themes"):
         yield result(THEMES, "choices", choices=span["themes"])
-    # An export leaves predictions out, so a suggestion's note travels in the remainder alone.
+    # An export leaves predictions out, so a suggestion's note travels in the sidecar alone.
     if span.get("note") and checked:
         yield result(NOTE, "textarea", text=[span["note"]])

@@ -13,6 +13,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
 from ....inference.errors import InputError
+from ....inference.message import gettext
 from ...limits import check_file
 from ..limits import check_size, check_tags
 
@@ -40,17 +41,18 @@ class Archive:
         check_size(path, sum(member.file_size for member in texts))
 
     def project(self) -> Element:
-        """The XML's root, with no namespace in any tag."""
+        """Parses the project's XML, and gives its root with no namespace in any tag."""
         xml = self._read(self._members[self._project])
         check_tags(self.path, xml)
         try:
             root: Element = fromstring(xml, forbid_dtd=True)
         except DefusedXmlException:
             raise InputError(
-                f"{self.path}: its XML declares a document type or entities, which no REFI-QDA "
-                "project needs. Export it again.",
-                code="exchange_entities",
-                file=self.path.name,
+                gettext(
+                    "{file}: its XML declares a document type or entities, which no REFI-QDA "
+                    "project needs. Export it again.",
+                    file=self.path,
+                )
             ) from None
         except (ParseError, ValueError, LookupError):  # the last two, for its stated encoding
             raise _not_a_project(self.path) from None
@@ -61,7 +63,7 @@ class Archive:
         return root
 
     def text(self, source: Element) -> str | None:
-        """A source's or a memo's plain text. None where the archive lacks it."""
+        """Reads a source's or a memo's plain text. Gives None where the archive lacks it."""
         name = source.get("plainTextPath", "").removeprefix("internal://").replace("\\", "/")
         for spelling in (name, unquote(name)) if name else ():
             for folder in ("sources/", ""):
@@ -78,11 +80,12 @@ class Archive:
             return data.decode("utf-16" if wide else "utf-8-sig")
         except UnicodeError:
             raise InputError(
-                f"{self.path}: {member.filename!r} is not UTF-8 text, as REFI-QDA requires. "
-                "Export the project again.",
-                code="exchange_not_utf8",
-                file=self.path.name,
-                member=member.filename,
+                gettext(
+                    '{file}: the document "{member}" is not UTF-8 text, as REFI-QDA '
+                    "requires. Export the project again.",
+                    file=self.path,
+                    member=repr(member.filename)[1:-1],  # with no control character
+                )
             ) from None
 
     def _read(self, member: ZipInfo) -> bytes:
@@ -111,8 +114,10 @@ def open_archive(path: Path) -> Iterator[Archive]:
 
 def _not_a_project(path: Path) -> InputError:
     return InputError(
-        f"{path} is not a readable REFI-QDA project. It may be damaged, protected by a password or "
-        "in another format. Export it again as a REFI-QDA project (.qdpx).",
-        code="exchange_not_a_project",
-        file=path.name,
+        gettext(
+            "{file} is not a readable REFI-QDA project. It may be damaged, protected "
+            "by a password or in another format. Export it again as a REFI-QDA "
+            "project (.qdpx).",
+            file=path,
+        )
     )

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
+from ....inference.message import gettext
 from ....inference.repertoires import (
     FAMILIES,
     OTHER_FAMILY,
@@ -14,17 +15,16 @@ from ....inference.repertoires import (
     fold,
     label_name,
 )
+from ....messages import PageWording
 from ....rendering.palette import COLOURS
 from ..xml_text import attribute, content
 from .names import THEMES, UNCHECKED, UNCHECKED_TAG, guid, plain_guid, theme_code, theme_of
 
 UNCHECKED_GUID = guid("unchecked")
-_UNCHECKED_HELP = {
-    "it": "Il repertorio è solo un suggerimento del modello. Per confermarlo, togli questo codice "
-    "dal segmento. Per correggerlo, assegna un altro repertorio.",
-    "en": "The repertoire is only the model's suggestion. To confirm it, take this code off the "
-    "segment. To correct it, give it another repertoire.",
-}
+_UNCHECKED_HELP = gettext(
+    "The repertoire is only the model's suggestion. To confirm it, take this code off the "
+    "segment. To correct it, give it another repertoire."
+)
 
 
 def codebook_xml(labels: Sequence[str], themes: Sequence[str], language: str) -> Iterator[str]:
@@ -45,7 +45,8 @@ def codebook_xml(labels: Sequence[str], themes: Sequence[str], language: str) ->
             yield code(guid("theme", theme), theme_code(theme, labels), "true", "#CC79A7") + "/>"
         yield "</Code>"
     yield code(UNCHECKED_GUID, UNCHECKED[language], "true", "#D55E00") + ">"
-    yield f"<Description>{content(_UNCHECKED_HELP[language])} {UNCHECKED_TAG}</Description></Code>"
+    explanation = content(PageWording(language)(_UNCHECKED_HELP))
+    yield f"<Description>{explanation} {UNCHECKED_TAG}</Description></Code>"
     yield "</Codes></CodeBook>"
 
 
@@ -61,6 +62,7 @@ class Codebook:
 def read_codebook(
     project: Element, extra_labels: Sequence[str], ours: bool, decode: Callable[[str], str]
 ) -> Codebook:
+    """Sorts a project's codes into repertoires, themes and marks of an unchecked suggestion."""
     codebook = Codebook()
     parents: dict[str, str] = {}
     groups = {fold(family_name(OTHER_FAMILY, each)): OTHER_FAMILY for each in THEMES if ours}
@@ -91,7 +93,7 @@ def read_codebook(
 
 
 def has_our_codes(project: Element) -> bool:
-    """Whether it began as an export of ours, whatever a tool has since stripped from it."""
+    """Tells whether a project began as our export, whatever a tool has since stripped from it."""
     codes = project.findall("CodeBook//Code")
     if any(UNCHECKED_TAG in code.findtext("Description", "") for code in codes):
         return True

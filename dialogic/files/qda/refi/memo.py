@@ -1,4 +1,4 @@
-"""The project memo that carries each record's remainder, a line of JSON each.
+"""The project memo that carries each record's sidecar, a line of JSON each.
 
 A memo is the one place for a long text that the tools take in and give back.
 """
@@ -7,26 +7,25 @@ import json
 from collections.abc import Iterable
 from contextlib import suppress
 
-from ..sidecar import Remainder
+from ....inference.message import gettext
+from ....messages import PageWording
+from ..sidecar import Sidecar
 
-_HEADING = {
-    "it": "Dati di dialogic: punteggi, tagli e campione di verifica. Non modificare questo memo.",
-    "en": "Data for dialogic: scores, cuts and the audit sample. Do not edit this memo.",
-}
+_HEADING = gettext("Data for dialogic: scores, cuts and the audit sample. Do not edit this memo.")
 _START = '{"dialogic":'
 
 
-def memo_line(source_guid: str, source_name: str, remainder: Remainder) -> str:
-    line = {"dialogic": [source_guid, source_name], **remainder.to_json()}
+def memo_line(source_guid: str, source_name: str, sidecar: Sidecar) -> str:
+    line = {"dialogic": [source_guid, source_name], **sidecar.to_json()}
     return json.dumps(line, separators=(",", ":"), default=str)
 
 
 def memo_text(lines: Iterable[str], language: str) -> str:
-    return "\n".join([_HEADING[language], *lines, ""])
+    return "\n".join([PageWording(language)(_HEADING), *lines, ""])
 
 
 def read_memo(text: str) -> dict[str, object]:
-    """Each line, by its source's GUID and by its name. Empty for anybody else's memo."""
+    """Finds each stored sidecar, by its source's GUID and name. Another's memo has none."""
     lines: dict[str, object] = {}
     for line in text.splitlines() if _START in text else ():
         with suppress(ValueError, RecursionError):
@@ -36,6 +35,6 @@ def read_memo(text: str) -> dict[str, object]:
     return lines
 
 
-def encode_text(text: str, remainder: Remainder) -> bytes:
+def encode_text(text: str, sidecar: Sidecar) -> bytes:
     # A reader skips one byte order mark, which must not be the text's own first character.
-    return remainder.storable(text).encode("utf-8-sig" if text.startswith("\ufeff") else "utf-8")
+    return sidecar.storable(text).encode("utf-8-sig" if text.startswith("\ufeff") else "utf-8")

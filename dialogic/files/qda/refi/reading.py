@@ -8,12 +8,13 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from ....inference.errors import InputError
+from ....inference.message import gettext
 from ....records import Record, free_name
 from ..losses import Losses
 from ..offsets import from_single_line_ends, from_utf16
 from ..rebuilding import rebuild
 from ..selections import Range, Selection
-from ..sidecar import Remainder
+from ..sidecar import Sidecar
 from ..xml_text import without_stand_ins
 from .archive import Archive, open_archive
 from .checking import Coding, settle_checks
@@ -33,16 +34,18 @@ _NOT_TEXT = {
 
 
 def read_qdpx(path: Path, extra_labels: Sequence[str] = ()) -> list[Record]:
+    """Reads a project's text sources as records, and warns of whatever is left out."""
     losses = Losses(path)
     with open_archive(path) as archive:
         project = _Project(archive, extra_labels, losses)
         records = list(project.records())
     if not records and not project.ours:
         raise InputError(
-            f"{path} has no document in plain text. Pictures, PDFs and recordings cannot be read, "
-            "and the texts must be inside the archive.",
-            code="exchange_no_texts",
-            file=path.name,
+            gettext(
+                "{file} has no document in plain text. Pictures, PDFs and recordings "
+                "cannot be read, and the texts must be inside the project.",
+                file=path,
+            )
         )
     losses.warn()
     return records
@@ -133,11 +136,11 @@ class _Project:
     def _record(self, source: Element, text: str) -> Record:
         name = self._name(source)
         line = self.lines.get(_key(source)) or self.lines.get(name.removesuffix(".txt"))
-        remainder = Remainder.from_json(line)
-        self.losses.add("damaged", line is not None and remainder is None)
+        sidecar = Sidecar.from_json(line)
+        self.losses.add("damaged", line is not None and sidecar is None)
         fields = self._case_fields(_key(source)) | read_values(source, self.variables, self.decode)
-        if remainder:
-            text, fields = remainder.restored(text), self._restored(fields, remainder)
+        if sidecar:
+            text, fields = sidecar.restored(text), self._restored(fields, sidecar)
         elif name and not (self.ours and name.isdecimal()):
             fields[free_name("file", fields)] = name
         if notes := self._notes(source):
@@ -147,17 +150,17 @@ class _Project:
             text,
             fields,
             self._selections(source, text),
-            remainder,
+            sidecar,
             self.losses,
             lambda found, exported: settle_checks(found, exported, has_mark_code, self.losses),
         )
 
-    def _restored(self, fields: dict[str, object], remainder: Remainder) -> dict[str, object]:
-        for name in remainder.names("json"):
+    def _restored(self, fields: dict[str, object], sidecar: Sidecar) -> dict[str, object]:
+        for name in sidecar.names("json"):
             if isinstance(value := fields.get(name), str):
                 with suppress(ValueError, RecursionError):  # an edit made it plain text
                     fields[name] = json.loads(value)
-        if empty := set(remainder.names("empty")):
+        if empty := set(sidecar.names("empty")):
             names = (name for name in self.variables.values() if name in fields or name in empty)
             return {name: fields.get(name) for name in names} | fields
         return fields

@@ -12,7 +12,7 @@ from ....inference.spans import LabelledSpan
 from ....provenance import Provenance
 from ....records import Record, is_checked
 from ..limits import check_size, check_tags
-from ..sidecar import Remainder
+from ..sidecar import Sidecar
 from ..vocabulary import labels_of, themes_of
 from ..xml_text import attribute, content
 from .codebook import UNCHECKED_GUID, codebook_xml
@@ -28,11 +28,11 @@ def write_qdpx(path: Path, records: Iterable[Record], info: Provenance) -> None:
     sources, lines = [], []
     for number, record in enumerate(records, 1):
         key, name = str(uuid4()), f"{number:0{len(str(len(records)))}}"  # tools sort by name
-        remainder = Remainder.of(record, _shown)
-        remainder.hints["json"] = variables.as_json(record.fields)
-        remainder.hints["empty"] = [each for each, value in record.fields.items() if value is None]
-        members[f"sources/{key}.txt"] = encode_text(record.text, remainder)
-        lines.append(memo_line(key, name, remainder))
+        sidecar = Sidecar.of(record, _shown)
+        sidecar.hints["json"] = variables.as_json(record.fields)
+        sidecar.hints["empty"] = [each for each, value in record.fields.items() if value is None]
+        members[f"sources/{key}.txt"] = encode_text(record.text, sidecar)
+        lines.append(memo_line(key, name, sidecar))
         sources.append(f'<TextSource guid="{key}" name="{name}" {_text_path(key)}>')
         sources += map(_selection, record.spans)
         sources += [*variables.values(record.fields), "</TextSource>"]
