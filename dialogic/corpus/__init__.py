@@ -1,1 +1,1 @@
-"""Coded corpora: reading, repairing and splitting them."""
+"""Training corpora: coded files as texts and spans, and their splits."""

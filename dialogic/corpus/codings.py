@@ -24,7 +24,7 @@ _COLUMNS = (
 
 
 def read_senior_coding(path: str | Path) -> Corpus:
-    """The senior's cuts and labels, from a sheet laid out as two_coders.xlsx is."""
+    """Reads the senior's cuts and labels, from a sheet laid out as two_coders.xlsx is."""
     path = Path(path)
     check_file(path)
     coded = CodedFile(path.name)
@@ -51,7 +51,10 @@ def _senior_records(table: Table) -> Iterator[RawRecord]:
 
 
 def hold_out_questions(texts: Sequence[CodedText]) -> tuple[list[CodedText], list[CodedText]]:
-    """The answers to learn from, and those to every third question, which stand for a new study."""
+    """Splits answers into those to learn from, and those to every third question.
+
+    The second part stands for a new study.
+    """
     held_out = set(list(dict.fromkeys(coded.question for coded in texts))[2::3])
     return (
         [coded for coded in texts if coded.question not in held_out],
@@ -69,7 +72,7 @@ def add_new_answers(splits: Splits, texts: Sequence[CodedText], share: float, se
 
 
 def with_second_coding(texts: Iterable[CodedText], later: Iterable[CodedText]) -> list[CodedText]:
-    """Each text, with the spans that a later coding labelled in it as its `second`."""
+    """Gives each text, as its `second`, the spans that a later coding labelled in it."""
     by_key = {key: coded for coded in later for key in keys_of([coded])}
     joined = []
     for coded in texts:

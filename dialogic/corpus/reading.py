@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..files.coded import CodedFile, read_coded
 from ..files.surveys.reading import SHEET_FIELD
+from ..inference.message import ngettext
 from ..inference.spans import Span
 from ..records import as_text, is_checked
 
@@ -21,11 +22,11 @@ class CodedText:
     text: str
     spans: Sequence[Span]
     question: str = ""
-    source: str = ""
-    sheet: str = ""
     original: str = ""  # the text as typed, where `text` had to be rebuilt
     unchecked: frozenset[int] = frozenset()  # which spans are only the model's suggestion
     second: Sequence[Span] = ()  # another coding's spans, which may leave parts out
+    source: str = ""
+    sheet: str = ""
     audited: bool = False  # of an audit sample, which must measure a model that has not seen it
 
     @property
@@ -39,7 +40,7 @@ class Corpus:
     report: str  # how many records were repaired or left out, and why
 
     def to_dataset(self) -> "Dataset":
-        """Columns: text, question, sheet, and spans with start, end and label."""
+        """Builds a dataset of text, question, sheet, and spans with start, end and label."""
         from datasets import Dataset, Features, List, Value
 
         string, offset = Value("string"), Value("int32")
@@ -53,11 +54,15 @@ class Corpus:
 def read_corpus(
     path: str | Path, extra_labels: Sequence[str] = (), include_unchecked: bool = False
 ) -> Corpus:
-    """Read a coded or reviewed .xlsx, .csv, .tsv or .jsonl file."""
+    """Reads any coded or reviewed file as texts to train on or to score."""
     return build_corpus(read_coded(path, extra_labels), include_unchecked)
 
 
 def build_corpus(coded: CodedFile, include_unchecked: bool = False) -> Corpus:
+    """Keeps the records that have checked spans. An unchecked span loses its label.
+
+    With `include_unchecked`, the model's suggestions count as checked.
+    """
     texts = []
     blank = unread = 0
     for index, record in enumerate(coded.records):
@@ -75,13 +80,25 @@ def build_corpus(coded: CodedFile, include_unchecked: bool = False) -> Corpus:
                 Span(span["start"], span["end"], None if at in unchecked else span["label"])
                 for at, span in enumerate(record.spans)
             ]
-            sheet, typed = as_text(record.fields.get(SHEET_FIELD)), coded.typed_texts.get(index, "")
-            origin = record.question, coded.name, sheet, typed
-            audited = record.audit is not None
-            texts.append(CodedText(record.text, spans, *origin, unchecked, audited=audited))
-    lines = [
-        f"  {count:>7,} then left out: {reason}"
-        for count, reason in ((blank, "no text"), (unread, "nobody checked the suggestions"))
-        if count
-    ]
+            texts.append(
+                CodedText(
+                    record.text,
+                    spans,
+                    record.question,
+                    original=coded.typed_texts.get(index, ""),
+                    unchecked=unchecked,
+                    source=coded.name,
+                    sheet=as_text(record.fields.get(SHEET_FIELD)),
+                    audited=record.audit is not None,
+                )
+            )
+    left_out = (
+        ngettext("{count:>7,} then left out: no text", "{count:>7,} then left out: no text", blank),
+        ngettext(
+            "{count:>7,} then left out: nobody checked the suggestions",
+            "{count:>7,} then left out: nobody checked the suggestions",
+            unread,
+        ),
+    )
+    lines = [f"  {line}" for line in left_out if line.facts["count"]]
     return Corpus(texts, "\n".join([coded.report(), *lines]))

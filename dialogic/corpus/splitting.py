@@ -16,7 +16,7 @@ class Splits:
 
 
 def text_key(text: str) -> str:
-    """Two texts are the same when their lower-cased letters and digits are."""
+    """Reduces a text to its lower-cased letters and digits, by which two count as the same."""
     return re.sub(r"[\W_]", "", text.lower())
 
 
@@ -25,12 +25,13 @@ def keys_of(texts: Iterable[CodedText]) -> set[str]:
 
 
 def without(texts: Iterable[CodedText], held_out: Iterable[CodedText]) -> list[CodedText]:
+    """Leaves out the texts that are held out, whether as typed or as rebuilt."""
     taken = keys_of(held_out)
     return [coded for coded in texts if taken.isdisjoint(keys_of([coded]))]
 
 
 def take_share(texts: Sequence[CodedText], share: float, seed: int = 0) -> list[CodedText]:
-    """That share of the distinct texts, at least one, whatever order they come in."""
+    """Draws that share of the distinct texts, at least one, whatever order they come in."""
     if share <= 0:
         return []
     keys = [text_key(coded.text) for coded in texts]

@@ -7,6 +7,7 @@ from operator import itemgetter
 from typing import Any, cast
 
 from ..inference.errors import InputError
+from ..inference.message import Message, gettext
 from ..inference.spans import LabelledSpan, trim
 from ..records import Audit, is_checked
 from .alignment import skeleton
@@ -24,7 +25,8 @@ OVERLAPS = "repaired: overlapping spans cut apart"
 
 _TYPES = {"checked": bool, "bulk": bool, "aside": bool, "fields": dict}
 _TYPES |= {"note": str, "coder": str, "cut": str}
-_WORDS = {bool: "true or false", dict: "an object", str: "a text"}
+_WORDS = {bool: gettext("true or false"), dict: gettext("an object"), str: gettext("a text")}
+_SUGGESTION = '{"label": ..., "score": ...}'
 _NUMBER = (float, int)
 _PLAIN = {"start", "end", "text", "label", "family", "score", "alternatives"}
 
@@ -46,19 +48,23 @@ def take_audit(fields: dict[str, Any]) -> Audit | None:
 
 
 def read_spans(
-    where: str, spans: Any, text: str, audit: Audit | None
+    where: Message | str, spans: Any, text: str, audit: Audit | None
 ) -> tuple[Sequence[StoredSpan], str]:
-    """A partition of the untouched text, in which each span keeps its keys, and the outcome."""
+    """Checks a line's spans, and arranges them as a partition of the untouched text.
+
+    Each span keeps its keys. The second result says what repair was needed, if any.
+    """
     inside = _are_inside(text, spans)
     exact = inside and _is_partition(text, spans)
     moved = not exact and _follow_edit(spans, text, audit)
     if not (inside or moved) or (audit and not _are_inside(text, audit["spans"])):
-        remedy = " Label the file first." if spans is None else ""
         raise InputError(
-            f'{where}: expected "spans", each with whole numbers as its "start" and "end", inside '
-            f"the text.{remedy}",
-            code="no_spans",
-            place=where.rpartition(" ")[2],
+            gettext(
+                '{where}: expected "spans", each with whole numbers as its "start" and '
+                '"end", inside the text.',
+                where=where,
+            ),
+            gettext("Label the file first.") if spans is None else "",
         )
     _check_keys(where, spans)
     if exact:
@@ -76,7 +82,7 @@ def _follow_edit(spans: Any, text: str, audit: Audit | None) -> bool:
     if all(text[span["start"] : span["end"]].strip() == span["text"].strip() for span in spans):
         return False
     rows = {
-        ReviewRow("", {"span": span["text"]}, {}, 1, position): span
+        ReviewRow({"span": span["text"]}, position=position): span
         for position, span in enumerate(sorted(spans, key=itemgetter("start")), 1)
     }
     parts = [part for part in find_rows(text, list(rows), len(rows)).parts if part.row]
@@ -90,17 +96,17 @@ def _follow_edit(spans: Any, text: str, audit: Audit | None) -> bool:
     return True
 
 
-def _check_keys(where: str, spans: Sequence[StoredSpan]) -> None:
+def _check_keys(where: Message | str, spans: Sequence[StoredSpan]) -> None:
     """Mends those whose meaning is plain, such as one theme given as a text."""
     for span in spans:
         if not span.keys() <= _PLAIN or span.get("score", 0) is None:
             _mend_keys(where, span)
         if not _is_score(span.get("score", 0)):
-            raise _wrong(where, "score", "a number")
+            raise _wrong(where, "score", gettext("a number"))
         others = span.get("alternatives", [])
         if not isinstance(others, list) or not all(map(_is_suggestion, others)):
             if others is not None:
-                raise _wrong(where, "alternatives", 'a list of {"label": ..., "score": ...}')
+                raise _wrong(where, "alternatives", gettext("a list of {item}", item=_SUGGESTION))
             del span["alternatives"]
 
 
@@ -155,16 +161,18 @@ def _is_suggestion(value: Any) -> bool:
     return type(value) is dict and type(value.get("label")) is str and _is_score(value.get("score"))
 
 
-def _wrong(where: str, key: str, expected: str) -> InputError:
+def _wrong(where: Message | str, key: str, expected: Message | str) -> InputError:
     return InputError(
-        f'{where}: a span\'s "{key}" must be {expected}.',
-        code="bad_span_key",
-        place=where.rpartition(" ")[2],
-        key=key,
+        gettext(
+            '{where}: a span\'s "{key}" must be {expected}.',
+            where=where,
+            key=key,
+            expected=expected,
+        )
     )
 
 
-def _mend_keys(where: str, span: StoredSpan) -> None:
+def _mend_keys(where: Message | str, span: StoredSpan) -> None:
     if span.get("score", 0) is None and span.get("checked") is None:
         span["checked"] = False
     for key in (*_TYPES, "score", "suggestion", "themes"):
@@ -180,13 +188,13 @@ def _mend_keys(where: str, span: StoredSpan) -> None:
         if not isinstance(suggestion, dict) or not _is_suggestion(
             suggestion | {"score": suggestion.get("score") or 0}
         ):
-            raise _wrong(where, "suggestion", '{"label": ..., "score": ...}')
+            raise _wrong(where, "suggestion", _SUGGESTION)
     if "themes" in span:
         themes = span["themes"]
         if isinstance(themes, str | int):
             themes = split_themes(str(themes))
         if not isinstance(themes, list) or not all(isinstance(each, str | int) for each in themes):
-            raise _wrong(where, "themes", "a list of texts")
+            raise _wrong(where, "themes", gettext("a list of texts"))
         span["themes"] = [str(each) for each in themes]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..inference.errors import InputError
+from ..inference.message import gettext
 from ..records import as_text, is_blank
 from .limits import check_file
 from .options import ReadOptions
@@ -27,20 +28,30 @@ _HEADER_REACH = 10  # rows
 
 
 def read_names(path: Path) -> dict[str, str]:
-    """Each name, and what stands for it. A table of two columns needs no header."""
+    """Reads each name, and what stands for it. A table of two columns needs no header."""
     check_file(path)
     if path.suffix.lower() not in TABLE_SUFFIXES:
-        raise InputError(f"{path}: the names to replace must be in a table, such as .xlsx or .csv.")
+        raise InputError(
+            gettext(
+                "{file}: the names to replace must be in a table, such as .xlsx or .csv.", file=path
+            )
+        )
     pairs: dict[str, str] = {}
     for table in read_tables(path, [], ReadOptions(header_row=0), flag=""):
         for row, name, new in _pairs(table):
             if name and pairs.setdefault(name, new) != new:
                 raise InputError(
-                    f'{table.where(row)}: "{name}" is listed twice, as "{pairs[name]}" and as '
-                    f'"{new}". Keep one.'
+                    gettext(
+                        '{where}: "{name}" is listed twice, as "{first}" and as "{second}". Keep '
+                        "one.",
+                        where=table.where(row),
+                        name=name,
+                        first=pairs[name],
+                        second=new,
+                    )
                 )
     if not pairs:
-        raise InputError(f"{path} lists no name to replace.")
+        raise InputError(gettext("{file} lists no name to replace.", file=path))
     return pairs
 
 
@@ -53,8 +64,11 @@ def _pairs(table: Table) -> Iterator[tuple[Row, str, str]]:
     named = _named_columns(cells[top])
     if named is None and len(used) != 2:
         raise InputError(
-            f"{table.source}: expected two columns, a name and what stands for it. "
-            'Among more, call those two "nome" and "sostituto".'
+            gettext(
+                "{source}: expected two columns, a name and what stands for it. Among "
+                'more, call those two "nome" and "sostituto".',
+                source=table.source,
+            )
         )
     old, new = named or (0, 1)
     for at in range(top + 1 if named else 0, len(rows)):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...inference.errors import InputError
+from ...inference.message import Message, gettext, ngettext
 from ...inference.repertoires import fold
 from ...records import as_text, is_blank
 from ..alignment import skeleton
@@ -24,15 +25,18 @@ class RawRecord:
 
     text: str
     question: str = ""
+    question_field: str = "domanda"
     fields: dict[str, Any] = field(default_factory=dict)
     pieces: list[str] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
     rows: list[dict[str, Any]] = field(default_factory=list)  # each piece's other cells
-    question_field: str = "domanda"
 
 
 def table_records(table: Table) -> Iterator[RawRecord]:
-    """One row a span, with the text on a record's first row, or one row a text, with lists."""
+    """Reads the records of a table that was coded by hand.
+
+    It has one row a span, with the text on a record's first row, or one row a text, with lists.
+    """
     text_at, span_at, label_at = (
         required_column(table, names) for names in (TEXT_NAMES, SPAN_NAMES, LABEL_NAMES)
     )
@@ -50,12 +54,17 @@ def table_records(table: Table) -> Iterator[RawRecord]:
         if record is None or (text.strip() and not _continues(record, text, piece)):
             if record is not None:
                 yield record
-            record = RawRecord(text, question, sheet | fields, question_field=asked)
+            record = RawRecord(text, question, asked, sheet | fields)
         if label.startswith("["):
             pieces, labels = (_list(cell, table.where(row)) for cell in (piece, label))
             if len(pieces) != len(labels):
                 raise InputError(
-                    f"{table.where(row)}: {len(pieces)} spans and {len(labels)} labels."
+                    gettext(
+                        "{where}: there are {spans} and {labels}. Give each span one label.",
+                        where=table.where(row),
+                        spans=ngettext("{count:,} span", "{count:,} spans", len(pieces)),
+                        labels=ngettext("{count:,} label", "{count:,} labels", len(labels)),
+                    )
                 )
             record.pieces, record.labels, record.rows = pieces, labels, []
             yield record
@@ -80,7 +89,7 @@ def _continues(record: RawRecord, text: str, piece: str) -> bool:
 
 
 def share_cells(raw: RawRecord) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    """The record's fields, which are its first row's, and each piece's themes and own fields."""
+    """Gives a record its first row's fields, and each piece its themes and its own fields."""
     themed = [name for name in raw.fields if raw.rows and fold(name) in THEME_NAMES]
     fields = {name: cell for name, cell in raw.fields.items() if name not in themed}
     spans: list[dict[str, Any]] = [{} for _ in raw.pieces]
@@ -95,13 +104,16 @@ def share_cells(raw: RawRecord) -> tuple[dict[str, Any], list[dict[str, Any]]]:
 
 
 def required_column(table: Table, names: Sequence[str]) -> int:
+    """Finds the column that has one of these names, and refuses a table with none."""
     if (index := table.find(names)) is None:
         raise missing_column(table.source, table.columns, names, "")
     return index
 
 
-def _list(cell: str, where: str) -> list[str]:
+def _list(cell: str, where: Message | str) -> list[str]:
     try:
         return [as_text(item) for item in ast.literal_eval(cell)]
     except (ValueError, SyntaxError, TypeError):
-        raise InputError(f"{where}: expected a list such as ['one', 'two'].") from None
+        raise InputError(
+            gettext("{where}: expected a list such as ['one', 'two'].", where=where)
+        ) from None

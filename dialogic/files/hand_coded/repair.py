@@ -22,7 +22,10 @@ class Repair(NamedTuple):
 
 
 def repair(text: str, pieces: Sequence[str], labels: Sequence[str | None]) -> Repair:
-    """The text is kept where the pieces cover it, and otherwise rebuilt as their union."""
+    """Turns the pieces that a coder typed into spans that partition the text.
+
+    The text is kept where the pieces cover it, and otherwise rebuilt as their union.
+    """
     if (starts := exact_starts(text, pieces)) is not None:
         return Repair(text, _labelled(partition(text, starts), labels), EXACT)
 

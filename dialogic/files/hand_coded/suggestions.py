@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, cast
 
+from ...inference.message import Option, gettext
 from ...inference.repertoires import fold
 from ...inference.spans import LabelledSpan
 from ...notices import warn
@@ -21,21 +22,30 @@ _SIGNS = {
 
 
 def warn_if_suggested(tables: Iterable[Table]) -> None:
+    """Warns if a table has a column that a model's output would have."""
     signs = ((table, name) for table in tables for name in table.columns if fold(name) in _SIGNS)
     if found := next(signs, None):
         table, name = found
         warn(
-            f'{table.source} has a column "{name}", so its labels may be a model\'s. They are read '
-            "as a person's, and count as checked. To read them as suggestions, run "
-            "`dialogic convert --as-suggestions` on it first.",
-            code="labels_may_be_suggested",
-            file=table.facts["file"],
-            column=name,
+            gettext(
+                '{source} has a column "{column}", so its labels may be a model\'s. They '
+                "are read as a person's, and count as checked.",
+                source=table.source,
+                column=name,
+            ),
+            gettext(
+                "To read them as suggestions, run `dialogic convert {option}` on it first.",
+                option=Option("as_suggestions"),
+            ),
+            gettext("To start from new suggestions, use a file with the texts alone."),
         )
 
 
 def as_suggestions(record: Record) -> Record:
-    """A copy in which the labels that answer no suggestion are unchecked, with the lab's scores."""
+    """Copies a record, with each label that answers no suggestion turned into one.
+
+    Such a label becomes unchecked, and takes the score that the lab's tool listed for it.
+    """
     if all(suggestion_of(span) or not is_checked(span) for span in record.spans):
         return record
     spans = [

@@ -35,7 +35,7 @@ class Selection:
 
 
 def fitted(text: str, selections: Iterable[Selection], losses: Losses) -> list[Selection]:
-    """Those that hold some of the text, without their outer white space."""
+    """Trims selections to the text and of outer white space, and drops those left empty."""
     inside = []
     for selection in selections:
         start, end = selection.range
@@ -52,8 +52,10 @@ def fitted(text: str, selections: Iterable[Selection], losses: Losses) -> list[S
 
 
 def partitioned(text: str, selections: Sequence[Selection], losses: Losses) -> list[Selection]:
-    """Repertoires make the spans. Other selections cut only what no repertoire covers, and give
-    their themes, notes and fields to each span that they touch. `selections` go from old to new.
+    """Turns selections, given from old to new, into pieces that partition the text.
+
+    Repertoires make the spans. Other selections cut only what no repertoire covers, and give their
+    themes, notes and fields to each span that they touch.
     """
     pieces = list(_pieces(text, selections))
     starts, ends = [piece.start for piece in pieces], [piece.end for piece in pieces]

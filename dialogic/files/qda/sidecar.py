@@ -42,7 +42,10 @@ class Sidecar:
 
     @classmethod
     def of(cls, record: Record, shown: Callable[[bool], Collection[str]]) -> "Sidecar":
-        """`shown` names the other keys that the tool holds, for a checked or unchecked span."""
+        """Takes from a record what the other tool has no place for.
+
+        `shown` names the other keys that the tool holds, for a checked or unchecked span.
+        """
         spans = []
         for span in record.spans:
             if (trimmed := trim(record.text, span["start"], span["end"])) is None:
@@ -67,7 +70,7 @@ class Sidecar:
 
     @classmethod
     def from_json(cls, stored: object) -> "Sidecar | None":
-        """None where it is damaged, or of a later format."""
+        """Reads a stored sidecar. Gives None where it is damaged, or of a later format."""
         match stored:
             case {
                 "format": 1,
@@ -90,11 +93,12 @@ class Sidecar:
         return [name for name in self.hints.get(hint, ()) if isinstance(name, str)]
 
     def storable(self, text: str) -> str:
-        """With U+FFFD for each NUL or half of an emoji, which the sidecar holds instead."""
+        """Puts U+FFFD for each NUL or half of an emoji, and remembers what stood there."""
         self.hints["halves"] = [[each.start(), ord(each[0])] for each in _UNSTORABLE.finditer(text)]
         return _UNSTORABLE.sub("\ufffd", text)
 
     def restored(self, text: str) -> str:
+        """Puts back the characters that `storable` took out."""
         if "halves" not in self.hints:
             return text
         characters = list(text)
@@ -106,6 +110,7 @@ class Sidecar:
         return "".join(characters)
 
     def fits(self, text: str) -> bool:
+        """Tells whether a text is the one that was exported."""
         return (len(text), checksum(text)) == (self.length, self.checksum)
 
     def follow_edit(self, text: str, selections: Sequence[Selection]) -> bool:
@@ -129,7 +134,7 @@ class Sidecar:
         return len(edited) <= 1
 
     def find_spans(self, text: str, selections: Sequence[Selection]) -> dict[Range, Exported]:
-        """The exported spans, by where they now are."""
+        """Finds the exported spans again, and gives them by where they now are."""
         if self.fits(text):
             return {(span.start, span.end): span for span in self.spans}
         labels: dict[Range, set[str | None]] = {}
@@ -152,7 +157,7 @@ class Sidecar:
         }
 
     def moved_audit(self, text: str, found: Mapping[Range, Exported]) -> Audit | None:
-        """None where an edit of the text has lost one of its edges."""
+        """Fits the model's coding to the text. Gives None if an edit lost one of its edges."""
         if self.audit is None or self.fits(text):
             return self.audit
         starts = {span.start: start for (start, _), span in found.items()}
@@ -169,7 +174,7 @@ class Sidecar:
 
 
 def checksum(text: str) -> int:
-    """Enough to notice an edit, and too short to give away a name that was edited out."""
+    """Sums a text up in 16 bits: enough to notice an edit, too few to give a name away."""
     return zlib.crc32(text.encode(errors="surrogatepass")) & 0xFFFF
 
 

@@ -11,11 +11,12 @@ _STAND_IN = re.compile("_x([0-9A-F]{4})_")
 
 
 def content(text: str) -> str:
+    """Escapes a text to stand between XML tags."""
     return escape(with_stand_ins(text), {"\r": "&#13;"})  # a parser would read it as \n
 
 
 def attribute(text: str) -> str:
-    """With its quotes."""
+    """Escapes a text as an XML attribute's value, with its quotes."""
     return quoteattr(with_stand_ins(text))
 
 
@@ -28,7 +29,7 @@ def with_stand_ins(text: str) -> str:
 
 
 def in_strings(change: Callable[[str], str], value: Any) -> Any:
-    """A JSON value with each of its strings changed, its keys too."""
+    """Copies a JSON value with each of its strings changed, its keys too."""
     if isinstance(value, dict):
         return {in_strings(change, key): in_strings(change, each) for key, each in value.items()}
     if isinstance(value, list | tuple):

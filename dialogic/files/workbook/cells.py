@@ -21,7 +21,7 @@ _INNER_ESCAPE = re.compile(r"""([,;\t\r\n])'(?=(?:['"]|[^\S\t\r\n])*[=+\-@])""")
 
 
 def join_themes(themes: Iterable[str]) -> str:
-    """A theme that holds a semicolon goes in quotation marks, as in a .csv."""
+    """Joins themes with semicolons. One that holds a semicolon goes in quotation marks."""
     return "; ".join(
         '"' + each.replace('"', '""') + '"' if ";" in each or each.startswith('"') else each
         for each in themes
@@ -29,6 +29,7 @@ def join_themes(themes: Iterable[str]) -> str:
 
 
 def split_themes(cell: str) -> list[str]:
+    """Reads the themes in a cell, as `join_themes` wrote them or an analyst typed them."""
     themes = (
         match[1].replace('""', '"') if re.search('[;"]', match[1] or "") else match[0].strip()
         for match in _THEME.finditer(cell)
@@ -37,7 +38,7 @@ def split_themes(cell: str) -> list[str]:
 
 
 def read_number(cell: Any) -> float | None:
-    """With a decimal point or comma, or as a percentage."""
+    """Reads a number with a decimal point or comma, or a percentage. Anything else is None."""
     if type(cell) in (int, float):
         return cell
     text = as_text(cell).strip().replace(",", ".")
@@ -58,7 +59,10 @@ def _alternative(label: str, percent: int, language: str) -> str:
 
 
 def split_alternatives(cell: str, labels: Sequence[str]) -> list[Suggestion]:
-    """Ours, as in "sancire 11%; causa 4%", or the lab's, with a colon and a line each."""
+    """Reads a cell's labels with their scores.
+
+    They are ours, as in "sancire 11%; causa 4%", or the lab's, with a colon and a line each.
+    """
     return [
         Suggestion(
             label=find_label(name, tuple(labels)) or name.strip(),
@@ -69,6 +73,7 @@ def split_alternatives(cell: str, labels: Sequence[str]) -> list[Suggestion]:
 
 
 def join_audit(audit: Audit, language: str) -> str:
+    """Spells the model's coding of a sampled record, as in "0-12 sancire; 13-30 causa"."""
     parts = (
         f"{each['start']}-{each['end']} {label_name(each['label'], language)}"
         for each in audit["spans"]
@@ -85,7 +90,10 @@ def split_audit(cell: str, labels: Sequence[str]) -> Audit | None:
 
 
 def escape_inner_formulas(text: str, delimiter: str) -> str:
-    """After our own delimiter, an apostrophe is added only to keep one that is there."""
+    """Puts an apostrophe before what could start a formula after a delimiter in a text.
+
+    After our own delimiter, an apostrophe is added only to keep one that is there.
+    """
     return _INNER_FORMULA.sub(
         lambda match: match[1] + "'" * (match[1] != delimiter or match[2] == "'"), text
     )

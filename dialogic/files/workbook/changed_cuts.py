@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from .hidden_sheet import RowTrace, Trace
+from .hidden_sheet import HiddenRecord, HiddenRow
 from .locate_rows import Placement
 from .rows import ReviewRow
 
 
 def recut_rows(
-    rows: Sequence[ReviewRow], placement: Placement, trace: Trace | None, as_written: bool
-) -> tuple[set[ReviewRow], dict[ReviewRow, RowTrace]]:
-    """The rows with new cuts, and what we wrote for each of the others."""
+    rows: Sequence[ReviewRow], placement: Placement, hidden: HiddenRecord | None, as_written: bool
+) -> tuple[set[ReviewRow], dict[ReviewRow, HiddenRow]]:
+    """Finds the rows with new cuts, and what we wrote for each of the others."""
     placed = [(start, end, row) for start, end, row in placement.parts if row is not None]
-    written = trace.rows if trace else []
-    known: dict[ReviewRow, RowTrace] = {}
+    written = hidden.rows if hidden else []
+    known: dict[ReviewRow, HiddenRow] = {}
     if as_written:
         places = {(at.start, at.end): at for at in written}
         known = {row: places[start, end] for start, end, row in placed if (start, end) in places}
@@ -29,7 +29,7 @@ def recut_rows(
 
 
 def _by_position(
-    rows: Sequence[ReviewRow], placement: Placement, written: Sequence[RowTrace]
+    rows: Sequence[ReviewRow], placement: Placement, written: Sequence[HiddenRow]
 ) -> set[ReviewRow]:
     """A row with no position of its own was split off. Where one is missing, two were joined."""
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from ...atomic import atomic_path
 from ...inference.errors import InputError
+from ...inference.message import gettext
 from ...provenance import Provenance
 from ...records import Record
 from ..tables.cells import escape_formula
@@ -32,6 +33,8 @@ class _DecimalComma(float):
 def write_delimited(
     path: Path, records: Callable[[], Iterable[Record]], info: Provenance, delimiter: str
 ) -> None:
+    """Writes one row a span. It calls `records` twice: for the columns, then for the rows."""
+
     def cell(value: Any) -> Any:
         if isinstance(value, dict | list):
             value = json.dumps(value, ensure_ascii=False)
@@ -51,16 +54,16 @@ def write_delimited(
             writer.writerow(map(cell, [*columns.headers(info.language), VERSION_HEADER]))
             for number, record in enumerate(records(), 1):
                 version = cell(_version(record))
-                for _, cells in record_rows(
-                    number, record, columns.fields, info, False, columns.extras, columns.apart
-                ):
+                for _, cells in record_rows(number, record, columns, info, fit_cells=False):
                     writer.writerow([*map(cell, cells), version])
     except UnicodeEncodeError:
         raise InputError(
-            f"Record {number} holds half of an emoji, which {path.suffix} cannot store. "
-            "Write .xlsx or .jsonl instead.",
-            code="half_emoji",
-            record=number,
+            gettext(
+                "Record {number} holds half of an emoji, which {suffix} cannot store. "
+                "Choose .xlsx or .jsonl instead.",
+                number=number,
+                suffix=path.suffix,
+            )
         ) from None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...records import as_text, is_blank
-from .hidden_sheet import RowTrace, Trace, restore, unshortened
+from .hidden_sheet import HiddenRecord, HiddenRow, restore, unshortened
 from .invisibles import bare
 from .rows import ReviewRow
 
@@ -13,7 +13,10 @@ _NO_CHANCE = 5  # records of several rows: notes do not fall on so many first ro
 
 
 def lead_row(rows: Sequence[ReviewRow]) -> ReviewRow:
-    """An inserted row has blank cells, and after a sort it may come first."""
+    """Finds a record's first row that was not inserted.
+
+    An inserted row has blank cells, and after a sort it may come first.
+    """
     for row in rows:
         if not row.inserted:
             return row
@@ -21,7 +24,7 @@ def lead_row(rows: Sequence[ReviewRow]) -> ReviewRow:
 
 
 def first_row_columns(records: Mapping[int, Sequence[ReviewRow]]) -> set[str]:
-    """The columns that an analyst filled once a record, on its first row, as with TESTO."""
+    """Finds the columns that an analyst filled only on each record's first row, as TESTO is."""
     open_names = {name for rows in records.values() for name in rows[0].others}
     filled: Counter[str] = Counter()
     of_several: Counter[str] = Counter()
@@ -43,11 +46,11 @@ def first_row_columns(records: Mapping[int, Sequence[ReviewRow]]) -> set[str]:
 
 
 def record_fields(
-    rows: Sequence[ReviewRow], trace: Trace | None, on_first_rows: set[str]
+    rows: Sequence[ReviewRow], hidden: HiddenRecord | None, on_first_rows: set[str]
 ) -> dict[str, Any]:
-    """The record takes its first row's values, unless one is a note on that row alone."""
-    marks = trace.fields if trace else {}
-    original = trace.original if trace else None
+    """Gives a record its first row's values, unless one is a note on that row alone."""
+    marks = hidden.fields if hidden else {}
+    original = hidden.original if hidden else None
     lead, fields = lead_row(rows), {}
     for name, cell in lead.others.items():
         if original is not None and name in marks:
@@ -64,9 +67,9 @@ def record_fields(
 
 
 def span_fields(
-    row: ReviewRow, lead: ReviewRow, shared: Mapping[str, Any], written: RowTrace | None
+    row: ReviewRow, lead: ReviewRow, shared: Mapping[str, Any], written: HiddenRow | None
 ) -> dict[str, Any]:
-    """The row's cells that differ from the record's."""
+    """Gives a span those cells of its row that differ from its record's."""
     cells = {name: cell for name, cell in row.spans_fields.items() if not is_blank(cell)}
     if row.others != lead.others or not row.others.keys() <= shared.keys():
         for name, cell in row.others.items():

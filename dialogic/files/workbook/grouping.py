@@ -5,33 +5,36 @@ from itertools import pairwise
 from operator import attrgetter
 
 from ...inference.errors import InputError
+from ...inference.message import gettext
 from ...records import as_text, is_blank
 from ..alignment import skeleton
 from ..tables.cell_limits import SHORTENED
-from .hidden_sheet import Trace, unshortened
+from .hidden_sheet import HiddenRecord, unshortened
 from .invisibles import bare, checksum, with_runs
 from .rows import ReviewRow
 
 
 def group_rows(
-    rows: Sequence[ReviewRow], traces: Mapping[int, Trace]
+    rows: Sequence[ReviewRow], hidden_records: Mapping[int, HiddenRecord]
 ) -> dict[int, list[ReviewRow]]:
-    """By record, in order. A row that shares its position with another counts as inserted."""
+    """Sorts rows by record and position. One that repeats a position counts as inserted."""
     records: dict[int, list[ReviewRow]] = {}
     for row in rows:
         if row.record is not None:
             records.setdefault(row.record, []).append(row)
-    if traces:
-        for number in records.keys() - traces.keys():
+    if hidden_records:
+        for number in records.keys() - hidden_records.keys():
             if all(is_blank(row.cells["text"]) for row in records[number]):
-                row = records[number][0]
+                where = records[number][0].where
                 raise InputError(
-                    f"{row.where}: this file has no record {number}.",
-                    code="bad_record_number",
-                    **row.facts,
+                    gettext(
+                        '{where}: "{value}" in RECORD is not the number of a text in this file.',
+                        where=where,
+                        value=str(number),
+                    )
                 )
     if any(row.record is None for row in rows):
-        _adopt(rows, records, traces)
+        _adopt(rows, records, hidden_records)
     for grouped in records.values():
         grouped.sort(key=attrgetter("position"))
         if len(grouped) > 1:
@@ -40,20 +43,20 @@ def group_rows(
     return dict(sorted(records.items()))
 
 
-def record_text(rows: Sequence[ReviewRow], trace: Trace | None) -> tuple[str, bool]:
-    """The text as the sheet has it now, and whether it is known to be as we wrote it."""
+def record_text(rows: Sequence[ReviewRow], hidden: HiddenRecord | None) -> tuple[str, bool]:
+    """Gives a record's text as the sheet has it now, and whether it is surely as we wrote it."""
     shown = [text for row in rows if (text := as_text(row.cells["text"])).strip()]
-    if trace is not None and len(shown) > 1:  # it was copied down, and then one copy was edited
-        shown.sort(key=lambda text: checksum(text) == trace.text[0])
+    if hidden is not None and len(shown) > 1:  # it was copied down, and then one copy was edited
+        shown.sort(key=lambda text: checksum(text) == hidden.text[0])
     text = shown[0] if shown else ""
     if not text or (text.endswith(SHORTENED) and _is_start(text, rows)):
-        text = _from_rows(rows, trace) or as_text(rows[0].cells["text"])
-        if shown and trace is not None and trace.original is not None:
-            text = _shortened_text(shown[0], text, trace.original.text)
-    if trace is None or checksum(text) != trace.text[0]:
+        text = _from_rows(rows, hidden) or as_text(rows[0].cells["text"])
+        if shown and hidden is not None and hidden.original is not None:
+            text = _shortened_text(shown[0], text, hidden.original.text)
+    if hidden is None or checksum(text) != hidden.text[0]:
         return text, False
-    text = with_runs(text, trace.text[1])
-    return text, len(text) == trace.length
+    text = with_runs(text, hidden.text[1])
+    return text, len(text) == hidden.length
 
 
 def _is_start(text: str, rows: Sequence[ReviewRow]) -> bool:
@@ -70,9 +73,9 @@ def _shortened_text(shown: str, from_rows: str, original: str) -> str:
     return from_rows if seam < 0 else start + from_rows[seam + 50 :]
 
 
-def _from_rows(rows: Sequence[ReviewRow], trace: Trace | None) -> str:
+def _from_rows(rows: Sequence[ReviewRow], hidden: HiddenRecord | None) -> str:
     """Where the first row or the text's column is gone."""
-    written = trace.rows if trace else []
+    written = hidden.rows if hidden else []
     touching = {
         at for at, (one, other) in enumerate(pairwise(written), 2) if one.end == other.start
     }
@@ -83,12 +86,14 @@ def _from_rows(rows: Sequence[ReviewRow], trace: Trace | None) -> str:
 
 
 def _adopt(
-    rows: Sequence[ReviewRow], records: dict[int, list[ReviewRow]], traces: Mapping[int, Trace]
+    rows: Sequence[ReviewRow],
+    records: dict[int, list[ReviewRow]],
+    hidden_records: Mapping[int, HiddenRecord],
 ) -> None:
     """Gives each row with no number its record: the one whose other rows lack its text."""
     letters, lacking = {}, {}
     for number, grouped in records.items():
-        letters[number] = bare(record_text(grouped, traces.get(number))[0])
+        letters[number] = bare(record_text(grouped, hidden_records.get(number))[0])
         if (short := len(letters[number]) - sum(len(bare(row.piece)) for row in grouped)) > 0:
             lacking[number] = short
     above = None
@@ -102,10 +107,11 @@ def _adopt(
                 owners = [above] if fits or textless else []
             if len(owners) != 1:
                 raise InputError(
-                    f"{row.where}: cannot tell which text this row belongs to. "
-                    "Type its number in RECORD.",
-                    code="review_orphan_row",
-                    **row.facts,
+                    gettext(
+                        "{where}: cannot tell which text this row belongs to. Type its number in "
+                        "RECORD.",
+                        where=row.where,
+                    )
                 )
             row.record = owners[0]
             lacking[row.record] = lacking.get(row.record, 0) - len(piece)

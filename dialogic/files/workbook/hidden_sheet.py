@@ -1,36 +1,36 @@
 """The workbook's hidden sheet: what it takes to read the cells back exactly, and no copy of them.
 
-Format 1 kept every record whole. It is read into the same traces, so that what an analyst removed
+Format 1 kept every record whole. It is read into the same form, so that what an analyst removed
 from its visible sheet stays removed too.
 """
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ...inference.errors import InputError
+from ...inference.message import Message, gettext
 from ...provenance import Provenance
 from ...records import Record, as_text
 from ..tables.cell_limits import CELL_UNITS, SHORTENED, fitting_length, fitting_units, plain_value
+from ..tables.cells import Sheet
 from .cells import read_number
 from .invisibles import bare, checksum, fragile_runs, with_runs
 from .layout import REVIEW_FORMAT, Columns, cell_pieces, suggestion_of
 
-if TYPE_CHECKING:
-    from ..tables.cells import Sheet
-
 # Of a cell that may not read back as it was: its checksum, fragile runs, and 1 if it is JSON.
 Mark = Sequence[Any]
-Originals = dict[int, Record]
 
 _ENTRIES_A_ROW = 50
 NOTE = ""  # among the marks of a span's fields, where no column has this name
 
 
-class RowTrace(NamedTuple):
+class HiddenRow(NamedTuple):
+    """What a workbook remembers of a row. It is stored by position, so the order is fixed."""
+
     start: int
     end: int
     continues: int  # 1 if the span was too long for a cell, and began in the row above
@@ -41,12 +41,12 @@ class RowTrace(NamedTuple):
 
 
 @dataclass(slots=True)
-class Trace:
+class HiddenRecord:
     """What a workbook remembers of a record."""
 
     length: int
     text: Mark
-    rows: list[RowTrace]
+    rows: list[HiddenRow]
     question_field: str | None
     question: int  # the first record with the same question, or 0 if there is none
     fields: dict[str, Mark | None]  # those that the record had, in order
@@ -59,10 +59,11 @@ class HiddenSheet:
     info: Provenance = field(default_factory=Provenance)
     names: dict[str, str] = field(default_factory=dict)  # each header's field
     extras: Sequence[str] = ()  # which of EXTRA_HEADERS were written
-    traces: dict[int, Trace] = field(default_factory=dict)
+    records: dict[int, HiddenRecord] = field(default_factory=dict)
 
 
 def mark_of(value: Any) -> Mark | None:
+    """Notes what it takes to read a value back from its cell, or None if nothing is needed."""
     text = value if type(value) is str else plain_value(value)
     if not isinstance(text, str):
         return None
@@ -72,7 +73,7 @@ def mark_of(value: Any) -> Mark | None:
 
 
 def restore(cell: Any, mark: Mark | None) -> Any:
-    """The value that was written to a cell. An edited cell stays as it is."""
+    """Gives back the value that was written to a cell. An edited cell stays as it is."""
     if mark is None:
         return cell
     written, runs, is_json = mark
@@ -85,7 +86,7 @@ def restore(cell: Any, mark: Mark | None) -> Any:
 
 
 def unshortened(cell: Any, value: Any) -> Any:
-    """Format 1 showed only the start of a long value. If that is untouched, so is the rest."""
+    """Gives the whole of a long value whose start, all that format 1 showed, is untouched."""
     if isinstance(cell, str) and cell.endswith(SHORTENED):
         whole = as_text(plain_value(value))
         if bare(cell) == bare(whole[: fitting_units(whole)] + SHORTENED):
@@ -93,18 +94,18 @@ def unshortened(cell: Any, value: Any) -> Any:
     return cell
 
 
-def hidden_rows(
+def hidden_cells(
     records: Sequence[Record], columns: Columns, info: Provenance
 ) -> Iterator[list[str]]:
-    """A row of ASCII JSON about the file, and then the records' entries, several to a row."""
+    """Builds the hidden sheet: a row of ASCII JSON about the file, then rows of records."""
     layouts: dict[tuple[str | None, ...], int] = {}  # the question's field, then all fields
     questions: dict[str, int] = {}
     entries = []
     for number, record in enumerate(records, 1):
-        trace = _trace(record, number, questions, fitting_length)
+        hidden = _hidden_record(record, number, questions, fitting_length)
         layout = layouts.setdefault((record.question_field, *record.fields), len(layouts))
-        marks = [[at, *mark] for at, mark in enumerate(trace.fields.values()) if mark]
-        entries.append([trace.length, trace.text, trace.rows, layout, trace.question, marks])
+        marks = [[at, *mark] for at, mark in enumerate(hidden.fields.values()) if mark]
+        entries.append([hidden.length, hidden.text, hidden.rows, layout, hidden.question, marks])
     names = list(dict.fromkeys(name for layout in layouts for name in layout))
     numbers = {name: at for at, name in enumerate(names)}
     about = {
@@ -124,7 +125,8 @@ def hidden_rows(
         yield [line[start : start + CELL_UNITS] for start in range(0, len(line), CELL_UNITS)]
 
 
-def read_hidden(path: Path, sheet: "Sheet") -> HiddenSheet:
+def read_hidden(path: Path, sheet: Sheet) -> HiddenSheet:
+    """Reads a workbook's hidden sheet, of either format, and refuses a damaged one."""
     try:
         about, *entries = _entries(sheet)
         version = check_version(path, about["format_version"])
@@ -132,50 +134,58 @@ def read_hidden(path: Path, sheet: "Sheet") -> HiddenSheet:
         columns = [*about["columns"].items(), *about.get("span_columns", {}).items()]
         names = {header: name for name, header in columns}
         if version == 1:
-            traces = traces_of({at: Record(**entry) for at, entry in enumerate(entries, 1)})
+            hidden_records = _from_format_1([Record(**entry) for entry in entries])
         else:
             layouts = [[about["names"][at] for at in layout] for layout in about["layouts"]]
-            traces = {at: _read_trace(entry, layouts) for at, entry in enumerate(entries, 1)}
-        return HiddenSheet(version, Provenance(**given), names, about.get("extras", ()), traces)
+            hidden_records = {
+                at: _read_record(entry, layouts) for at, entry in enumerate(entries, 1)
+            }
+        return HiddenSheet(
+            version, Provenance(**given), names, about.get("extras", ()), hidden_records
+        )
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise InputError(
-            f'{path}: the hidden sheet "{sheet.name}" is damaged. Copy the coding sheet into a '
-            "new workbook, and read that.",
-            code="hidden_sheet_damaged",
-            file=path.name,
+            gettext(
+                "The hidden sheet of {file} is damaged. Copy the Coding sheet into a new "
+                "workbook, and use that.",
+                file=path,
+            )
         ) from None
 
 
-def traces_of(originals: Originals) -> dict[int, Trace]:
-    """Of the records that a workbook of format 1 keeps."""
+def _from_format_1(originals: Sequence[Record]) -> dict[int, HiddenRecord]:
     questions: dict[str, int] = {}
-    traces = {}
-    for number, record in originals.items():
-        traces[number] = _trace(record, number, questions, fitting_units)
-        traces[number].original = record
-    return traces
+    return {
+        number: replace(_hidden_record(record, number, questions, fitting_units), original=record)
+        for number, record in enumerate(originals, 1)
+    }
 
 
-def check_version(source: Path | str, version: Any) -> int:
+def check_version(source: Path | Message | str, version: Any) -> int:
+    """Gives a file's format as a number, and refuses one from a later release."""
     if (number := read_number(version)) is None or number > REVIEW_FORMAT:
         raise InputError(
-            f"{source} has format version {version}, and this release reads up to "
-            f"{REVIEW_FORMAT}. Upgrade dialogic.",
-            code="newer_review",
+            gettext(
+                "{source} has format version {version}, and this release reads up to "
+                "{known}. Upgrade dialogic.",
+                source=source,
+                version=version,
+                known=REVIEW_FORMAT,
+            )
         )
     return int(number)
 
 
-def _entries(sheet: "Sheet") -> list[Any]:
+def _entries(sheet: Sheet) -> list[Any]:
     lines = ("".join(map(as_text, row.cells)) for row in sheet.rows)
     return json.loads(f"[{','.join(lines)}]")
 
 
-def _trace(
+def _hidden_record(
     record: Record, number: int, questions: dict[str, int], fitting: Callable[[str], int]
-) -> Trace:
+) -> HiddenRecord:
     text, rows = record.text, []
     for span in record.spans:
         suggestion = suggestion_of(span)
@@ -187,20 +197,22 @@ def _trace(
             marks = {name: mark for name, value in cells.items() if (mark := mark_of(value))}
         continues = 0
         for start, end in cell_pieces(text, span["start"], span["end"], fitting):
-            rows.append(RowTrace(start, end, continues, label, score, others, marks))
+            rows.append(HiddenRow(start, end, continues, label, score, others, marks))
             continues = 1
     question = questions.setdefault(wording, number) if (wording := record.question) else 0
     marked = {name: mark_of(value) for name, value in record.fields.items()}
     if not isinstance(asked := record.fields.get(record.question_field or ""), str | None):
         marked[record.question_field or ""] = [checksum(str(asked)), [], 1]  # its cell is text
     mark = [checksum(text), fragile_runs(text), 0]
-    return Trace(len(text), mark, rows, record.question_field, question, marked)
+    return HiddenRecord(len(text), mark, rows, record.question_field, question, marked)
 
 
-def _read_trace(entry: Sequence[Any], layouts: Sequence[Sequence[str]]) -> Trace:
+def _read_record(entry: Sequence[Any], layouts: Sequence[Sequence[str]]) -> HiddenRecord:
     length, text, rows, layout, question, marks = entry
     question_field, *names = layouts[layout]
     marked: dict[str, Mark | None] = dict.fromkeys(names)
     for at, *mark in marks:
         marked[names[at]] = mark
-    return Trace(length, text, [RowTrace(*row) for row in rows], question_field, question, marked)
+    return HiddenRecord(
+        length, text, [HiddenRow(*row) for row in rows], question_field, question, marked
+    )

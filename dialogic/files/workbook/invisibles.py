@@ -12,18 +12,18 @@ _FRAGILE_RUN = re.compile(rf"{_INVISIBLE}(?:{_INVISIBLE}+|(?<! )|(?<=\A )|\Z)")
 
 
 def bare(text: str) -> str:
-    """The characters that any spreadsheet keeps."""
+    """Leaves only the characters that any spreadsheet keeps."""
     text = text.replace(" ", "").replace("\n", "").replace("\xa0", "")  # the usual ones, quickly
     return text if text.isprintable() and "\ufffd" not in text else _RUN.sub("", text)
 
 
 def checksum(text: str) -> int:
-    """Tells an edited cell from a saved one. At 16 bits, it cannot tell what the cell held."""
+    """Sums a text up in 16 bits: enough to notice an edit, too few to tell what it held."""
     return zlib.crc32(bare(text).encode()) & 0xFFFF
 
 
 def fragile_runs(text: str) -> list[tuple[int, str]]:
-    """Every run of such characters, but for one space between words."""
+    """Finds the runs of characters that a spreadsheet may change: all but a space between words."""
     if text.isprintable() and "\ufffd" not in text and "  " not in f" {text} ":
         return []
     runs, visible, last = [], 0, 0
@@ -36,7 +36,7 @@ def fragile_runs(text: str) -> list[tuple[int, str]]:
 
 
 def with_runs(text: str, runs: Runs) -> str:
-    """A cell's text, with these runs for what a spreadsheet made of them."""
+    """Puts these runs back in a cell's text, in place of what a spreadsheet made of them."""
     if not runs or dict(runs) == dict(fragile_runs(text)):
         return text
     found, removed = {}, 0

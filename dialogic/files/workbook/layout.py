@@ -1,7 +1,7 @@
 """The columns of a review file, and the rows that a record becomes."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -59,18 +59,17 @@ _OPTIONAL_KEYS = {*EXTRA_HEADERS, "fields"}
 _REPEATED_CODING = 2_000  # characters
 
 
-def headers(language: str) -> list[str]:
-    return [names[LANGUAGES.index(language)] for names in HEADERS.values()]
-
-
 def question_field(others: Collection[str]) -> str:
-    """Its name beside these fields, where a file does not say. A survey's is `question`."""
+    """Names the question's field beside these others, where a file does not say.
+
+    A survey's or a transcript's is `question`.
+    """
     taken = any(name in others for name in (QUESTION_FIELD, "respondent", "speaker"))
     return free_name("question", others) if taken else QUESTION_FIELD
 
 
 def is_reserved(header: str) -> bool:
-    """Whether a column of this name would be read as one of ours."""
+    """Tells whether a column of this name would be read as one of ours."""
     return (
         fold(header) in _FOLDED
         or header in _EXTRAS
@@ -89,6 +88,7 @@ class Columns:
 
     @classmethod
     def of(cls, records: Iterable[Record], language: str = "it") -> "Columns":
+        """Works out the columns that these records need."""
         names: dict[str, None] = {}
         of_spans: dict[str, None] = {}
         used: set[str] = set()
@@ -120,8 +120,9 @@ class Columns:
         )
 
     def headers(self, language: str) -> list[str]:
-        extras = (EXTRA_HEADERS[key][LANGUAGES.index(language)] for key in self.extras)
-        return [*headers(language), *extras, *self.fields.values(), *self.apart.values()]
+        ours = [*HEADERS.values(), *(EXTRA_HEADERS[key] for key in self.extras)]
+        at = LANGUAGES.index(language)
+        return [*(names[at] for names in ours), *self.fields.values(), *self.apart.values()]
 
 
 def _one_column_tells(record: Record, name: str) -> bool:
@@ -154,7 +155,7 @@ def _free_headers(names: Iterable[str]) -> dict[str, str]:
 
 
 def suggestion_of(span: Mapping[str, Any]) -> Mapping[str, Any]:
-    """The model's label and score for a span, also after an analyst has changed the label."""
+    """Gives the model's label and score for a span, also after an analyst changed the label."""
     if "score" in span and "suggestion" not in span:
         return span
     if span.get("label") and not is_checked(cast(LabelledSpan, span)):
@@ -163,7 +164,7 @@ def suggestion_of(span: Mapping[str, Any]) -> Mapping[str, Any]:
 
 
 def persons_work(span: LabelledSpan) -> list[tuple[str, object]]:
-    """What a person put into a span, and no model would give again."""
+    """Lists what a person put into a span, and no model would give again."""
     work = [(key, span.get(key)) for key in _PERSONS_KEYS if span.get(key)]
     return [*work, ("label", span["label"])] if is_checked(span) else work
 
@@ -171,7 +172,7 @@ def persons_work(span: LabelledSpan) -> list[tuple[str, object]]:
 def cell_pieces(
     text: str, start: int, end: int, fitting: Callable[[str], int] = fitting_length
 ) -> list[tuple[int, int]]:
-    """A span in parts that fit in a cell, cut between words where it can be."""
+    """Cuts a span into parts that fit in a cell, between words where it can."""
     pieces = []
     while end - start > CELL_LINE_FEEDS:
         if (stop := start + fitting(text[start : min(end, start + CELL_UNITS)])) == end:
@@ -185,17 +186,14 @@ def cell_pieces(
 
 
 def record_rows(
-    number: int,
-    record: Record,
-    others: Iterable[str],
-    info: Provenance,
-    fit_cells: bool,
-    extras: Sequence[str] = (),
-    apart: Collection[str] = (),
+    number: int, record: Record, columns: Columns, info: Provenance, fit_cells: bool
 ) -> Iterator[tuple[LabelledSpan, list[Any]]]:
-    """Each row's span, and its cells: those of HEADERS, `extras`, `others` and `apart`."""
+    """Yields a record's rows, each as its span and its cells in the order of `columns`.
+
+    With `fit_cells`, a span too long for one of Excel's cells takes several rows.
+    """
     language, text = info.language, record.text
-    yes = YES[language]
+    yes, others, apart = YES[language], columns.fields, columns.apart
     shared = [None if name == record.question_field else record.fields.get(name) for name in others]
     coding = "" if record.audit is None else join_audit(record.audit, language)
     position = 0
@@ -226,7 +224,7 @@ def record_rows(
             first = position == 1
             cells = [number, position, record.question if first else "", text if first else ""]
             cells += [text[start:end], *verdict]
-            for key in extras:
+            for key in columns.extras:
                 if key == "audit":  # on every row, so that it outlives a join
                     cells.append(coding if first or len(coding) < _REPEATED_CODING else "")
                 else:

@@ -33,7 +33,10 @@ class Placement:
 
 
 def find_rows(text: str, rows: Sequence[ReviewRow], written: int | None = None) -> Placement:
-    """`rows` are in the order of their positions. `written` is how many there were, if known."""
+    """Finds where each of a record's rows stands in its text.
+
+    `rows` are in the order of their positions. `written` is how many there were, if known.
+    """
     filled = [row for row in rows if row.piece.strip()]
     if (verbatim := _verbatim(text, filled)) is not None:
         return Placement(verbatim)

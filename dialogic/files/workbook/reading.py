@@ -1,20 +1,22 @@
 """Reads a review file back: the texts as the sheet shows them, with the analyst's corrections."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 from ...editing.edits import Edit
 from ...inference.errors import InputError
+from ...inference.message import Message, ngettext
 from ...inference.spans import LabelledSpan
 from ...notices import warn
 from ...records import Record, as_text, complete_span, is_blank
 from ..alignment import skeleton
 from ..tables.table import Table
+from . import row_messages
 from .changed_cuts import recut_rows
 from .fields import first_row_columns, lead_row, record_fields, span_fields
 from .grouping import group_rows, record_text
-from .hidden_sheet import HiddenSheet, RowTrace, Trace, restore, unshortened
+from .hidden_sheet import HiddenRecord, HiddenRow, HiddenSheet, restore, unshortened
 from .invisibles import bare
 from .layout import QUESTION_FIELD, question_field
 from .locate_rows import Part, Placement, find_rows
@@ -22,45 +24,40 @@ from .rows import ReviewRow, review_rows
 from .sampling import fit_audit, read_audit
 from .verdicts import Verdicts, is_marked
 
-if TYPE_CHECKING:
-    pass
-
-
+_Problem = Callable[[ReviewRow], Message]
 _MOST_WARNINGS = 20  # of one kind
-_WARNINGS = {
-    "span_differs": "{span} differs from its text, and the original wording is kept. "
-    "To change the text, edit {text} too.",
-    "text_differs": "{span} differs from the edited {text}, which is the text now. "
-    "Edit {span} too before you share this file.",
-    "text_unheld": "part of the text is in no {span}, and comes back with no label. "
-    "To remove it, edit {text} too.",
-    "row_not_in_text": "this {span} is no longer in {text}, so its row is left out.",
-    "row_deleted": "a row of this record was deleted, so its words are left out of the text. "
-    "They still stand in {text}: edit that too before you share this file.",
-    "question_gone": "the record's first row was deleted, and its question with it.",
-    "sample_unfounded": "the record is marked as in the sample, but the model's coding of it is "
-    "not there. It is left out of the sample.",
-}
 
 
 def restore_records(
     tables: Sequence[Table], hidden: HiddenSheet, labels: Sequence[str]
 ) -> dict[int, Record]:
-    """By their numbers. A .csv has nothing `hidden`, and is read from its cells alone."""
+    """Reads a review's tables as records, by their numbers, and warns of doubtful edits.
+
+    A .csv has nothing `hidden`, and is read from its cells alone.
+    """
     rows = [row for table in tables for row in review_rows(table, hidden)]
-    grouped = group_rows(rows, hidden.traces)
-    file = tables[0].facts["file"] if tables else ""
-    if deleted := len(hidden.traces.keys() - grouped.keys()):
+    grouped = group_rows(rows, hidden.records)
+    source = tables[0].source if tables else ""
+    if deleted := len(hidden.records.keys() - grouped.keys()):
         warn(
-            f"{deleted:,} records have no rows any more, and are left out.",
-            code="records_deleted",
-            file=file,
-            count=deleted,
+            ngettext(
+                "{source}: {count:,} record has no rows any more, and is left out.",
+                "{source}: {count:,} records have no rows any more, and are left out.",
+                deleted,
+                source=source,
+            )
         )
-    reader = _Reader(grouped, hidden.traces, tuple(labels))
+    reader = _Reader(grouped, hidden.records, tuple(labels))
     records = {number: reader.record(number) for number in grouped}
     if unsaid := sum(max(0, count - _MOST_WARNINGS) for count in reader.warned.values()):
-        warn(f"{file}: and {unsaid:,} more such rows.", code="more_rows", file=file, count=unsaid)
+        warn(
+            ngettext(
+                "{source}: and {count:,} more such row.",
+                "{source}: and {count:,} more such rows.",
+                unsaid,
+                source=source,
+            )
+        )
     return records
 
 
@@ -68,32 +65,34 @@ class _Reader:
     def __init__(
         self,
         grouped: Mapping[int, Sequence[ReviewRow]],
-        traces: Mapping[int, Trace],
+        hidden_records: Mapping[int, HiddenRecord],
         labels: tuple[str, ...],
     ) -> None:
-        self.grouped, self.traces, self.verdicts = grouped, traces, Verdicts(labels)
+        self.grouped, self.hidden_records, self.verdicts = grouped, hidden_records, Verdicts(labels)
         self.on_first_rows = first_row_columns(grouped)
-        self.warned: Counter[str] = Counter()
+        self.warned: Counter[_Problem] = Counter()
         self.questions: dict[int, Any] = {}  # as some record that shares each one still shows it
         for number, rows in grouped.items():
-            if number in traces and (cell := _question(rows)) is not None:
-                self.questions.setdefault(traces[number].question, cell)
+            if number in hidden_records and (cell := _question(rows)) is not None:
+                self.questions.setdefault(hidden_records[number].question, cell)
 
     def record(self, number: int) -> Record:
-        rows, trace = self.grouped[number], self.traces.get(number)
-        text, as_written = record_text(rows, trace)
-        record = Record(text, record_fields(rows, trace, self.on_first_rows))
-        self._add_question(record, rows, trace, as_written)
+        rows, hidden = self.grouped[number], self.hidden_records.get(number)
+        text, as_written = record_text(rows, hidden)
+        record = Record(text, record_fields(rows, hidden, self.on_first_rows))
+        self._add_question(record, rows, hidden, as_written)
         record.audit = read_audit(rows, self.verdicts.labels)
         if record.audit is None and rows[0].cells["sample"] and is_marked(rows[0], "sample"):
-            self._warn("sample_unfounded", rows[0])
-        if trace is not None and as_written and _untouched(text, rows, trace):
-            parts = [Part(at.start, at.end, row) for at, row in zip(trace.rows, rows, strict=False)]
-            written, recut = dict(zip(rows, trace.rows, strict=False)), set[ReviewRow]()
+            self._warn(row_messages.sample_unfounded, rows[0])
+        if hidden is not None and as_written and _untouched(text, rows, hidden):
+            parts = [
+                Part(at.start, at.end, row) for at, row in zip(hidden.rows, rows, strict=False)
+            ]
+            written, recut = dict(zip(rows, hidden.rows, strict=False)), set[ReviewRow]()
         else:
-            placement = find_rows(text, rows, len(trace.rows) if trace else None)
-            self._report(text, rows, placement, as_written or trace is None)
-            recut, written = recut_rows(rows, placement, trace, as_written)
+            placement = find_rows(text, rows, len(hidden.rows) if hidden else None)
+            self._report(text, rows, placement, as_written or hidden is None)
+            recut, written = recut_rows(rows, placement, hidden, as_written)
             if not as_written:  # so the numbers may have slipped, and the cells must agree
                 written = {
                     row: at
@@ -105,28 +104,32 @@ class _Reader:
         return record
 
     def _add_question(
-        self, record: Record, rows: Sequence[ReviewRow], trace: Trace | None, as_written: bool
+        self,
+        record: Record,
+        rows: Sequence[ReviewRow],
+        hidden: HiddenRecord | None,
+        as_written: bool,
     ) -> None:
         cell = _question(rows)
-        if trace is None:
+        if hidden is None:
             stamp = as_text(lead_row(rows).cells.get("version")).split(" ", 1)
             if cell is not None:
                 record.question_field = stamp[1] if stamp[1:] else question_field(record.fields)
                 record.fields = {record.question_field: None} | record.fields
                 record.fields[record.question_field] = cell
             return
-        name = trace.question_field or QUESTION_FIELD
-        original = trace.original.question if trace.original else None
-        if cell is None and trace.question and lead_row(rows).position > 1:
+        name = hidden.question_field or QUESTION_FIELD
+        original = hidden.original.question if hidden.original else None
+        if cell is None and hidden.question and lead_row(rows).position > 1:
             has_column = rows[0].has("question")
-            cell = self.questions.get(trace.question, original if as_written else None)
+            cell = self.questions.get(hidden.question, original if as_written else None)
             cell = cell if has_column else None
             if cell is None and has_column:
-                self._warn("question_gone", rows[0])
-        record.question_field = trace.question_field if cell is None else name
-        if cell is not None or (name in trace.fields and rows[0].has("question")):
-            record.fields[name] = restore(unshortened(cell, original), trace.fields.get(name))
-        order = [each for each in trace.fields if each in record.fields]
+                self._warn(row_messages.question_gone, rows[0])
+        record.question_field = hidden.question_field if cell is None else name
+        if cell is not None or (name in hidden.fields and rows[0].has("question")):
+            record.fields[name] = restore(unshortened(cell, original), hidden.fields.get(name))
+        order = [each for each in hidden.fields if each in record.fields]
         record.fields = dict.fromkeys(order) | record.fields
 
     def _spans(
@@ -134,7 +137,7 @@ class _Reader:
         record: Record,
         rows: Sequence[ReviewRow],
         parts: Sequence[Part],
-        written: Mapping[ReviewRow, RowTrace],
+        written: Mapping[ReviewRow, HiddenRow],
         recut: set[ReviewRow],
     ) -> list[LabelledSpan]:
         lead = lead_row(rows)
@@ -143,13 +146,13 @@ class _Reader:
         for start, end, row in parts:
             keys: dict[str, Any] = {"label": None}
             if row is not None:
-                trace = written.get(row)
-                keys = self.verdicts.keys(row, trace)
+                hidden = written.get(row)
+                keys = self.verdicts.keys(row, hidden)
                 if row in recut:
                     keys["cut"] = "person"
-                if fields := span_fields(row, lead, record.fields, trace):
+                if fields := span_fields(row, lead, record.fields, hidden):
                     keys["fields"] = fields
-                if trace is not None and trace.continues and keys == above:
+                if hidden is not None and hidden.continues and keys == above:
                     spans[-1]["end"] = end
                     continue
             spans.append({"start": start, "end": end, **keys})
@@ -169,16 +172,10 @@ class _Reader:
         for row in placement.lost:
             twice = bool(letters := skeleton(row.piece)) and letters in skeleton(text)
             if row.inserted or (twice and as_written):
-                problem = (
-                    "in other rows too" if twice else f"not in the text of record {row.record}"
-                )
                 raise InputError(
-                    f'{row.where}: "{row.piece[:50]}" is {problem}. Correct the span, or delete '
-                    "the row.",
-                    code="review_row_twice" if twice else "review_row_foreign",
-                    **row.facts,
+                    row_messages.in_other_rows(row) if twice else row_messages.not_in_record(row)
                 )
-            self._warn("row_not_in_text", row)
+            self._warn(row_messages.row_not_in_text, row)
         differing = {
             row: None
             for start, end, row in placement.parts
@@ -187,39 +184,37 @@ class _Reader:
             and (row.piece.strip() or not is_blank(row.cells["label"]))
         }
         for row in differing:
-            self._warn("span_differs" if as_written else "text_differs", row)
+            self._warn(row_messages.span_differs if as_written else row_messages.text_differs, row)
         above = rows[0]
         for part in placement.parts:
             if part.row is None:
-                self._warn("text_unheld", above)
+                self._warn(row_messages.text_unheld, above)
             above = part.row or above
         if placement.deleted:
-            self._warn("row_deleted", rows[0])
+            self._warn(row_messages.row_deleted, rows[0])
 
-    def _warn(self, code: str, row: ReviewRow) -> None:
-        self.warned[code] += 1
-        if self.warned[code] <= _MOST_WARNINGS:
-            headers = {"span": row.header("span"), "text": row.header("text")}
-            message = f"{row.where}, cell {row.cell}: {_WARNINGS[code].format(**headers)}"
-            warn(message, code=code, **headers, **row.facts)
+    def _warn(self, problem: _Problem, row: ReviewRow) -> None:
+        self.warned[problem] += 1
+        if self.warned[problem] <= _MOST_WARNINGS:
+            warn(problem(row))
 
 
 def _question(rows: Sequence[ReviewRow]) -> Any:
     return next((cell for row in rows if not is_blank(cell := row.cells["question"])), None)
 
 
-def _untouched(text: str, rows: Sequence[ReviewRow], trace: Trace) -> bool:
+def _untouched(text: str, rows: Sequence[ReviewRow], hidden: HiddenRecord) -> bool:
     """Whether the rows hold the very spans that we wrote."""
-    if not trace.rows:
+    if not hidden.rows:
         return len(rows) == 1 and is_blank(rows[0].piece) and is_blank(rows[0].cells["label"])
-    return len(rows) == len(trace.rows) and all(
+    return len(rows) == len(hidden.rows) and all(
         row.piece == (piece := text[at.start : at.end]) or bare(row.piece) == bare(piece)
-        for row, at in zip(rows, trace.rows, strict=True)
+        for row, at in zip(rows, hidden.rows, strict=True)
     )
 
 
 def _without_deleted(
-    record: Record, placement: Placement, written: Mapping[ReviewRow, RowTrace], as_written: bool
+    record: Record, placement: Placement, written: Mapping[ReviewRow, HiddenRow], as_written: bool
 ) -> list[Part]:
     """Takes the words of deleted rows out of the record, and moves the other parts to fit."""
     text = record.text

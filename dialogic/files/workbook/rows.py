@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any
 
 from ...inference.errors import InputError
+from ...inference.message import Message, gettext
 from ...inference.repertoires import fold
 from ...notices import warn
 from ...records import as_text, is_blank
@@ -39,15 +40,16 @@ _NUMBERED = re.compile(r"(.+) \(2\)", re.DOTALL)
 
 @dataclass(eq=False)
 class ReviewRow:
-    where: str
+    """One row of a review: its cells, its place in its record, and its place in the file."""
+
     cells: dict[str, Any]  # by the keys of HEADERS and EXTRA_HEADERS
-    others: dict[str, Any]  # by field name
-    record: int | None
-    position: float
-    inserted: bool = False  # it has no position of its own
+    keys: Collection[str] = tuple(HEADERS)  # of those columns that its table still has
+    others: Mapping[str, Any] = field(default_factory=dict)  # by field name
     spans_fields: Mapping[str, Any] = field(default_factory=dict)
+    record: int | None = None
+    position: float = 0
+    inserted: bool = False  # it has no position of its own
     origin: tuple[Table, Row, int] | None = None  # of its span's cell
-    keys: Collection[str] = tuple(HEADERS)
 
     @property
     def piece(self) -> str:
@@ -55,28 +57,25 @@ class ReviewRow:
 
     @property
     def cell(self) -> str:
-        """The span's, as in "E3"."""
+        """The name of the span's cell, as in "E3"."""
         return self.origin[0].cell_name(*self.origin[1:]) if self.origin else ""
 
     @property
-    def facts(self) -> dict[str, object]:
-        if self.origin is None:
-            return {"file": "", "row": "", "cell": ""}
-        table, row, _ = self.origin
-        return {"file": table.facts["file"], "row": row.number, "cell": self.cell}
+    def where(self) -> Message | str:
+        return self.origin[0].where(self.origin[1]) if self.origin else ""
 
     def has(self, key: str) -> bool:
-        """Whether its table still has this column of ours."""
+        """Tells whether its table still has this column of ours."""
         return key in self.keys
 
     def header(self, key: str) -> str:
-        """In the file's own language."""
+        """Gives the header of a column of ours, in the file's own language."""
         english = self.origin and fold(self.origin[0].columns[self.origin[2]]) == "span"
         return (HEADERS | EXTRA_HEADERS)[key][bool(english)]
 
 
 def is_review(table: Table) -> bool:
-    """Also when some of our columns were renamed or deleted."""
+    """Tells whether a table is a review, even with some of our columns renamed or deleted."""
     ours = _our_columns(table).keys()
     return (
         {"record", "suggestion"} <= ours
@@ -86,6 +85,7 @@ def is_review(table: Table) -> bool:
 
 
 def review_rows(table: Table, hidden: HiddenSheet) -> Iterator[ReviewRow]:
+    """Reads a review's rows, and refuses a table that lacks a column which it needs."""
     ours = _our_columns(table)
     _check_required(table, ours, hidden)
     rows = iter(table.rows)
@@ -114,21 +114,22 @@ def review_rows(table: Table, hidden: HiddenSheet) -> Iterator[ReviewRow]:
         if isinstance(cells["text"], ErrorValue):
             cells["text"] = None
         read = ReviewRow(
-            table.where(row),
             cells,
-            {name: values[at] for at, name in others.items()},
-            None if record is None else int(record),
-            position,
-            not given,
-            {name: values[at] for at, name in apart.items()},
-            (table, row, ours["span"]),
-            ours,
+            keys=ours,
+            others={name: values[at] for at, name in others.items()},
+            spans_fields={name: values[at] for at, name in apart.items()},
+            record=None if record is None else int(record),
+            position=position,
+            inserted=not given,
+            origin=(table, row, ours["span"]),
         )
         if read.record != record or (record is None and not is_blank(cells["record"])):
             raise InputError(
-                f'{read.where}: "{cells["record"]}" is not a record number.',
-                code="bad_record_number",
-                **read.facts,
+                gettext(
+                    '{where}: "{value}" in RECORD is not the number of a text in this file.',
+                    where=read.where,
+                    value=as_text(cells["record"]),
+                )
             )
         yield read
 
@@ -147,14 +148,14 @@ def _check_required(table: Table, ours: Mapping[str, int], hidden: HiddenSheet) 
     english = any(name in table.columns for name in ("POSITION", "SPAN", "REPERTOIRE"))
     for key in _REQUIRED:
         if key not in ours:
-            name = HEADERS[key][english]
             raise InputError(
-                f"{table.source}: the column {name} is missing, and the review cannot be read "
-                f"without it. If it was renamed, call it {name} again. If it was deleted, put it "
-                "back from an earlier copy.",
-                code="review_column_missing",
-                file=table.facts["file"],
-                column=name,
+                gettext(
+                    "{source}: the column {column} is missing, and the review cannot be read "
+                    "without it. If it was renamed, call it {column} again. If it was "
+                    "deleted, put it back from an earlier copy.",
+                    source=table.source,
+                    column=HEADERS[key][english],
+                )
             )
     for key in ("question", "themes"):
         if key not in ours and hidden.version:
@@ -177,11 +178,12 @@ def _extra_columns(table: Table, hidden: HiddenSheet) -> dict[str, int]:
 
 def _warn_missing(table: Table, name: str) -> None:
     warn(
-        f"{table.source}: the column {name} is missing, so what it held is not read as such. "
-        f"If it was renamed, call it {name} again.",
-        code="review_column_gone",
-        file=table.facts["file"],
-        column=name,
+        gettext(
+            "{source}: the column {column} is missing, so what it held is not read "
+            "as such. If it was renamed, call it {column} again.",
+            source=table.source,
+            column=name,
+        )
     )
 
 

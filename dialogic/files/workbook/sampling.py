@@ -12,6 +12,7 @@ from .verdicts import is_marked
 
 
 def read_audit(rows: Sequence[ReviewRow], labels: Sequence[str]) -> Audit | None:
+    """Reads the model's coding of a record that is marked as in the sample."""
     if not any(row.cells["sample"] is not None and is_marked(row, "sample") for row in rows):
         return None
     codings = (split_audit(as_text(row.cells["audit"]), labels) for row in rows)
@@ -19,7 +20,10 @@ def read_audit(rows: Sequence[ReviewRow], labels: Sequence[str]) -> Audit | None
 
 
 def fit_audit(audit: Audit, text: str, moved: Sequence[tuple[int, int]]) -> Audit:
-    """`moved` pairs old offsets with new ones. A cut between two of them goes to a word's start."""
+    """Moves the model's cuts to fit an edited text.
+
+    `moved` pairs old offsets with new ones. A cut between two of them goes to a word's start.
+    """
     spans = audit["spans"]
     if not spans or spans[-1]["end"] == len(text.rstrip()):
         return audit

@@ -3,15 +3,20 @@
 from typing import Any
 
 from ...inference.errors import InputError, did_you_mean
+from ...inference.message import Option, gettext
 from ...inference.repertoires import find_label, fold, known_names
 from ...records import as_text, is_blank
 from .cells import read_number, split_alternatives, split_themes
-from .hidden_sheet import NOTE, RowTrace, restore
+from .hidden_sheet import NOTE, HiddenRow, restore
 from .rows import ReviewRow
 
 _YES = {"si", "yes", "x", "ok", "v", "s", "y", "1", "true", "vero"}
 _NO = {"no", "n", "0", "false", "falso"}
 _TICKS = ("✓", "✔", "✔️", "☑", "✅")
+_OTHER_REMEDIES = (
+    gettext("Choose one from the cell's list."),
+    gettext("Or admit it with {option}.", option=Option("extra_labels")),
+)
 
 
 class Verdicts:
@@ -20,16 +25,17 @@ class Verdicts:
         self._known: dict[Any, str | None] = {None: None}  # by spelling
 
     def label(self, row: ReviewRow) -> str | None:
+        """Reads the row's repertoire, and refuses a name that is none."""
         label = self._find(cell := row.cells["label"])
         if label is None and (spelling := as_text(cell).strip()):
             if spelling == as_text(row.cells["suggestion"]):
                 return spelling  # a retrained model's own label
-            hint = did_you_mean(spelling, known_names()) or " Admit it with --extra-labels."
+            hint = did_you_mean(spelling, known_names())
             raise InputError(
-                f'{row.where}: "{spelling}" is not a repertoire.{hint}',
-                code="review_unknown_label",
-                spelling=spelling,
-                **row.facts,
+                gettext(
+                    '{where}: "{spelling}" is not a repertoire.', where=row.where, spelling=spelling
+                ),
+                *([hint] if hint else _OTHER_REMEDIES),
             )
         return label
 
@@ -37,8 +43,11 @@ class Verdicts:
         cell = row.cells["suggestion"]
         return self._find(cell) or as_text(cell).strip() or None
 
-    def keys(self, row: ReviewRow, written: RowTrace | None) -> dict[str, Any]:
-        """A span's keys, but for its place and fields. `written` is its row as we wrote it."""
+    def keys(self, row: ReviewRow, written: HiddenRow | None) -> dict[str, Any]:
+        """Reads a span's keys from its row, but for its place and fields.
+
+        `written` is the row as we wrote it.
+        """
         cells, label = row.cells, self.label(row)
         keys: dict[str, Any] = {"label": label}
         if written is not None:
@@ -49,11 +58,12 @@ class Verdicts:
             others = [*map(dict, split_alternatives(as_text(cells["alternatives"]), self.labels))]
             if score is not None and not suggested and not row.inserted:
                 raise InputError(
-                    f"{row.where}: {row.header('suggestion')} is empty, so a correction cannot be "
-                    "told from the model's label. Put it back from an earlier copy.",
-                    code="review_suggestion_empty",
-                    column=row.header("suggestion"),
-                    **row.facts,
+                    gettext(
+                        "{where}: {column} is empty, so a correction cannot be told from the "
+                        "model's label. Put it back from an earlier copy.",
+                        where=row.where,
+                        column=row.header("suggestion"),
+                    )
                 )
         if suggested and suggested != label:
             keys["suggestion"] = {"label": suggested, "score": score}
@@ -82,15 +92,17 @@ class Verdicts:
 
 
 def is_marked(row: ReviewRow, key: str) -> bool:
+    """Reads a cell that says yes or no, and refuses anything else."""
     mark = as_text(row.cells[key]).strip()
     if fold(mark) in _YES or mark in _TICKS:
         return True
     if mark and fold(mark) not in _NO:
         raise InputError(
-            f'{row.where}: "{mark}" in {row.header(key)} is neither yes nor no. Use sì or no.',
-            code="review_unknown_mark",
-            mark=mark,
-            column=row.header(key),
-            **row.facts,
+            gettext(
+                '{where}: "{mark}" in {column} is neither yes nor no. Type yes or no.',
+                where=row.where,
+                mark=mark,
+                column=row.header(key),
+            )
         )
     return False

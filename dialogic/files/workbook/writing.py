@@ -7,7 +7,9 @@ from typing import Any
 
 from xlsxwriter.utility import xl_col_to_name
 
+from ...inference.message import gettext, pgettext
 from ...inference.repertoires import family_name, family_of, label_name
+from ...messages import PageWording
 from ...provenance import Provenance
 from ...records import Record
 from ...rendering.palette import TINTS
@@ -22,7 +24,7 @@ from ..tables.cell_limits import (
 )
 from ..tables.cells import as_date
 from ..tables.xlsx_writer import Body, StyledRow, bulk_workbook, write_cell
-from .hidden_sheet import hidden_rows
+from .hidden_sheet import hidden_cells
 from .layout import (
     HEADERS,
     LEGEND_SHEETS,
@@ -60,39 +62,19 @@ _LONG_STYLES = {"text": "plain", "context": "long context", "span": "long span"}
 _FREE_TEXTS = ("question", "text", "span", "themes", "note", "coder", "audit")
 _DOUBT = {"bold": True, "font_color": "#9C0006", "bg_color": "#FFC7CE"}
 _LAST_ROW = 1_048_575  # rules reach the bottom, so that rows added later have them too
-_WORDS = {
-    "it": {
-        "sheet": "Codifica",
-        "columns": ["REPERTORIO", "FAMIGLIA"],
-        "unknown": "Non è tra i repertori dell'elenco. Vuoi tenerlo?",
-        "help": [
-            "Le etichette sono suggerimenti di un modello, spesso sbagliati: vanno controllate.",
-            "Per correggere, cambia DENOMINAZIONE. Per confermare, scrivi sì in CONTROLLATO.",
-            "Per dividere, inserisci una riga sotto e spostaci la seconda parte dello STRALCIO.",
-            "Per unire, sposta il testo in una sola riga ed elimina l'altra.",
-            "Separa i TEMI con il punto e virgola. Puoi ordinare e filtrare liberamente.",
-            "Per togliere un nome, correggi sia TESTO sia STRALCIO, o usa Trova e sostituisci.",
-            "Le righe e le colonne che elimini spariscono anche dai risultati.",
-        ],
-    },
-    "en": {
-        "sheet": "Coding",
-        "columns": ["REPERTOIRE", "FAMILY"],
-        "unknown": "That is not in the list of repertoires. Keep it?",
-        "help": [
-            "The labels are a model's suggestions, and often wrong: check them.",
-            "To correct one, change REPERTOIRE. To confirm one, type yes in CHECKED.",
-            "To split, insert a row below and move the second part of the SPAN into it.",
-            "To join, move the text into one row and delete the other.",
-            "Separate THEMES with semicolons. Sort and filter as you like.",
-            "To remove a name, edit both TEXT and SPAN, or use Find and Replace.",
-            "Rows and columns that you delete are gone from the results too.",
-        ],
-    },
-}
+_HELP = (
+    gettext("The labels are a model's suggestions, and often wrong: check them."),
+    gettext("To correct one, change REPERTOIRE. To confirm one, type yes in CHECKED."),
+    gettext("To split, insert a row below and move the second part of the SPAN into it."),
+    gettext("To join, move the text into one row and delete the other."),
+    gettext("Separate THEMES with semicolons. Sort and filter as you like."),
+    gettext("To remove a name, edit both TEXT and SPAN, or use Find and Replace."),
+    gettext("Rows and columns that you delete are gone from the results too."),
+)
 
 
 def write_workbook(path: Path, records: Sequence[Record], info: Provenance) -> None:
+    """Writes three sheets: one row a span, the list of repertoires, and the hidden sheet."""
     columns = Columns.of(records, info.language)
     names = columns.headers(info.language)
     check_size(1 + sum(len(record.spans) or 1 for record in records), len(names))
@@ -102,7 +84,7 @@ def write_workbook(path: Path, records: Sequence[Record], info: Provenance) -> N
         record.audit is not None or any(map(persons_work, record.spans)) for record in records
     )
     with bulk_workbook(path, b"" if reviewed else UNREVIEWED_MARK) as (book, bodies):
-        sheet = book.add_worksheet(_WORDS[info.language]["sheet"])
+        sheet = book.add_worksheet(PageWording(info.language)(pgettext("sheet", "Coding")))
         styles = {"plain": None} | {name: book.add_format(each) for name, each in _STYLES.items()}
         keys = [*HEADERS, *columns.extras]
         for at in range(len(names)):
@@ -115,8 +97,8 @@ def write_workbook(path: Path, records: Sequence[Record], info: Provenance) -> N
         _add_rules(book, sheet, _write_legend(book, info), info)
         hidden = book.add_worksheet(ORIGINALS_SHEET)
         hidden.very_hidden()
-        traces = [(cells, ["plain"] * len(cells)) for cells in hidden_rows(records, columns, info)]
-        bodies += [Body(sheet, rows, styles), Body(hidden, traces, {"plain": None})]
+        stored = [(cells, ["plain"] * len(cells)) for cells in hidden_cells(records, columns, info)]
+        bodies += [Body(sheet, rows, styles), Body(hidden, stored, {"plain": None})]
 
 
 def _rows(
@@ -131,9 +113,7 @@ def _rows(
     continuations: dict[tuple[int, int], int] = {}
     rows = []
     for number, record in enumerate(records, 1):
-        for span, cells in record_rows(
-            number, record, columns.fields, info, True, columns.extras, columns.apart
-        ):
+        for span, cells in record_rows(number, record, columns, info, fit_cells=True):
             styles = usual.copy()
             if span["label"]:
                 styles[_COLUMN["label"]] = family_of(span["label"])
@@ -172,11 +152,12 @@ def _parts(text: str) -> Iterator[str]:
 
 def _write_legend(book: Any, info: Provenance) -> list[str]:
     """Names a range for each family, and one for all labels. Returns the families."""
-    words = _WORDS[info.language]
+    say = PageWording(info.language)
+    headings = gettext("REPERTOIRE"), gettext("FAMILY")
     sheet = book.add_worksheet(LEGEND_SHEETS[info.language])
     sheet.set_column(0, 1, 30)
-    sheet.write_row(0, 0, words["columns"], book.add_format({"bold": True}))
-    sheet.write_column(0, 3, words["help"])
+    sheet.write_row(0, 0, map(say, headings), book.add_format({"bold": True}))
+    sheet.write_column(0, 3, map(say, _HELP))
     row, families = 1, []
     for family, tint in TINTS.items():
         first, style = row, book.add_format({"bg_color": tint})
@@ -200,7 +181,9 @@ def _add_rules(book: Any, sheet: Any, families: Iterable[str], info: Provenance)
         sheet.conditional_format(*cells(key), rule)
 
     dropdown = {"validate": "list", "error_type": "warning"}
-    unknown = _WORDS[info.language]["unknown"]
+    unknown = PageWording(info.language)(
+        gettext("That is not in the list of repertoires. Keep it?")
+    )
     sheet.data_validation(
         *cells("label"), {**dropdown, "source": "=repertoires", "error_message": unknown}
     )

@@ -14,9 +14,9 @@ from dialogic.files.coded import read_coded
 from dialogic.files.workbook.layout import ORIGINALS_SHEET
 from dialogic.files.writing import check_fits
 from dialogic.inference.errors import InputError
+from dialogic.messages import PageWording
 from dialogic.notices import collect_notices
 from dialogic.records import Record
-from dialogic.rendering.messages import catalogue, page_message
 
 GUESS = {"score": 0.4}
 NAMED = coded(
@@ -259,7 +259,7 @@ def test_no_column_checks_or_unchecks_silently(review, reopen, tmp_path, suffix,
             records = read_coded(tmp_path / f"changed{suffix}").records
         except InputError as error:
             assert f"the column {name} is missing" in str(error)
-            assert name in page_message(error, "it")
+            assert name in PageWording("it")(*error.args)
             refused.add(name)
             continue
         checks = [span.get("checked", False) for record in records for span in record.spans]
@@ -384,7 +384,8 @@ def test_any_edits_give_a_partition_or_one_message(open_review, reopen, tmp_path
             for span in record.audit["spans"] if record.audit else ():
                 assert 0 <= span["start"] < span["end"] <= len(record.text)
         for problem in problems:
-            assert problem.code in catalogue() and "--" not in page_message(problem, "en")
+            italian, english = (PageWording(language)(*problem.args) for language in ("it", "en"))
+            assert italian != english and "--" not in english
     assert read > 60
 
 

@@ -25,6 +25,7 @@ def config_path(path: Path) -> Path:
 
 
 def write_tasks(path: Path, records: Iterable[Record], info: Provenance) -> None:
+    """Writes one task a record, and the labelling config in a file beside them."""
     records = list(records)
     labels, question = labels_of(records, info), _question_key(records)
     hints: dict[str, list[Any]] = {

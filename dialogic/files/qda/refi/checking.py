@@ -25,6 +25,7 @@ def settle_checks(
     has_mark_code: bool,
     losses: Losses,
 ) -> None:
+    """Marks as checked each repertoire that a person gave or confirmed."""
     codings = [each for each in selections if isinstance(each, Coding)]
     marks = sorted((each for each in codings if each.marks_unchecked), key=_middle)
     middles = list(map(_middle, marks))

@@ -21,7 +21,7 @@ _THEME_SUFFIXES = re.compile(rf"(?:{re.escape(_THEME_SUFFIX)}){{1,9}}\Z")
 
 @lru_cache(maxsize=4096)
 def guid(*key: str) -> str:
-    """The same in every export, so that a tool can merge the codebooks of two."""
+    """Makes a GUID that is the same in every export, so that a tool can merge two codebooks."""
     return str(uuid5(_NAMESPACE, ascii(key)))
 
 
@@ -30,7 +30,7 @@ def plain_guid(spelling: str | None) -> str:
 
 
 def theme_code(theme: str, labels: Sequence[str]) -> str:
-    """QualCoder drops the second code of a name, so a theme takes none of ours."""
+    """Names a theme's code apart from ours, since QualCoder drops the second code of a name."""
     return theme + _THEME_SUFFIX if _is_taken(theme, labels) else theme
 
 

@@ -13,7 +13,7 @@ from .names import guid, plain_guid
 
 
 class Variables:
-    """Those of a study. One whose values are of several types is text."""
+    """A study's fields as typed variables. One whose values are of several types is text."""
 
     def __init__(self, records: Iterable[Record]) -> None:
         found: dict[str, set[str]] = {}
@@ -32,7 +32,7 @@ class Variables:
             yield "</Variables>"
 
     def as_json(self, fields: Mapping[str, object]) -> list[str]:
-        """The fields that are no text, but are written in a text variable."""
+        """Lists the fields that are no text, but are written in a text variable."""
         return [
             name
             for name, value in fields.items()
@@ -80,7 +80,7 @@ def _common_type(types: set[str]) -> str:
 def read_values(
     holder: Element, names: Mapping[str, str], decode: Callable[[str], str]
 ) -> dict[str, object]:
-    """The variables of a source or a case. `names` are by GUID."""
+    """Reads the variables of a source or a case. `names` are by GUID."""
     fields = {}
     for entry in holder.findall("VariableValue"):
         name, value = None, None

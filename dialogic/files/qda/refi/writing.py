@@ -22,6 +22,7 @@ from .variables import Variables
 
 
 def write_qdpx(path: Path, records: Iterable[Record], info: Provenance) -> None:
+    """Writes records as a REFI-QDA project, with their sidecars in a memo."""
     records, language = list(records), info.language
     variables = Variables(records)
     members: dict[str, bytes] = {}
