@@ -113,7 +113,7 @@ def test_list_columns(tmp_path):
     header = "Testo", "Stralci", "Repertori"
     corpus = corpus_of(tmp_path, [("Sì, no", "['Sì,', 'no']", "['conferma', 'causa']")], header)
     assert pieces(corpus.texts[0]) == [("Sì,", "confirmation"), ("no", "cause_of_action")]
-    with pytest.raises(InputError, match="row 2: 1 spans and 2 labels"):
+    with pytest.raises(InputError, match="row 2: the lists hold 1 span and 2 labels"):
         corpus_of(tmp_path, [("Sì", "['Sì']", "['conferma', 'causa']")], header)
 
 

@@ -60,7 +60,7 @@ def table_records(table: Table) -> Iterator[RawRecord]:
             if len(pieces) != len(labels):
                 raise InputError(
                     gettext(
-                        "{where}: there are {spans} and {labels}. Give each span one label.",
+                        "{where}: the lists hold {spans} and {labels}. Give each span one label.",
                         where=table.where(row),
                         spans=ngettext("{count:,} span", "{count:,} spans", len(pieces)),
                         labels=ngettext("{count:,} label", "{count:,} labels", len(labels)),

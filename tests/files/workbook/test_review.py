@@ -286,9 +286,9 @@ def test_the_coding_sheet_alone_is_enough(review, read_back):
     [
         ({"DENOMINAZIONE": "sancre"}, 'row 3: "sancre" is not a repertoire. Did you mean "sancire'),
         ({"DENOMINAZIONE": "ironia"}, "--extra-labels"),
-        ({"CONTROLLATO": "forse"}, "Use sì or no"),
-        ({"RECORD": 99}, "no record 99"),
-        ({"RECORD": "uno"}, "is not a record number"),
+        ({"CONTROLLATO": "forse"}, "Type yes or no"),
+        ({"RECORD": 99}, '"99" in RECORD is not the number of a text'),
+        ({"RECORD": "uno"}, '"uno" in RECORD is not the number of a text'),
         ({"DENOMINAZIONE": "\x9b2Jboh"}, '"\\x9b2Jboh" is not a repertoire'),
     ],
 )

@@ -135,7 +135,7 @@ def test_semicolons_come_with_decimal_commas(through, tmp_path):
 def test_a_delimiter_is_for_csv_alone(dialogic, tmp_path):
     source = write_jsonl(tmp_path / "in.jsonl", [coded(("Sì.", "confirmation"))])
     options = "-o", tmp_path / "a.xlsx", "--output-delimiter", ";"
-    assert "is for a .csv" in dialogic("convert", source, *options, status=2).err
+    assert "only for a .csv" in dialogic("convert", source, *options, status=2).err
 
 
 @pytest.mark.slow
