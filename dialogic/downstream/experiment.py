@@ -22,6 +22,7 @@ from ..embeddings.features import (
     RepertoireFeatures,
 )
 from ..inference.errors import InputError
+from ..inference.message import gettext
 from .svm import GRID, Space, search
 from .tasks import LabelledTexts
 
@@ -80,7 +81,9 @@ class Experiment:
             try:
                 return words.fit(self.train.texts).transform(texts)
             except ValueError:
-                raise InputError(f"{self.train.path} has no words for TF-IDF.") from None
+                raise InputError(
+                    gettext("{file} has no words for TF-IDF.", file=self.train.path)
+                ) from None
         rows = self.transformer(name).transform(texts)
         if name in FREQUENCIES:
             return rows

@@ -14,6 +14,7 @@ from sklearn.svm import SVC
 from sklearn.utils.class_weight import compute_sample_weight
 
 from ..inference.errors import InputError
+from ..inference.message import gettext
 from .tasks import FOLDS
 
 
@@ -54,8 +55,11 @@ class Space:
             features, self.rows = np.unique(features, axis=0, return_inverse=True)
         if features.shape[0] > MAX_DISTINCT_ROWS:
             raise InputError(
-                f"A kernel SVM here takes at most {MAX_DISTINCT_ROWS:,} distinct texts. Use a "
-                "sample, or RepertoireFeatures with a linear model."
+                gettext(
+                    "A kernel SVM here takes at most {limit:,} distinct texts. Use a sample, or "
+                    "RepertoireFeatures with a linear model.",
+                    limit=MAX_DISTINCT_ROWS,
+                )
             )
         products = features @ features.T
         self.products = (products if dense else products.toarray()).astype(np.float32, copy=False)

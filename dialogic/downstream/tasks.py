@@ -9,6 +9,7 @@ from ..files.options import ReadOptions
 from ..files.tables.table import find_column
 from ..files.uncoded import read_records
 from ..inference.errors import InputError
+from ..inference.message import gettext
 from ..records import Record, as_text
 
 # A task's score is the mean of its columns' macro F1.
@@ -32,7 +33,7 @@ class LabelledTexts:
             except InputError:
                 raise error from None
         if not records:
-            raise InputError(f"{path} has no texts.")
+            raise InputError(gettext("{file} has no texts.", file=path))
         return cls(path, records)
 
     @property
@@ -44,7 +45,14 @@ class LabelledTexts:
         name = names[find_column(names, (), column, str(self.path), "--tasks") or 0]
         labels = [as_text(record.fields.get(name)).strip() for record in self.records]
         if "" in labels:
-            raise InputError(f'{self.path}: text {labels.index("") + 1} has no label in "{name}".')
+            raise InputError(
+                gettext(
+                    '{file}: text {number} has no label in "{column}".',
+                    file=self.path,
+                    number=labels.index("") + 1,
+                    column=name,
+                )
+            )
         return labels
 
 
@@ -59,7 +67,15 @@ def find_tasks(names: Sequence[str], train: LabelledTexts) -> Mapping[str, Seque
         label, fewest = counts.most_common()[-1]
         if len(counts) < 2 or fewest < FOLDS:
             raise InputError(
-                f'{train.path}: "{column}" needs two classes or more, each with at least {FOLDS} '
-                f'texts. It has {len(counts)}, and "{label}" has {fewest}.'
+                gettext(
+                    '{file}: "{column}" needs two classes or more, each with at least {folds} '
+                    'texts. It has {classes}, and "{label}" has {fewest}.',
+                    file=train.path,
+                    column=column,
+                    folds=FOLDS,
+                    classes=len(counts),
+                    label=label,
+                    fewest=fewest,
+                )
             )
     return tasks

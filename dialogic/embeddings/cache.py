@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from ..inference.analysis import in_chunks
 from ..inference.errors import InputError
+from ..inference.message import gettext
 
 Compute = Callable[[list[str]], Sequence[np.ndarray]]
 _WAIT_SECONDS = 600  # for another process that is writing
@@ -45,7 +46,10 @@ def cached_arrays(
                     for text, array in computed.items():
                         store[keys[text]] = _as_bytes(array)
     except (sqlite3.Error, Timeout) as error:
-        raise InputError(f"{path}: cannot use this cache ({error}). Delete it.") from None
+        raise InputError(
+            gettext("{path}: cannot use this cache ({reason}).", path=path, reason=str(error)),
+            gettext("Free some disk space, or delete the cache: it holds none of your work."),
+        ) from None
     return [found[text] for text in texts]
 
 

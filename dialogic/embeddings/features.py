@@ -14,6 +14,7 @@ from ..inference.checkpoint import Checkpoint, digest_model, find_folder
 from ..inference.encoder import Encoder
 from ..inference.errors import InputError
 from ..inference.loading import Analyzer, find_checkpoints, load_analyzer
+from ..inference.message import gettext
 from .cache import cached_arrays
 
 FREQUENCIES = ("absolute_frequencies", "relative_frequencies")
@@ -54,7 +55,8 @@ class RepertoireFeatures(TransformerMixin, BaseEstimator):
     def fit(self, X: Any = None, y: Any = None) -> "RepertoireFeatures":
         if self.features not in FEATURE_SETS:
             raise InputError(
-                f'"{self.features}" is not a feature set. Choose from {", ".join(FEATURE_SETS)}.'
+                gettext('"{name}" is not a feature set.', name=self.features),
+                gettext("Choose from {choices}.", choices=list(FEATURE_SETS)),
             )
         self.labels_ = Checkpoint(self.model).labels
         return self
@@ -107,7 +109,9 @@ def _as_texts(inputs: Any) -> list[str]:
         inputs = np.asarray(inputs)[:, 0]
     texts = [] if isinstance(inputs, str) or getattr(inputs, "ndim", 1) != 1 else list(inputs)
     if not texts or not all(isinstance(text, str) for text in texts):
-        raise InputError("Expected a list or one column of strings, with no missing value.")
+        raise InputError(
+            gettext("Expected a list or one column of strings, with no missing value.")
+        )
     return [str(text) for text in texts]
 
 

@@ -12,6 +12,7 @@ from ..inference.checkpoint import digest_model
 from ..inference.encoder import Encoder
 from ..inference.errors import InputError, first_line
 from ..inference.loading import has_cuda
+from ..inference.message import gettext
 from ..inference.onnx_backend import cached_session, usable_cores
 from ..inference.onnx_export import build_encoder_graph, can_build
 from ..inference.settings import Settings
@@ -32,7 +33,13 @@ def plain_encoder(
         config = json.loads((folder / "config.json").read_bytes())
         tokenizer = Tokenizer.from_file(str(vocabulary)) if vocabulary.exists() else None
     except Exception as error:  # tokenizers raises nothing narrower
-        raise InputError(f"{folder}: cannot load the encoder ({first_line(error)}).") from None
+        raise InputError(
+            gettext(
+                "{folder}: cannot load the encoder ({reason}).",
+                folder=folder,
+                reason=first_line(error),
+            )
+        ) from None
     if tokenizer is None or not weights or not can_build(config, weights) or has_cuda():
         from .pooling import load_plain, pooling_encoder
 

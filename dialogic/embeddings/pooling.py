@@ -13,6 +13,7 @@ from transformers.utils import logging
 
 from ..inference.encoder import Encoder
 from ..inference.errors import InputError, first_line
+from ..inference.message import gettext
 from ..inference.settings import Settings
 from ..inference.torch_backend import half_precision, place
 from ..inference.windows import TextReader
@@ -25,7 +26,13 @@ def load_plain(folder: Path, settings: Settings) -> tuple[Any, TextReader]:
         model = AutoModel.from_pretrained(folder, dtype=torch.float32, trust_remote_code=False)
         tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
     except (OSError, ValueError, RuntimeError) as error:
-        raise InputError(f"{folder}: cannot load the encoder ({first_line(error)}).") from None
+        raise InputError(
+            gettext(
+                "{folder}: cannot load the encoder ({reason}).",
+                folder=folder,
+                reason=first_line(error),
+            )
+        ) from None
     if settings.line_break_id is not None:
         settings = replace(settings, line_break_id=tokenizer.sep_token_id)
     copy = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())

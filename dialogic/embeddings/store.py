@@ -17,6 +17,7 @@ from ..inference.decoding import logit
 from ..inference.encoder import Encoder
 from ..inference.errors import InputError
 from ..inference.loading import has_cuda, load_encoder
+from ..inference.message import Option, gettext
 from ..inference.onnx_backend import cache_folder
 from .pieces import piece_type, possible_cuts, summarize
 
@@ -42,8 +43,16 @@ class PieceStore:
         self.checkpoint = checkpoint or Checkpoint()
         if self.checkpoint.kind != JOINT:
             raise InputError(
-                f"{self.checkpoint.folder} is a {self.checkpoint.kind}, and only a joint model "
-                "learns from checks. Leave out --model, or name one that run_joint.py wrote.",
+                gettext(
+                    "{model} does not learn from checks: only a joint model does, such as the one "
+                    "that comes with Dialogic.",
+                    model=self.checkpoint.folder,
+                ),
+                gettext(
+                    "Leave out {option}, or name one that {script} wrote.",
+                    option=Option("model"),
+                    script="run_joint.py",
+                ),
                 code="learning_needs_joint",
             )
         self.folder = folder or cache_folder() / "spans"
@@ -122,8 +131,12 @@ class PieceStore:
             yield
         except (sqlite3.Error, Timeout, OSError) as error:
             raise InputError(
-                f"{self.folder}: cannot use this cache ({error}). Delete it, or set "
-                "DIALOGIC_CACHE to another folder.",
+                gettext(
+                    "{path}: cannot use this cache ({reason}).",
+                    path=str(self.folder),
+                    reason=str(error),
+                ),
+                gettext("Free some disk space, or delete the cache: it holds none of your work."),
+                gettext("Or set {variable} to another folder.", variable="DIALOGIC_CACHE"),
                 code="learning_cache",
-                folder=str(self.folder),
             ) from None

@@ -12,6 +12,7 @@ from ..files.text import read_json_lines
 from ..inference.analysis import Document
 from ..inference.decoding import softmax
 from ..inference.errors import InputError
+from ..inference.message import gettext, ngettext
 from ..inference.spans import Span, partition
 
 
@@ -49,14 +50,24 @@ class FileSegmenter:
                 and isinstance(cuts, list)
                 and all(isinstance(cut, int) and 0 <= cut <= len(text) for cut in cuts)
             ):
-                raise InputError(f'{where}: expected "text", and "boundaries" as offsets in it.')
+                raise InputError(
+                    gettext(
+                        '{place}: expected "text", and "boundaries" as offsets in it.', place=where
+                    )
+                )
             self.cuts[text] = cuts
 
     def segment(self, documents: Sequence[Document]) -> list[list[Span]]:
         if missing := [each.text for each in documents if each.text not in self.cuts]:
             raise InputError(
-                f'{self.path} has no line for {len(missing)} texts, such as "{missing[0][:40]}". '
-                "Cut the texts that --write_texts gives."
+                ngettext(
+                    '{file} has no line for {count} text: "{text}".',
+                    '{file} has no line for {count} texts, such as "{text}".',
+                    len(missing),
+                    file=self.path,
+                    text=missing[0][:40],
+                ),
+                gettext("Cut the texts that --write_texts gives."),
             )
         return [partition(each.text, self.cuts[each.text]) for each in documents]
 
@@ -112,7 +123,9 @@ class TfidfLabeller:
 
         spans = [(each.text, span) for each in texts for span in each.spans if span.label]
         if len({span.label for _, span in spans}) < 3:
-            raise InputError("The TF-IDF baseline needs training texts with three labels or more.")
+            raise InputError(
+                gettext("The TF-IDF baseline needs training texts with three labels or more.")
+            )
         self.model = make_pipeline(
             TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, min_df=1 + (len(spans) > 1000)),
             LinearSVC(C=0.3, random_state=seed),

@@ -11,6 +11,7 @@ from ..inference.checkpoint import SEGMENTER, Checkpoint
 from ..inference.encoder import Encoder
 from ..inference.errors import InputError
 from ..inference.loading import Analyzer, find_segmenter, load_encoder
+from ..inference.message import gettext
 from ..inference.predictors import TokenSegmenter
 from ..rendering.tables import ReportTable
 from .baselines import (
@@ -72,7 +73,7 @@ class Systems:
             return TfidfLabeller(self.train, self.seed)
         checkpoint = Checkpoint(self._path(name))
         if checkpoint.kind == SEGMENTER:
-            raise InputError(f"{name} is a segmenter, and cannot label spans.")
+            raise InputError(gettext("{model} is a segmenter, and cannot label spans.", model=name))
         return Analyzer.of(checkpoint, self._encoder(checkpoint)).stages(keep_spans=True)[1]
 
     def _path(self, name: str) -> Any:

@@ -13,6 +13,7 @@ from packaging.version import Version
 
 from ..inference.checkpoint import TASK, Checkpoint
 from ..inference.errors import InputError
+from ..inference.message import gettext
 from ..inference.onnx_backend import runs_on_onnx
 from ..project_files import PACKAGE, project_file
 from ..rendering.templating import render
@@ -109,4 +110,6 @@ def _installed(name: str) -> str:
     try:
         return Version(version(name)).public
     except PackageNotFoundError:
-        raise InputError(f'Publishing the Space needs {name}: pip install ".[demo]"') from None
+        raise InputError(
+            gettext('Publishing the Space needs {name}: pip install ".[demo]"', name=name)
+        ) from None

@@ -12,6 +12,7 @@ from huggingface_hub.errors import HfHubHTTPError
 
 from ..inference.checkpoint import PAIRED_SEGMENTER, SHIPPED, Checkpoint
 from ..inference.errors import InputError, first_line
+from ..inference.message import Message, Option, gettext
 from ..project_files import project_file
 
 logger = logging.getLogger(__name__)
@@ -27,10 +28,12 @@ class Publisher:
     def __init__(self) -> None:
         if not get_token():
             raise InputError(
-                "No Hub token. Run `hf auth login`, or set HF_TOKEN to a token that may write."
+                gettext(
+                    "No Hub token. Run `hf auth login`, or set HF_TOKEN to a token that may write."
+                )
             )
         self.api = HfApi()
-        with _explained("sign in"):
+        with _explained(gettext("Cannot sign in.")):
             self.user = self.api.whoami()["name"]
 
     def repo_id(self, name: str) -> str:
@@ -41,15 +44,21 @@ class Publisher:
     ) -> None:
         """One commit. Files that are already there are not sent again."""
         repo_type = "space" if space_sdk else None
-        with _explained(f"write {repo_id}"):
+        with _explained(gettext("Cannot write {repo}.", repo=repo_id)):
             url = self.api.create_repo(
                 repo_id, private=private, repo_type=repo_type, space_sdk=space_sdk, exist_ok=True
             )
             is_private = self.api.repo_info(repo_id, repo_type=repo_type).private
             if private and not is_private:
                 raise InputError(
-                    f"{repo_id} exists and is public, so nothing was uploaded to it. To update it, "
-                    "add --public (in a training script: --hub_private_repo false)."
+                    gettext(
+                        "{repo} exists and is public, so nothing was uploaded to it.", repo=repo_id
+                    ),
+                    gettext(
+                        "To update it, add {option} "
+                        "(in a training script: --hub_private_repo false).",
+                        option=Option("public"),
+                    ),
                 )
             self.api.upload_folder(
                 repo_id=repo_id,
@@ -103,29 +112,39 @@ def public_name(model: str) -> str | None:
 
 
 @contextmanager
-def _explained(action: str) -> Iterator[None]:
+def _explained(failure: Message) -> Iterator[None]:
     try:
         yield
     except InputError:
         raise
     except Exception as error:  # the client raises its own, its HTTP library's and the system's
-        cause = error if isinstance(error, HfHubHTTPError) else error.__cause__
-        status = cause.response.status_code if isinstance(cause, HfHubHTTPError) else None
-        if status == 401:
-            reason = "the Hub does not accept the token. Run `hf auth login` with a new one"
-        elif status == 402:
-            reason = (
-                "the Hub asks for a paid plan, as it does for a Gradio Space. To publish the rest, "
-                "add --only model metrics"
-            )
-        elif status == 403:
-            reason = "the Hub refused. Check the owner's name, and that the token may write there"
-        elif status:
-            said = getattr(cause, "server_message", None) or "no reason given"
-            reason = f"the Hub answered {status} ({said})"
-        elif isinstance(error, ValueError):
-            reason = first_line(error).rstrip(".")
-        else:
-            reason = f"the connection to the Hub failed ({first_line(error)})"
-        reason = reason.replace(get_token() or "\0", "***")
-        raise InputError(f"Cannot {action}: {reason}. Running the command again is safe.") from None
+        raise InputError(
+            failure, _reason(error), gettext("Running the command again is safe.")
+        ) from None
+
+
+def _reason(error: Exception) -> Message:
+    def without_token(said: str) -> str:
+        return said.replace(get_token() or "\0", "***")
+
+    cause = error if isinstance(error, HfHubHTTPError) else error.__cause__
+    if not isinstance(cause, HfHubHTTPError):
+        said = without_token(first_line(error)).rstrip(".")
+        if isinstance(error, ValueError):
+            return gettext("The Hub's client refused: {reason}.", reason=said)
+        return gettext("The connection to the Hub failed ({reason}).", reason=said)
+    status = cause.response.status_code
+    if status == 401:
+        return gettext("The Hub does not accept the token. Run `hf auth login` with a new one.")
+    if status == 402:
+        return gettext(
+            "The Hub asks for a paid plan, as it does for a Gradio Space. To publish the "
+            "rest, add {option} model metrics.",
+            option=Option("only"),
+        )
+    if status == 403:
+        return gettext(
+            "The Hub refused. Check the owner's name, and that the token may write there."
+        )
+    reason = without_token(cause.server_message or "") or gettext("no reason given")
+    return gettext("The Hub answered {status} ({reason}).", status=status, reason=reason)

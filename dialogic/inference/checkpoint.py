@@ -10,6 +10,7 @@ from typing import Any
 from tokenizers import Tokenizer
 
 from .errors import InputError, first_line
+from .message import gettext
 from .settings import Settings
 from .windows import TextReader
 
@@ -30,8 +31,12 @@ class Checkpoint:
         ]
         if missing or not self.weights:
             raise InputError(
-                f"{name} is not a model folder: it has no {[*missing, 'model.safetensors'][0]}. "
-                "Give the folder that training wrote."
+                gettext(
+                    "{folder} is not a model folder: it has no {file}. Give the folder that "
+                    "training wrote.",
+                    folder=name,
+                    file=[*missing, "model.safetensors"][0],
+                )
             )
         try:
             self.config = json.loads((self.folder / "config.json").read_bytes())
@@ -41,11 +46,21 @@ class Checkpoint:
         except InputError:
             raise
         except (ValueError, KeyError, AttributeError, TypeError) as error:
-            raise InputError(f"{name}: config.json is damaged ({first_line(error)}).") from None
+            raise InputError(
+                gettext(
+                    "{folder}: {file} is damaged ({reason}).",
+                    folder=name,
+                    file="config.json",
+                    reason=first_line(error),
+                )
+            ) from None
         if not self.config.get("dialogic"):
             raise InputError(
-                f"{name} has not been trained on repertoires. Train it with run_joint.py, "
-                "run_segmentation.py or run_classification.py."
+                gettext("{model} has not been trained on repertoires.", model=name),
+                gettext(
+                    "Train it with one of {scripts}.",
+                    scripts=["run_joint.py", "run_segmentation.py", "run_classification.py"],
+                ),
             )
 
     @property
@@ -74,7 +89,14 @@ class Checkpoint:
             tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
         except Exception as error:  # tokenizers raises nothing narrower
             reason = first_line(error)
-            raise InputError(f"{self.folder}: tokenizer.json is damaged ({reason}).") from None
+            raise InputError(
+                gettext(
+                    "{folder}: {file} is damaged ({reason}).",
+                    folder=self.folder,
+                    file="tokenizer.json",
+                    reason=reason,
+                )
+            ) from None
         return TextReader(tokenizer, self.settings)
 
     def paired_segmenter(self) -> "Checkpoint | None":
@@ -102,9 +124,11 @@ def find_folder(name: str, **hub: Any) -> Path:
     if path.is_dir():
         return path
     if path.exists():
-        raise InputError(f"{name} is a file. Give the model's folder.")
+        raise InputError(gettext("{path} is a file. Give the model's folder.", path=path))
     if name.count("/") != 1 or name.startswith((".", "/", "~")) or path.parent.is_dir():
-        raise InputError(f"{name}: no such model folder. A Hub id looks like owner/model.")
+        raise InputError(
+            gettext("{name}: no such model folder. A Hub id looks like owner/model.", name=name)
+        )
     from huggingface_hub import snapshot_download
 
     try:
@@ -112,5 +136,9 @@ def find_folder(name: str, **hub: Any) -> Path:
         return Path(snapshot_download(name, allow_patterns=patterns, **hub))
     except Exception as error:  # the client raises its own, its HTTP library's and the system's
         raise InputError(
-            f"{name} is not a folder here, and the Hub did not give it: {first_line(error)}"
+            gettext(
+                "{name} is not a folder here, and the Hub did not give it: {reason}",
+                name=name,
+                reason=first_line(error),
+            )
         ) from None

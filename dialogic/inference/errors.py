@@ -36,7 +36,9 @@ def first_line(error: BaseException) -> str:
     return lines[0] if lines else type(error).__name__
 
 
-def needs_full_install(cause: str) -> InputError:
+def needs_full_install(package: str) -> InputError:
+    """The error for work that needs a package of the full install, such as torch."""
     return InputError(
-        f"{cause}, which the light install leaves out. In the project's folder: pip install ."
+        gettext("This needs {package}, which the light install leaves out.", package=package),
+        gettext("In the project's folder: {command}", command="pip install ."),
     )

@@ -12,6 +12,7 @@ from .analysis import Document, Labeller, Segmenter, WholeText, analyze, in_chun
 from .checkpoint import CLASSIFIER, JOINT, SEGMENTER, Checkpoint
 from .encoder import Encoder
 from .errors import InputError, needs_full_install
+from .message import Option, gettext
 from .onnx_backend import onnx_encoder, runs_on_onnx
 from .predictors import JointPredictor, SpanClassifier, TokenSegmenter
 from .repeats import LabelOnce
@@ -46,8 +47,13 @@ class Analyzer:
             return WholeText(), labeller
         if self.cutting is None:
             raise InputError(
-                "A classifier labels spans and cannot cut them. Name a segmenter too, or keep each "
-                "text as one span (--segmenter or --keep-spans)."
+                gettext("A classifier labels spans and cannot cut them."),
+                gettext(
+                    "Name a segmenter too, or keep each text as one span ({segmenter} or "
+                    "{keep_spans}).",
+                    segmenter=Option("segmenter"),
+                    keep_spans=Option("keep_spans"),
+                ),
             )
         return TokenSegmenter(self.cutting, granularity), labeller
 
@@ -72,7 +78,12 @@ def find_checkpoints(
     labelling = Checkpoint(model)
     if labelling.kind == SEGMENTER:
         raise InputError(
-            f"{model} is a segmenter. Give it as --segmenter, and a classifier as --model."
+            gettext("{model} is a segmenter.", model=model),
+            gettext(
+                "Give it as {segmenter}, and a classifier as {model}.",
+                segmenter=Option("segmenter"),
+                model=Option("model"),
+            ),
         )
     return labelling, find_segmenter(segmenter) if segmenter else labelling.paired_segmenter()
 
@@ -92,7 +103,7 @@ def find_segmenter(name: str | Path | None, **hub: Any) -> Checkpoint:
     if checkpoint.kind != CLASSIFIER:
         return checkpoint
     if (paired := checkpoint.paired_segmenter()) is None:
-        raise InputError(f"{name} is a classifier, and cannot cut text.")
+        raise InputError(gettext("{model} is a classifier, and cannot cut text.", model=name))
     return paired
 
 
@@ -127,13 +138,14 @@ def load_encoder(
     An encoder that we have no graph for runs on torch, whatever is asked.
     """
     if backend not in BACKENDS:
-        raise InputError(f'"{backend}" is not a back end. Choose from {", ".join(BACKENDS)}.')
+        raise InputError(
+            gettext('"{name}" is not a back end.', name=backend),
+            gettext("Choose from {choices}.", choices=list(BACKENDS)),
+        )
     on_torch = backend == "torch" or (backend == "auto" and has_cuda())
     if on_torch or not runs_on_onnx(checkpoint):
         if find_spec("torch") is None:
-            raise needs_full_install(
-                f"{'That back end' if on_torch else checkpoint.folder} needs torch"
-            )
+            raise needs_full_install("torch")
         if not on_torch:
             logger.info("%s is no BERT or XLM-R model, so it runs on torch.", checkpoint.folder)
         from .torch_backend import encoder_on, load_model, place

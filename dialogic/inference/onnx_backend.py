@@ -14,6 +14,7 @@ import numpy as np
 from .checkpoint import Checkpoint
 from .encoder import Encoder
 from .errors import InputError, first_line
+from .message import gettext
 
 logger = logging.getLogger(__name__)
 
@@ -65,7 +66,9 @@ def cache_folder() -> Path:
     try:  # optional for a published checkpoint: transformers does not ask for what `try` imports
         from platformdirs import user_cache_path
     except ImportError:
-        raise InputError("The ONNX back end needs: pip install platformdirs") from None
+        raise InputError(
+            gettext("The ONNX back end needs: {command}", command="pip install platformdirs")
+        ) from None
     return user_cache_path("dialogic", appauthor=False)
 
 
@@ -104,8 +107,13 @@ def cached_session(identity: str, build: Callable[[], bytes]) -> Any:
                 path.with_suffix(".sha256").write_bytes(hashlib.sha256(graph).digest())
     except OSError as error:
         raise InputError(
-            f"Cannot write the model's cache in {path.parent} ({error.strerror}). "
-            "Set DIALOGIC_CACHE to another folder."
+            gettext(
+                "Cannot write the model's cache in {folder} ({reason}).",
+                folder=str(path.parent),
+                reason=error.strerror,
+            ),
+            gettext("Free some disk space."),
+            gettext("Or set {variable} to another folder.", variable="DIALOGIC_CACHE"),
         ) from None
     return open_session(path)
 
@@ -130,10 +138,18 @@ def _runtime() -> Any:
         import onnxruntime
     except ImportError as error:
         if isinstance(error, ModuleNotFoundError) and error.name == "onnxruntime":
-            raise InputError("The ONNX back end needs: pip install onnx onnxruntime") from None
+            raise InputError(
+                gettext(
+                    "The ONNX back end needs: {command}", command="pip install onnx onnxruntime"
+                )
+            ) from None
         raise InputError(
-            f"ONNX Runtime is installed, but does not load: {first_line(error)} "
-            "On Windows, the usual cause is a missing Microsoft Visual C++ Redistributable."
+            gettext(
+                "ONNX Runtime is installed, but does not load: {reason}", reason=first_line(error)
+            ),
+            gettext(
+                "On Windows, the usual cause is a missing Microsoft Visual C++ Redistributable."
+            ),
         ) from None
     onnxruntime.disable_telemetry_events()
     return onnxruntime

@@ -13,11 +13,14 @@ from safetensors.numpy import load_file
 
 from .checkpoint import JOINT, SEGMENTER, Checkpoint
 from .errors import InputError, first_line
+from .message import Option, gettext
 
 try:  # optional for a published checkpoint: transformers does not ask for what `try` imports
     from onnx import TensorProto, helper, numpy_helper
 except ImportError:
-    raise InputError("The ONNX back end needs: pip install onnx onnxruntime") from None
+    raise InputError(
+        gettext("The ONNX back end needs: {command}", command="pip install onnx onnxruntime")
+    ) from None
 
 _FUSED = "com.microsoft"
 _ENCODERS = ("bert", "xlm-roberta", "roberta", "camembert")
@@ -57,7 +60,10 @@ def export(
 def build_graph(checkpoint: Checkpoint, bits: int | None = 7) -> bytes:
     """With weights of so many bits. None is fp32."""
     if not can_build(checkpoint.config, checkpoint.weights):
-        raise InputError(f"{checkpoint.folder} cannot run on ONNX. Use --backend torch.")
+        raise InputError(
+            gettext("{folder} cannot run on ONNX.", folder=checkpoint.folder),
+            gettext("Use {option} torch.", option=Option("backend")),
+        )
     head = {JOINT: _joint_head, SEGMENTER: _token_head}.get(checkpoint.kind, _sequence_head)
 
     def outputs(graph: _Graph, layers: list[str]) -> dict[str, str]:
@@ -90,11 +96,19 @@ def _build(
     except SafetensorError as error:
         raise _damaged(files[0], error) from None
     except (KeyError, StopIteration):
-        raise InputError(f"{files[0].parent}: the weights do not fit config.json.") from None
+        raise InputError(
+            gettext("{folder}: the weights do not fit config.json.", folder=files[0].parent)
+        ) from None
 
 
 def _damaged(path: Path, error: Exception) -> InputError:
-    return InputError(f"{path.parent}: cannot load the model ({first_line(error)}).")
+    return InputError(
+        gettext(
+            "{folder}: cannot load the model ({reason}).",
+            folder=path.parent,
+            reason=first_line(error),
+        )
+    )
 
 
 def _has_bf16(path: Path) -> bool:

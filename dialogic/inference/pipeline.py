@@ -17,6 +17,7 @@ from .checkpoint import BOUNDARY_LABELS, SHIPPED, TASK, Checkpoint
 from .encoder import Encoder
 from .errors import InputError, did_you_mean
 from .loading import Analyzer, find_segmenter, load_analyzer, text_of
+from .message import gettext
 from .modeling import DialogicConfig, DialogicModel
 from .standalone import save_standalone
 from .torch_backend import encoder_on, load_model, torch_encoder
@@ -52,10 +53,14 @@ class DialogicPipeline(Pipeline):
         config = self.model.config
         if tuple(config.id2label.values()) == BOUNDARY_LABELS:
             raise InputError(
-                "That is a segmenter. Pass it as segmenter=, and a classifier as model=."
+                gettext("That is a segmenter. Pass it as segmenter=, and a classifier as model=.")
             )
         if not getattr(config, "dialogic", None):
-            raise InputError(f"{self.model.name_or_path} has not been trained on repertoires.")
+            raise InputError(
+                gettext(
+                    "{model} has not been trained on repertoires.", model=self.model.name_or_path
+                )
+            )
         hub = self.hub | ({} if segmenter == self.model.name_or_path else {"revision": None})
         self.segmenter = find_segmenter(segmenter, **hub) if segmenter else None
         if self.segmenter is None and config.dialogic.get("paired"):
@@ -100,7 +105,8 @@ class DialogicPipeline(Pipeline):
 
     def _sanitize_parameters(self, **kwargs: Any) -> tuple[dict, dict, dict]:
         for name in kwargs.keys() - {*_OPTIONS, "batch_size", "num_workers"}:
-            raise TypeError(f'The pipeline has no option "{name}".{did_you_mean(name, _OPTIONS)}')
+            hint = did_you_mean(name, _OPTIONS)
+            raise TypeError(f'The pipeline has no option "{name}". {hint}'.rstrip())
         return {}, {name: kwargs[name] for name in _OPTIONS if name in kwargs}, {}
 
     def _checkpoint(self) -> Checkpoint:
@@ -108,8 +114,11 @@ class DialogicPipeline(Pipeline):
         checkpoint = Checkpoint(self.model.name_or_path, **self.hub)
         if checkpoint.config["dialogic"] != self.model.config.dialogic:
             raise InputError(
-                f"The model differs from the files of {self.model.name_or_path}. For a pair "
-                'or backend="onnx", save or download it to a folder, and load that.'
+                gettext(
+                    'The model differs from the files of {model}. For a pair or backend="onnx", '
+                    "save or download it to a folder, and load that.",
+                    model=self.model.name_or_path,
+                )
             )
         return checkpoint
 

@@ -9,6 +9,7 @@ from .cuts import candidate_cuts
 from .decoding import boundary_logits, cut_where_likely, keep_apart, logit, pool_span, softmax
 from .encoder import Encoder
 from .errors import InputError
+from .message import gettext
 from .settings import Settings
 from .spans import Span
 from .windows import Tokens
@@ -20,7 +21,8 @@ GRANULARITIES = {"coarse": 2.5, "normal": 1.0, "fine": 0.4}
 def cut_threshold(settings: Settings, granularity: str) -> float:
     if granularity not in GRANULARITIES:
         raise InputError(
-            f'"{granularity}" is not a granularity. Choose from {", ".join(GRANULARITIES)}.'
+            gettext('"{name}" is not a granularity.', name=granularity),
+            gettext("Choose from {choices}.", choices=list(GRANULARITIES)),
         )
     odds = GRANULARITIES[granularity] * settings.threshold / (1 - settings.threshold)
     return odds / (1 + odds)

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 from .errors import InputError
+from .message import gettext
 
 CHECKPOINT_FORMAT = 1
 
@@ -31,8 +32,12 @@ class Settings:
         stored = config.get("dialogic") or {}
         if stored.get("format_version", CHECKPOINT_FORMAT) > CHECKPOINT_FORMAT:
             raise InputError(
-                f"The model has format version {stored['format_version']}, and this release "
-                f"reads up to {CHECKPOINT_FORMAT}. Upgrade dialogic."
+                gettext(
+                    "The model has format version {found}, and this release reads up to {newest}.",
+                    found=stored["format_version"],
+                    newest=CHECKPOINT_FORMAT,
+                ),
+                gettext("Upgrade dialogic."),
             )
         return cls(**{each.name: stored[each.name] for each in fields(cls) if each.name in stored})
 

@@ -12,6 +12,7 @@ from transformers.utils import logging
 from .checkpoint import CLASSIFIER, JOINT, SEGMENTER, Checkpoint
 from .encoder import Encoder
 from .errors import InputError, first_line
+from .message import gettext
 from .modeling import DialogicModel
 from .settings import Settings
 from .windows import TextReader
@@ -37,13 +38,19 @@ def load_model(checkpoint: Checkpoint) -> Any:
         )
     except (OSError, ValueError, RuntimeError, SafetensorError) as error:
         raise InputError(
-            f"{checkpoint.folder}: cannot load the model ({first_line(error)})."
+            gettext(
+                "{folder}: cannot load the model ({reason}).",
+                folder=checkpoint.folder,
+                reason=first_line(error),
+            )
         ) from None
     finally:
         if shows_progress:
             logging.enable_progress_bar()
     if report["missing_keys"]:
-        raise InputError(f"{checkpoint.folder}: the weights do not fit config.json.")
+        raise InputError(
+            gettext("{folder}: the weights do not fit config.json.", folder=checkpoint.folder)
+        )
     return model.eval()
 
 

@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 from .cleaning import clean
 from .cuts import LINE_BREAKS
 from .errors import InputError
+from .message import gettext, ngettext
 from .settings import Settings
 from .spans import Span
 
@@ -69,8 +70,13 @@ class TextReader:
         self.size = settings.window - len(self.prefix) - len(self.suffix)
         if not 0 <= settings.overlap < self.size:
             raise InputError(
-                f"A window of {settings.window} tokens has no room for an overlap of "
-                f"{settings.overlap}. Use a longer window or a smaller overlap."
+                ngettext(
+                    "A window of {count} token has no room for an overlap of {overlap}.",
+                    "A window of {count} tokens has no room for an overlap of {overlap}.",
+                    settings.window,
+                    overlap=settings.overlap,
+                ),
+                gettext("Use a longer window or a smaller overlap."),
             )
 
     def tokenize(self, texts: Sequence[str]) -> list[Tokens]:

@@ -42,7 +42,7 @@ def run_for_user(work: Callable[[], object]) -> int:
     except ModuleNotFoundError as error:
         if error.name not in _FULL_INSTALL_ONLY:
             raise
-        logger.error("%s", needs_full_install(f"This needs {error.name}"))
+        logger.error("%s", needs_full_install(error.name))
         return BAD_INPUT
     except BrokenPipeError:
         raise

@@ -1,7 +1,5 @@
 """The one way from a document to its topics, for the command and for Python."""
 
-import logging
-import math
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple, NotRequired, TypedDict
@@ -9,14 +7,15 @@ from typing import NamedTuple, NotRequired, TypedDict
 import numpy as np
 
 from ..inference.errors import InputError
+from ..inference.message import Option, gettext, ngettext
 from ..inference.spans import partition
+from ..notices import warn
 from .keywords import find_keywords
 from .layout import Document, Unit, plain_sentences, with_times
 from .segmenter.cutting import TopicSegmenter
 from .segmenter.loading import ENCODER, SHIPPED, load_topic_segmenter
 from .segmenter.placing import StretchRule, preferring
-
-logger = logging.getLogger(__name__)
+from .segmenter.similarity import DIP_RANGE
 
 _ENGLISH_WORDS = frozenset(["the", "and", "of", "to", "that", "it", "you", "with", "for", "this"])
 _ENGLISH_SHARE = 0.03  # of all words: in English, those are about a sixth
@@ -46,11 +45,23 @@ def choose_segmenter(
     threshold: float | None = None,
     min_sentences: int | None = None,
 ) -> TopicSegmenter:
-    """Without a model, an encoder or a threshold asks for the dip in similarity."""
-    if threshold is not None and not math.isfinite(threshold):
-        raise InputError("--threshold must be a number.")
-    if model is None and encoder is None and threshold is None:
+    """Load the method to cut with: `model`, the dip in `encoder`'s similarities, or our model.
+
+    `threshold` and `min_sentences` replace that method's own, and never choose another method.
+    """
+    if model is None and encoder is None:
         model = SHIPPED
+    low, high = DIP_RANGE if model is None else (0, 1)  # a model's scores are probabilities
+    if threshold is not None and not low <= threshold <= high:
+        raise InputError(
+            gettext(
+                "The threshold of this method must be from {low} to {high}, and not {found}.",
+                low=low,
+                high=high,
+                found=threshold,
+            ),
+            gettext("Change {option}.", option=Option("threshold")),
+        )
     segmenter = load_topic_segmenter(model, encoder or ENCODER)
     if threshold is not None:
         segmenter.rule = segmenter.rule._replace(threshold=threshold)
@@ -74,10 +85,18 @@ def find_topics(document: Document, segmenter: TopicSegmenter, count: int | None
     cuts = rule.boundaries(scores) if count is None else rule.best(scores, count)
     edges = [0, *(np.flatnonzero(cuts) + 1).tolist(), len(units)]
     if count and len(edges) - 1 < count and units:
-        logger.warning(
-            "Found room for %d of the %d segments asked for: the text has %d sentences or turns, "
-            "and a segment at least %d.",
-            *(len(edges) - 1, count, len(units), rule.min_sentences),
+        warn(
+            gettext(
+                "Found room for {found} of the {asked} segments asked for.",
+                found=len(edges) - 1,
+                asked=count,
+            ),
+            ngettext(
+                "The text has {count:,} sentence or turn, and a segment at least {fewest}.",
+                "The text has {count:,} sentences or turns, and a segment at least {fewest}.",
+                len(units),
+                fewest=rule.min_sentences,
+            ),
         )
     segments = _segments(text, units, edges) if units else []
     return Topics(segments, units, scores, edges, reads_layout)
@@ -109,4 +128,4 @@ def _segments(text: str, units: list[Unit], edges: list[int]) -> list[TopicSegme
 def _warn_unless_english(text: str) -> None:
     words = text[:100_000].lower().split()
     if len(words) > 100 and np.mean([x in _ENGLISH_WORDS for x in words]) < _ENGLISH_SHARE:
-        logger.warning("This text does not look English, and the topic methods know only English.")
+        warn(gettext("This text does not look English, and the topic methods know only English."))

@@ -15,6 +15,7 @@ from ..files.transcripts.speakers import usual_interviewers
 from ..files.transcripts.turns import Line, Turn, find_turns
 from ..files.uncoded import read_records
 from ..inference.errors import InputError
+from ..inference.message import gettext
 from .sentences import as_read, paragraph_starts, split_sentences
 from .tokens import split_speakers
 
@@ -53,7 +54,13 @@ class Document:
 
 def read_document(path: Path, encoding: str | None = None) -> Document:
     if path.suffix.lower() not in SUFFIXES:
-        raise InputError(f"{path}: expected one running text, as {', '.join(SUFFIXES)}.")
+        raise InputError(
+            gettext(
+                "{file}: expected one running text, as {suffixes}.",
+                file=path,
+                suffixes=list(SUFFIXES),
+            )
+        )
     check_file(path)
     options = ReadOptions(encoding=encoding, split="file")
     if path.suffix.lower() in SUBTITLE_SUFFIXES:

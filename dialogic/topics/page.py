@@ -24,7 +24,8 @@ class _Section(NamedTuple):
     width: float
 
 
-def topics_page(name: str, text: str, topics: Topics) -> str:
+def topics_page(name: str, text: str, topics: Topics, language: str = "en") -> str:
+    """Write the segments of `text` as one HTML page, under the file's `name`."""
     scores, count = topics.scores, len(topics.units)
     low, high = float(scores.min(initial=0)), float(scores.max(initial=0))
     high = max(high, 0.2) if topics.are_probabilities else high
@@ -42,6 +43,7 @@ def topics_page(name: str, text: str, topics: Topics) -> str:
     points = (f"{at * step:.1f},{_OVERVIEW_HEIGHT - x:.1f}" for at, x in enumerate([*shares, 0]))
     return render(
         "topics.html",
+        language=language,
         name=name,
         sections=sections,
         curve=" ".join(points),

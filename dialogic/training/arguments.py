@@ -15,6 +15,7 @@ from ..files.limits import check_file
 from ..files.overwriting import check_output
 from ..files.text import read_lines
 from ..inference.errors import InputError, did_you_mean, first_line
+from ..inference.message import gettext
 from ..inference.torch_backend import cpu_has_bf16
 from .class_weights import WEIGHTINGS
 
@@ -81,7 +82,9 @@ class JointArguments:
 
     def __post_init__(self) -> None:
         if not (0 <= self.teacher_weight <= 1 and self.teacher_temperature > 0):
-            raise InputError("--teacher_weight must be from 0 to 1, and its temperature above 0.")
+            raise InputError(
+                gettext("--teacher_weight must be from 0 to 1, and its temperature above 0.")
+            )
         if self.write_soft_labels:
             check_output(Path(self.write_soft_labels), [".npz"], [], overwrite=True)
 
@@ -146,7 +149,9 @@ def parse_arguments(
         raise InputError(first_line(error)) from None
     if unknown:
         known = [f"--{each.name}" for group in classes for each in fields(group)]
-        raise InputError(f'"{unknown[0]}" is not a flag.{did_you_mean(unknown[0], known)}')
+        raise InputError(
+            gettext('"{name}" is not a flag.', name=unknown[0]), did_you_mean(unknown[0], known)
+        )
     return tuple(parsed)
 
 
@@ -155,11 +160,20 @@ def read_config(path: Path, classes: Sequence[Any]) -> dict[str, Any]:
     try:
         config = dict(json.loads("".join(read_lines(path))))
     except (ValueError, TypeError) as error:
-        raise InputError(f"{path} is not a JSON object of flags ({first_line(error)}).") from None
+        raise InputError(
+            gettext(
+                "{file} is not a JSON object of flags ({reason}).",
+                file=path,
+                reason=first_line(error),
+            )
+        ) from None
     known = {each.name: each for group in classes for each in fields(group)}
     for name, value in config.items():
         if name not in known:
-            raise InputError(f'{path}: "{name}" is not a flag.{did_you_mean(name, known)}')
+            raise InputError(
+                gettext('{file}: "{name}" is not a flag.', file=path, name=name),
+                did_you_mean(name, known),
+            )
         if getattr(known[name].type, "__origin__", None) is list and not isinstance(value, list):
             config[name] = [value]
     return config

@@ -9,7 +9,9 @@ from ..corpus.reading import CodedText, Corpus, build_corpus, read_corpus
 from ..corpus.splitting import Splits, split_corpora, take_share, without
 from ..files.coded import CodedFile
 from ..inference.errors import InputError, did_you_mean, first_line
+from ..inference.message import gettext, ngettext
 from ..inference.repertoires import LABELS, find_label
+from ..notices import warn
 from ..project_files import project_file
 from .arguments import DataArguments
 
@@ -35,12 +37,21 @@ def load_splits(arguments: DataArguments, need_training: bool = True) -> Splits:
     shares = arguments.test_share or [0.0]
     shares = shares * len(train) if len(shares) == 1 else shares
     if len(shares) != len(train):
-        raise InputError(f"--test_share takes one share, or one for each of {len(train)} files.")
+        raise InputError(
+            ngettext(
+                "--test_share takes one share, for the {count} file.",
+                "--test_share takes one share, or one for each of {count} files.",
+                len(train),
+            )
+        )
     if not all(0 <= share < 1 for share in (*shares, arguments.validation_share)):
-        raise InputError("--validation_share and --test_share must be from 0 to below 1.")
+        raise InputError(gettext("--validation_share and --test_share must be from 0 to below 1."))
     sheet, sheets = arguments.held_out_sheet, {each.sheet for own in train for each in own.texts}
     if sheet is not None and sheet not in sheets - {""}:
-        raise InputError(f'No training file has a sheet "{sheet}".{did_you_mean(sheet, sheets)}')
+        raise InputError(
+            gettext('No training file has a sheet "{name}".', name=sheet),
+            did_you_mean(sheet, sheets),
+        )
     if audited := [coded for corpus in train for coded in corpus.texts if coded.audited]:
         logger.info("Left out, as an audit sample: %d texts.", len(audited))
     splits = split_corpora(
@@ -66,19 +77,28 @@ def load_splits(arguments: DataArguments, need_training: bool = True) -> Splits:
     labelled = any(span.label for coded in splits.train for span in coded.spans)
     if need_training and not (labelled and splits.validation):
         raise InputError(
-            f"Too few labelled texts: {counts['train']} to train on and {counts['validation']} to "
-            "validate on. A suggestion counts once its row is marked as checked, and only texts "
-            "checked in full are held out."
+            gettext(
+                "Too few labelled texts: {train} to train on and {validation} to validate on.",
+                train=counts["train"],
+                validation=counts["validation"],
+            ),
+            gettext(
+                "A suggestion counts once its row is marked as checked, and only texts "
+                "checked in full are held out."
+            ),
         )
     return splits
 
 
 def _default_to_sample(arguments: DataArguments) -> None:
     if not (arguments.train_file or arguments.dataset_name):
-        logger.warning(
-            "No --train_file was given, so this trains on %s: a few invented, model-labelled "
-            "texts. That shows how the script works, and gives no usable model.",
-            SAMPLE,
+        warn(
+            gettext(
+                "No --train_file was given, so this trains on {sample}: a few invented, "
+                "model-labelled texts. That shows how the script works, and gives no usable "
+                "model.",
+                sample=SAMPLE,
+            )
         )
         arguments.train_file = [str(project_file(SAMPLE))]
         arguments.validation_share = max(arguments.validation_share, 0.2)
@@ -102,8 +122,12 @@ def by_source(texts: Sequence[CodedText]) -> dict[str, list[CodedText]]:
 def _scorable(texts: Sequence[CodedText], limit: int | None) -> list[CodedText]:
     labelled = [coded for coded in texts if coded.fully_labelled]
     if len(labelled) < len(texts):
-        logger.warning(
-            "%d held-out texts lack a label, and are not scored.", len(texts) - len(labelled)
+        warn(
+            ngettext(
+                "{count:,} held-out text lacks a label, and is not scored.",
+                "{count:,} held-out texts lack a label, and are not scored.",
+                len(texts) - len(labelled),
+            )
         )
     return [coded for own in by_source(labelled).values() for coded in _at_most(own, limit)]
 
@@ -121,7 +145,11 @@ def _read_dataset(arguments: DataArguments) -> dict[str, Corpus]:
     try:
         dataset = load_dataset(name, arguments.dataset_config_name)
     except (OSError, ValueError) as error:
-        raise InputError(f'Cannot load the dataset "{name}": {first_line(error)}') from None
+        raise InputError(
+            gettext(
+                'Cannot load the dataset "{name}": {reason}', name=name, reason=first_line(error)
+            )
+        ) from None
     corpora = {}
     for split, rows in dataset.items():
         coded = CodedFile(Path(name).name, arguments.extra_labels)

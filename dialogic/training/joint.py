@@ -13,6 +13,7 @@ from ..inference.analysis import Document, WholeText, analyze
 from ..inference.checkpoint import Checkpoint
 from ..inference.errors import InputError
 from ..inference.loading import load_encoder
+from ..inference.message import gettext
 from ..inference.predictors import JointPredictor
 from ..inference.standalone import update_settings
 from ..inference.torch_backend import torch_encoder
@@ -52,7 +53,9 @@ def joint_trainer(
     files = list(by_source(splits.train))
     weights = options.source_weights or [1.0] * len(files)
     if len(weights) != len(files):
-        raise InputError(f"--source_weights takes one weight for each of: {', '.join(files)}.")
+        raise InputError(
+            gettext("--source_weights takes one weight for each of: {files}.", files=list(files))
+        )
     examples = partial(
         window_examples,
         reader=encoder.reader,

@@ -8,6 +8,7 @@ import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from ..inference.errors import InputError, first_line
+from ..inference.message import gettext
 from ..inference.modeling import DialogicConfig, DialogicModel
 from ..inference.settings import Settings
 from ..inference.torch_backend import torch_encoder
@@ -95,14 +96,18 @@ def _loading(name: str) -> Iterator[None]:
     except InputError:
         raise
     except (OSError, ValueError) as error:
-        raise InputError(f'Cannot load the model "{name}": {first_line(error)}') from None
+        raise InputError(
+            gettext('Cannot load the model "{name}": {reason}', name=name, reason=first_line(error))
+        ) from None
 
 
 def _encoder_config(arguments: ModelArguments) -> Any:
     if arguments.layers or arguments.feed_forward_size is not None:
         raise InputError(
-            "--layers and --feed_forward_size shrink a joint checkpoint, in run_joint.py. "
-            "For an encoder, use --keep_layers."
+            gettext(
+                "--layers and --feed_forward_size shrink a joint checkpoint, in run_joint.py. "
+                "For an encoder, use --keep_layers."
+            )
         )
     config = AutoConfig.from_pretrained(arguments.model_name_or_path, trust_remote_code=False)
     config.update(_dropouts(arguments, config.to_dict()))
@@ -123,7 +128,11 @@ def _settings(arguments: ModelArguments, config: Any, **settings: Any) -> dict[s
     limit = getattr(config, "max_position_embeddings", arguments.max_seq_length)
     limit -= 2 * ("roberta" in config.model_type or "camembert" in config.model_type)
     if arguments.max_seq_length > limit:
-        raise InputError(f"This encoder reads at most {limit} tokens. Lower --max_seq_length.")
+        raise InputError(
+            gettext(
+                "This encoder reads at most {limit} tokens. Lower --max_seq_length.", limit=limit
+            )
+        )
     return Settings(
         window=arguments.max_seq_length, overlap=arguments.window_overlap, **settings
     ).to_dict()
@@ -157,7 +166,9 @@ def _keep_layers(model: Any, kept: Sequence[int]) -> None:
         return
     stack = _layers(model.encoder)
     if not set(kept) <= set(range(len(stack))):
-        raise InputError(f"--layers: this model has the layers 0 to {len(stack) - 1}.")
+        raise InputError(
+            gettext("--layers: this model has the layers 0 to {last}.", last=len(stack) - 1)
+        )
     for index in reversed(range(len(stack))):
         if index not in kept:
             del stack[index]
@@ -168,9 +179,11 @@ def _keep_layers(model: Any, kept: Sequence[int]) -> None:
 def _narrow(model: Any, tokenizer: Any, size: int, texts: Sequence[str]) -> None:
     width = model.config.encoder_config.get("intermediate_size")
     if width is None or not hasattr(_layers(model.encoder)[0], "intermediate"):
-        raise InputError("--feed_forward_size needs an encoder with layers like BERT's.")
+        raise InputError(gettext("--feed_forward_size needs an encoder with layers like BERT's."))
     if not 0 < size <= width:
-        raise InputError(f"--feed_forward_size must be from 1 to this model's {width}.")
+        raise InputError(
+            gettext("--feed_forward_size must be from 1 to this model's {width}.", width=width)
+        )
     reader = torch_encoder(model, tokenizer).reader
     sample = reader.tokenize(texts[:: max(1, len(texts) // _NARROWING_TEXTS)])
     narrow(model.encoder, size, [reader.input_ids(own, reader.windows(own)[0]) for own in sample])

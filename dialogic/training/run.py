@@ -16,6 +16,7 @@ from ..atomic import write_json, write_text
 from ..corpus.splitting import Splits
 from ..hub.uploading import Publisher, push_checkpoint
 from ..inference.errors import InputError
+from ..inference.message import Option, gettext
 from .arguments import DataArguments, RunArguments
 from .cards import write_card
 from .data import by_source
@@ -156,7 +157,7 @@ class Run:
         asked = self.arguments.resume_from_checkpoint
         if asked and str(asked).lower() != "true":
             if not (Path(asked) / "trainer_state.json").is_file():
-                raise InputError(f"{asked} is not a checkpoint to resume from.")
+                raise InputError(gettext("{path} is not a checkpoint to resume from.", path=asked))
             return Path(asked)
         found = _complete_checkpoints(self.folder)
         if not self.is_main:
@@ -171,8 +172,12 @@ class Run:
             found = []
         elif not asked and (changed if found else (self.folder / "config.json").exists()):
             raise InputError(
-                f"{self.folder} holds another model or run. Choose another folder, or replace it "
-                "with --overwrite_output_dir (dialogic retrain: --overwrite)."
+                gettext("{folder} holds another model or run.", folder=self.folder),
+                gettext(
+                    "Choose another folder, or replace it with --overwrite_output_dir (dialogic "
+                    "retrain: {option}).",
+                    option=Option("overwrite"),
+                ),
             )
         write_text(mark, identity.hexdigest())
         return found[-1] if found else None

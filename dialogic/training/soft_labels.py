@@ -17,6 +17,7 @@ from ..inference.cuts import candidate_cuts
 from ..inference.decoding import boundary_logits, cut_where_likely, logit, pool_span
 from ..inference.encoder import Encoder
 from ..inference.errors import InputError, first_line
+from ..inference.message import gettext
 from ..inference.spans import Span
 
 SOFT_LABELS_FORMAT = 1
@@ -97,23 +98,36 @@ def read_soft_labels(path: Path, splits: Splits, labels: Sequence[str]) -> dict[
         with np.load(path) as file:
             stored = dict(file)
         if stored["format_version"] > SOFT_LABELS_FORMAT:
-            raise InputError(f"{path} is in a newer format. Upgrade dialogic.")
+            raise InputError(
+                gettext("{file} has a newer format than this release.", file=path),
+                gettext("Upgrade dialogic."),
+            )
         known, trained_on = stored["labels"].tolist(), stored["trained_on"]
         by_digest = _by_digest(stored)
     except InputError:
         raise
     except (OSError, ValueError, TypeError, KeyError, EOFError, BadZipFile) as error:
         raise InputError(
-            f"{path} is not a file that --write_soft_labels wrote ({first_line(error)})."
+            gettext(
+                "{file} is not a file that --write_soft_labels wrote ({reason}).",
+                file=path,
+                reason=first_line(error),
+            )
         ) from None
     if known != list(labels):
         raise InputError(
-            f"{path}: the teacher has other labels. Give both the same --extra_labels."
+            gettext(
+                "{file}: the teacher has other labels. Give both the same --extra_labels.",
+                file=path,
+            )
         )
     if np.isin(_digests(keys_of([*splits.validation, *splits.test])), trained_on).any():
         raise InputError(
-            f"{path}: the teacher trained on texts that this run holds out, so the scores would "
-            "be too high. Give both the same files, shares and --split_seed."
+            gettext(
+                "{file}: the teacher trained on texts that this run holds out, so the scores "
+                "would be too high. Give both the same files, shares and --split_seed.",
+                file=path,
+            )
         )
     texts = [coded.text for coded in splits.train]
     digests = _digests(texts).tolist()
@@ -121,7 +135,9 @@ def read_soft_labels(path: Path, splits: Splits, labels: Sequence[str]) -> dict[
         text: by_digest[key] for text, key in zip(texts, digests, strict=True) if key in by_digest
     }
     if not found:
-        raise InputError(f"{path} has soft labels for none of the training texts.")
+        raise InputError(
+            gettext("{file} has soft labels for none of the training texts.", file=path)
+        )
     return found
 
 

@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 from transformers import PreTrainedTokenizerFast
 
 from ..inference.errors import InputError
+from ..inference.message import gettext
 
 _ITALIAN_WORDS = 300_000
 _ENGLISH_WORDS = 3_000  # posts and interviews borrow the common ones
@@ -23,7 +24,7 @@ def trim_vocabulary(tokenizer: Any, texts: Iterable[str], size: int) -> tuple[An
     """
     state = json.loads(tokenizer.backend_tokenizer.to_str())
     if state["model"]["type"] != "Unigram":
-        raise InputError("--vocabulary_size needs a Unigram tokenizer, such as XLM-R's.")
+        raise InputError(gettext("--vocabulary_size needs a Unigram tokenizer, such as XLM-R's."))
     state["truncation"] = state["padding"] = None
     pieces = state["model"]["vocab"]
     kept = {token["id"] for token in state["added_tokens"] if token["id"] < len(pieces)}
@@ -63,7 +64,9 @@ def _usage(tokenizer: Tokenizer, texts: list[str]) -> Counter[int]:
     try:
         from wordfreq import get_frequency_dict, top_n_list
     except ImportError:
-        raise InputError('--vocabulary_size needs wordfreq: pip install ".[train]"') from None
+        raise InputError(
+            gettext('--vocabulary_size needs wordfreq: pip install ".[train]"')
+        ) from None
 
     forms: dict[str, float] = {}
     for language, count in (("en", _ENGLISH_WORDS), ("it", _ITALIAN_WORDS)):

@@ -113,9 +113,9 @@ def test_failures_are_explained_and_can_be_retried(publish, hub):
     only = "--only", "metrics"
     assert "No Hub token" in publish(*only, token="", status=2)
     assert "does not accept the token" in publish(*only, token="hf_wrong", status=2)
-    assert "the Hub refused" in publish(*only, owner="stranger", status=2)
+    assert "The Hub refused" in publish(*only, owner="stranger", status=2)
     hub.hang_up_on = "/commit/"
-    assert "the connection to the Hub failed" in publish(*only, status=2)
+    assert "The connection to the Hub failed" in publish(*only, status=2)
     hub.hang_up_on = None
     publish(*only)
     assert [repo.commits for repo in hub.repos.values()] == [1, 1]

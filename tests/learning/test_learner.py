@@ -188,5 +188,5 @@ def test_another_model_does_not_get_these_features(joint, word_level_joint, tmp_
 
 def test_a_damaged_cache_is_named(joint, tmp_path):
     (tmp_path / "cache.db").write_bytes(b"no database" * 100)
-    with pytest.raises(InputError, match=r"cannot use this cache.*Delete it"):
+    with pytest.raises(InputError, match=r"cannot use this cache.*delete the cache"):
         PieceStore(Checkpoint(joint), folder=tmp_path).read(["Piove"])

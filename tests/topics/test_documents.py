@@ -12,6 +12,8 @@ from support import ROOT, assert_contract, awkward_texts, random_texts, read_jso
 from dialogic.api.topics import segment_topics
 from dialogic.inference.errors import InputError
 from dialogic.topics import finding
+from dialogic.topics.layout import lay_out
+from dialogic.topics.page import topics_page
 from dialogic.topics.segmenter.cutting import TopicSegmenter
 from dialogic.topics.segmenter.loading import SHIPPED
 from dialogic.topics.segmenter.placing import StretchRule
@@ -136,6 +138,35 @@ def test_segments_cover_any_text(stand_in):
     for text in (*awkward_texts(), *random_texts(100), "\n".join(talk), "___\n\n1:05\n\n[2:00]"):
         for count in (None, 3):
             assert_contract(text, segment_topics(text, segments=count))
+
+
+def test_a_threshold_is_set_on_the_method_in_use(stand_in, monkeypatch):
+    loaded, load = [], finding.load_topic_segmenter
+    monkeypatch.setattr(finding, "load_topic_segmenter", lambda *x: loaded.append(x[0]) or load())
+    assert [len(segment_topics(BULLETIN, threshold=each)) for each in (0.4, 1)] == [3, 1]
+    assert finding.choose_segmenter(encoder="any", threshold=-0.5).rule.threshold == -0.5
+    assert loaded == [SHIPPED, SHIPPED, None]
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ({"threshold": -0.1}, "from 0 to 1"),
+        ({"threshold": float("nan")}, "from 0 to 1"),
+        ({"threshold": 1.5, "model": "mine"}, "from 0 to 1"),
+        ({"threshold": 12, "encoder": "any"}, "from -2 to 2"),
+    ],
+)
+def test_a_threshold_off_the_methods_scale_is_refused(options, said):
+    with pytest.raises(InputError, match=said):
+        segment_topics(BULLETIN, **options)
+
+
+def test_the_page_is_written_in_either_language(stand_in):
+    topics = finding.find_topics(lay_out(BULLETIN), finding.choose_segmenter())
+    english, italian = (topics_page("<b>.txt", BULLETIN, topics, each) for each in ("en", "it"))
+    assert "Topics of &lt;b&gt;.txt" in english and "from 0.00 to 0." in english
+    assert "Argomenti di &lt;b&gt;.txt" in italian and "da 0,00 a 0," in italian
 
 
 def test_titles_and_a_number_of_segments(stand_in, caplog):

@@ -350,7 +350,7 @@ def test_bad_flags(script, flags, message):
 
 @pytest.mark.slow
 def test_the_command_needs_no_training(dialogic, tiny_encoder, joint, tmp_path):
-    options = "--encoder", tiny_encoder, "--threshold", -9, "--min-sentences", 1
+    options = "--encoder", tiny_encoder, "--threshold", -2, "--min-sentences", 1
     assert "--- 19 of 19 ---" in dialogic("topics", BULLETIN, *options).out
     for text in ("", "One.", "\r\n".join(awkward_texts()[2:24]).replace("\0", "")):
         (tmp_path / "a.txt").write_text(text, encoding="utf-16", newline="")

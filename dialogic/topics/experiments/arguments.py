@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...inference.errors import InputError
+from ...inference.message import gettext
 from ...training.arguments import ModelArguments, RunArguments, flag, parse_arguments
 from ..segmenter.similarity import ENCODER
 from .corpora.streams import SCENARIOS
@@ -91,16 +92,22 @@ class TopicArguments(NamedTuple):
             )
         )
         if min(parsed.data.streams, parsed.pair.num_pairs, parsed.context.context_steps) < 1:
-            raise InputError("--streams, --num_pairs and --context_steps must be 1 or more.")
+            raise InputError(
+                gettext("--streams, --num_pairs and --context_steps must be 1 or more.")
+            )
         experiment = parsed.experiment
         if min(experiment.bilstm_steps, experiment.cue_epochs, experiment.cue_networks) < 1:
-            raise InputError("--bilstm_steps, --cue_epochs and --cue_networks must be 1 or more.")
+            raise InputError(
+                gettext("--bilstm_steps, --cue_epochs and --cue_networks must be 1 or more.")
+            )
         others = {"pair", "context", "bilstm"}.intersection(experiment.methods)
         if parsed.data.scenario == MIXED and (others or experiment.sweep):
-            raise InputError("--scenario mixed trains only --methods cues, and has no --sweep.")
+            raise InputError(
+                gettext("--scenario mixed trains only --methods cues, and has no --sweep.")
+            )
         share = str(parsed.pair.new_share)
         if share != "natural" and not (
             share.replace(".", "", 1).isdecimal() and 0 < float(share) < 1
         ):
-            raise InputError('--new_share must be between 0 and 1, or "natural".')
+            raise InputError(gettext('--new_share must be between 0 and 1, or "natural".'))
         return parsed

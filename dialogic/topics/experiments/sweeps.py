@@ -13,6 +13,7 @@ from scipy.spatial import distance
 
 from ...atomic import write_json
 from ...inference.errors import InputError
+from ...inference.message import gettext
 from ...rendering.tables import ReportTable
 from ...training.plots import new_figure, save_figure
 from ..segmenter.cutting import TopicSegmenter
@@ -39,7 +40,10 @@ def run_sweep(command: Sequence[str], arguments: TopicArguments) -> dict[str, An
         name, _, values = entry.partition("=")
         if not values:
             raise InputError(
-                f'--sweep takes flags with values, like num_pairs=500,1000: "{entry}".'
+                gettext(
+                    '--sweep takes flags with values, like num_pairs=500,1000: "{entry}".',
+                    entry=entry,
+                )
             )
         grid[name] = values.split(",")
     choices = [dict(zip(grid, own, strict=True)) for own in product(*grid.values())]

@@ -10,6 +10,7 @@ from safetensors.numpy import load_file
 
 from ...inference.checkpoint import find_folder
 from ...inference.errors import InputError, first_line
+from ...inference.message import gettext
 from .cue_model import CUE_MODEL, ENCODER_BITS, cue_scorer
 from .cutting import Rule, Scorer, TopicSegmenter
 from .placing import StretchRule
@@ -29,9 +30,18 @@ def load_topic_segmenter(model: str | Path | None = None, encoder: str = ENCODER
     try:
         config = json.loads((folder / "config.json").read_bytes())
         if not (settings := config.get("topics")):
-            raise InputError(f"{model} is not a model that run_topic_segmentation.py trained.")
+            raise InputError(
+                gettext(
+                    "{model} is not a model that {script} trained.",
+                    model=model,
+                    script="run_topic_segmentation.py",
+                )
+            )
         if settings["format_version"] > TOPICS_FORMAT:
-            raise InputError(f"{model} has a newer format than this release. Upgrade dialogic.")
+            raise InputError(
+                gettext("{file} has a newer format than this release.", file=model),
+                gettext("Upgrade dialogic."),
+            )
         rule = settings["threshold"], settings["min_sentences"]
         if config["model_type"] != CUE_MODEL:
             return TopicSegmenter(_torch_scorer(folder, config), Rule(*rule))
@@ -41,7 +51,13 @@ def load_topic_segmenter(model: str | Path | None = None, encoder: str = ENCODER
     except InputError:
         raise
     except (OSError, ValueError, KeyError, AttributeError, RuntimeError, SafetensorError) as error:
-        raise InputError(f"{model}: cannot load the topic model ({first_line(error)}).") from None
+        raise InputError(
+            gettext(
+                "{model}: cannot load the topic model ({reason}).",
+                model=model,
+                reason=first_line(error),
+            )
+        ) from None
 
 
 def _torch_scorer(folder: Path, config: Mapping[str, Any]) -> Scorer:

@@ -22,6 +22,7 @@ ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 LAYERS = (1, -1)  # the first holds wording and style, and the last the meaning
 WINDOW, OVERLAP = 128, 64  # in sentences, so that each gap sees 32 on either side
 WIDTHS = (2, 3, 4, 6, 8, 12, 16, 32)
+DIP_RANGE = (-2, 2)  # a dip is the difference between two mean cosines
 
 
 class Embeddings:

@@ -1,7 +1,6 @@
 """Articles, chapters and batches of sentences, split by document."""
 
 import hashlib
-import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,10 +13,10 @@ import numpy as np
 from ....files.limits import check_file
 from ....files.text import read_json_lines, read_lines
 from ....inference.errors import InputError, did_you_mean
+from ....inference.message import gettext
+from ....notices import warn
 from ...sentences import as_read, split_sentences
 from .gutenberg import find_chapters
-
-logger = logging.getLogger(__name__)
 
 SHORTEST_BATCH, LONGEST_BATCH = 6, 12
 
@@ -68,7 +67,13 @@ def read_articles(path: Path) -> list[Passage]:
     articles: dict[str, Passage] = {}
     for number, (where, fields) in enumerate(read_json_lines(path)):
         if not isinstance(text := fields.get("text"), str):
-            raise InputError(f'{where}: expected an article such as {{"text": "..."}}.')
+            raise InputError(
+                gettext(
+                    "{place}: expected an article such as {example}.",
+                    place=where,
+                    example='{"text": "..."}',
+                )
+            )
         key = re.sub(r"\W+", "", text.lower())
         if key and key not in articles:
             digest = hashlib.sha256(key.encode(errors="replace")).hexdigest()
@@ -81,12 +86,12 @@ def read_articles(path: Path) -> list[Passage]:
 def read_books(folder: Path) -> list[Passage]:
     paths = sorted(path for path in folder.glob("*") if path.suffix.lower() == ".txt")
     if not paths:
-        raise InputError(f"{folder} is not a folder of .txt books.")
+        raise InputError(gettext("{folder} is not a folder of .txt books.", folder=folder))
     passages = []
     for book, path in enumerate(paths):
         chapters = find_chapters("".join(read_lines(path)))
         if not chapters:
-            logger.warning("%s: found no chapter headings, so it is left out.", path)
+            warn(gettext("{file}: found no chapter headings, so it is left out.", file=path))
         for number, paragraphs in enumerate(chapters, 1):
             passages.append(_passage(folder.name, path.stem, f"b{book}c{number}", paragraphs))
     return passages
@@ -101,13 +106,15 @@ def read_segmented(path: Path) -> list[Stream]:
         if not isinstance(segments, list) or not all(
             isinstance(own, list) and all(isinstance(each, str) for each in own) for own in segments
         ):
-            raise InputError(f'{where}: expected "segments", a list of lists of sentences.')
+            raise InputError(
+                gettext('{place}: expected "segments", a list of lists of sentences.', place=where)
+            )
         name = f"d{number}"
         parts = enumerate(tuple(map(as_read, each)) for each in segments if each)
         streams.append([Passage(path.name, name, f"{name}p{at}", each) for at, each in parts])
     streams = [stream for stream in streams if len(sentences_of(stream)) > 1]
     if not streams:
-        raise InputError(f"{path} has no document of two sentences or more.")
+        raise InputError(gettext("{file} has no document of two sentences or more.", file=path))
     return streams
 
 
@@ -124,7 +131,7 @@ def of_category(articles: Sequence[Passage], category: str) -> list[Passage]:
     chosen = [each for each in articles if each.category.casefold() == category.casefold()]
     if not chosen:
         hint = did_you_mean(category, {each.category for each in articles})
-        raise InputError(f'No text has the category "{category}".{hint}')
+        raise InputError(gettext('No text has the category "{name}".', name=category), hint)
     return chosen
 
 
@@ -138,8 +145,11 @@ def split_documents(
     )
     if not (3 <= folds <= len(documents) and 0 <= fold < folds):
         raise InputError(
-            f"--folds must be from 3 to the number of documents ({len(documents)}), and --fold "
-            "from 0 to one less than that."
+            gettext(
+                "--folds must be from 3 to the number of documents ({documents}), and --fold "
+                "from 0 to one less than that.",
+                documents=len(documents),
+            )
         )
     place = {name: min((at - fold) % folds, 2) for at, name in enumerate(documents)}
     test, validation, train = (

@@ -7,6 +7,7 @@ import numpy as np
 
 from ....corpus.splitting import Splits
 from ....inference.errors import InputError
+from ....inference.message import gettext
 from ....project_files import project_file
 from ..arguments import MRPC, PairArguments, TopicDataArguments
 from .corpus import Passage, of_category, read_articles, read_books, read_segmented, split_documents
@@ -19,7 +20,7 @@ SAMPLE = "examples/articles.jsonl"
 def load_documents(data: TopicDataArguments) -> Any:
     """Splits of passages. No document is in two."""
     if data.data is None and data.scenario != "news":
-        raise InputError(f"--scenario {data.scenario} needs --data.")
+        raise InputError(gettext("--scenario {scenario} needs --data.", scenario=data.scenario))
     path = Path(data.data or project_file(SAMPLE))
     if data.scenario in IN_ORDER and path.is_dir():  # a corpus with a split of its own
         names = (f"{data.scenario}_{split}.jsonl" for split in ("train", "validation", "test"))
@@ -44,7 +45,7 @@ def load_pairs(data: TopicDataArguments, options: PairArguments, seed: int) -> A
     splits: list[Any]
     if data.scenario == MRPC:
         if data.data is None:
-            raise InputError("MRPC needs --data, a folder with train.tsv and test.tsv.")
+            raise InputError(gettext("MRPC needs --data, a folder with train.tsv and test.tsv."))
         train, test = (read_mrpc(Path(data.data, name)) for name in ("train.tsv", "test.tsv"))
         train = [train[at] for at in np.random.default_rng(data.split_seed).permutation(len(train))]
         held = max(1, len(train) // 10)

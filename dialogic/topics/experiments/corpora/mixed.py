@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from ....inference.errors import InputError
+from ....inference.message import gettext
 from ..arguments import TopicDataArguments
 from .corpus import Passage, Stream, documents_of, sentences_of
 from .data import load_documents
@@ -34,7 +35,7 @@ class Mixed(NamedTuple):
 
 def load_mixed(data: TopicDataArguments) -> Mixed:
     if data.data is None:
-        raise InputError("--scenario mixed needs --data, a folder with all four corpora.")
+        raise InputError(gettext("--scenario mixed needs --data, a folder with all four corpora."))
     splits = {
         scenario: load_documents(replace(data, scenario=scenario, data=str(Path(data.data, name))))
         for scenario, name in _PATHS.items()

@@ -1,7 +1,6 @@
 """Pairs of sentences from one segment or from two, sampled as the thesis does."""
 
 import csv
-import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -14,9 +13,9 @@ from ....files.limits import check_file
 from ....files.tables.cells import escape_formula
 from ....files.text import read_lines
 from ....inference.errors import InputError
+from ....inference.message import gettext, ngettext
+from ....notices import warn
 from .corpus import Passage
-
-logger = logging.getLogger(__name__)
 
 COLUMNS = ("id1", "id2", "sentence1", "sentence2", "new_segment")
 _DRAWS_PER_PAIR = 20  # after this many, the texts have no more distinct pairs to give
@@ -99,9 +98,16 @@ def sample_pairs(
                 ids = one.sentence_id(first), other.sentence_id(second)
                 chosen.setdefault(frozenset(texts), Pair(*ids, *texts, label, one.source))
     if not chosen:
-        raise InputError("The texts are too short to give any pair of sentences.")
+        raise InputError(gettext("The texts are too short to give any pair of sentences."))
     if len(chosen) < count:
-        logger.warning("The texts gave %d distinct pairs, of %d asked for.", len(chosen), count)
+        warn(
+            ngettext(
+                "The texts gave {count} distinct pair, of {asked} asked for.",
+                "The texts gave {count} distinct pairs, of {asked} asked for.",
+                len(chosen),
+                asked=count,
+            )
+        )
     pairs = list(chosen.values())
     return [pairs[at] for at in generator.permutation(len(pairs))]
 
@@ -133,8 +139,14 @@ def read_mrpc(path: Path) -> list[Pair]:
         if not line.strip() or (number == 1 and cells[0] not in ("0", "1")):  # the header
             continue
         if len(cells) != len(COLUMNS) or cells[0] not in ("0", "1"):
-            raise InputError(f"{path}, line {number}: expected 0 or 1, two ids and two sentences.")
+            raise InputError(
+                gettext(
+                    "{file}, line {line}: expected 0 or 1, two ids and two sentences.",
+                    file=path,
+                    line=number,
+                )
+            )
         pairs.append(Pair(cells[1], cells[2], cells[3], cells[4], int(cells[0]), path.name))
     if len(pairs) < 2:
-        raise InputError(f"{path} has too few pairs.")
+        raise InputError(gettext("{file} has too few pairs.", file=path))
     return pairs

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ....inference.errors import InputError
+from ....inference.message import ngettext
 from .corpus import Passage, Stream, batches_of, documents_of
 
 IN_ORDER = ("articles", "meetings")  # a stream is one document, as it stands
@@ -17,7 +18,14 @@ def segments_of(scenario: str, passages: Sequence[Passage], seed: int) -> Sequen
     if scenario == "batches":
         passages = list(batches_of(passages, np.random.default_rng(seed)))
     if len(passages) < 2:
-        raise InputError(f"A split has {len(passages)} {scenario} segments, and needs two or more.")
+        raise InputError(
+            ngettext(
+                "A split has {count} {scenario} segment, and needs two or more.",
+                "A split has {count} {scenario} segments, and needs two or more.",
+                len(passages),
+                scenario=scenario,
+            )
+        )
     return passages
 
 

@@ -11,6 +11,7 @@ from safetensors.numpy import save
 
 from ....atomic import atomic_path, write_text
 from ....inference.errors import InputError
+from ....inference.message import gettext
 from ...segmenter.cue_model import CUE_MODEL, ENCODER_BITS, cue_scorer, embed_gists, gap_inputs
 from ...segmenter.cutting import FAIR_RATIOS, TopicSegmenter
 from ...segmenter.distances import pk, segment_ratio
@@ -41,7 +42,12 @@ def train_cue_model(
 ) -> TopicSegmenter:
     embeddings = Embeddings(encoder, Path(options.cache_dir), ENCODER_BITS)
     if min(map(len, corpora.values())) < _FOLDS:
-        raise InputError(f"The cue method needs {_FOLDS} training documents or more of each kind.")
+        raise InputError(
+            gettext(
+                "The cue method needs {fewest} training documents or more of each kind.",
+                fewest=_FOLDS,
+            )
+        )
     embed_gists(embeddings, [sentences_of(x) for each in corpora.values() for x in each])
     size = embeddings.arrays(["any"]).size
     examples = training_examples(corpora, embeddings, size, seed)
