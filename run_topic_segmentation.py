@@ -70,7 +70,7 @@ def compare(arguments: TopicArguments, folder: Path) -> dict[str, Any]:
     if "cues" in methods:
         kinds = tuning if data.scenario == MIXED else {main_kind: tuning[main_kind]}
         home = folder / "cues" if arguments.training.process_index == 0 else None
-        fixed["cues"] = train_cue_model(corpora, kinds, encoder, experiment, seed, home)
+        fixed["cues"] = train_cue_model(arguments, corpora, kinds, home)
 
     @cache
     def tuned(method: str, kind: str) -> tuple[Any, dict[str, Any]]:

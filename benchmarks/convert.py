@@ -1,9 +1,9 @@
-"""Times `dialogic convert` between JSONL and .xlsx, beside an earlier release.
+"""Times `dialogic convert` between JSONL and .xlsx.
 
     python benchmarks/convert.py
 
 The answers are real, with their analysts' cuts. Scores and fields are drawn at random, so that
-no model has to run. Each version reads back the workbook that it wrote itself.
+no model has to run.
 """
 
 import json
@@ -11,10 +11,8 @@ import os
 import platform
 import random
 import subprocess
-import tarfile
 import tempfile
 from argparse import ArgumentParser
-from io import BytesIO
 from pathlib import Path
 
 from timing import time_python
@@ -53,19 +51,18 @@ def labelled_answers(corpora: Path, count: int) -> list[Record]:
     return answers
 
 
-def convert(source: Path, given: Path, output: Path) -> dict[str, float]:
-    """The whole command, run from the package in `source`."""
+def convert(given: Path, output: Path) -> dict[str, float]:
+    """Time the whole command."""
     output.unlink(missing_ok=True)
     command = "-m", "dialogic", "convert", given, "-o", output
     bytecode = {"PYTHONPYCACHEPREFIX": str(output.parent / "cache"), "PYTHONDONTWRITEBYTECODE": ""}
-    run = time_python(*command, source=source, env=os.environ | bytecode, stderr=subprocess.DEVNULL)
+    run = time_python(*command, env=os.environ | bytecode, stderr=subprocess.DEVNULL)
     return run.clocks()
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--corpora", type=Path, default=ROOT / "data" / "repertoires")
-    parser.add_argument("--release", default="479e1d7", help="a commit")
     parser.add_argument("--answers", type=int, default=20_000)
     parser.add_argument("--repeats", type=int, default=1, help="the quickest run counts")
     parser.add_argument("--output", type=Path, default=ROOT / "results" / "convert.json")
@@ -75,33 +72,22 @@ def main() -> None:
     results: dict[str, object] = {
         "answers": len(answers),
         "spans": sum(len(answer.spans) for answer in answers),
-        "release": arguments.release,
         "machine": f"{platform.platform()}, {os.cpu_count()} cores",
     }
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        command = ["git", "archive", arguments.release, "dialogic", ":!dialogic/model"]
-        packed = subprocess.run(command, cwd=ROOT, check=True, capture_output=True).stdout
-        with tarfile.open(fileobj=BytesIO(packed)) as archive:
-            archive.extractall(folder, filter="data")
         write_records(folder / "few.jsonl", answers[:5].copy, Provenance())
-        for source in (folder, ROOT):  # so that no timed run compiles a module
-            convert(source, folder / "few.jsonl", folder / "few.xlsx")
-            convert(source, folder / "few.xlsx", folder / "few-again.jsonl")
+        convert(folder / "few.jsonl", folder / "few.xlsx")  # so that no timed run compiles a module
+        convert(folder / "few.xlsx", folder / "few-again.jsonl")
         write_records(folder / "answers.jsonl", answers.copy, Provenance())
         for step, given, output in (
-            ("jsonl_to_xlsx", "answers.jsonl", "{}.xlsx"),
-            ("xlsx_to_jsonl", "{}.xlsx", "{}.jsonl"),
+            ("jsonl_to_xlsx", "answers.jsonl", "answers.xlsx"),
+            ("xlsx_to_jsonl", "answers.xlsx", "again.jsonl"),
         ):
-            runs: dict[str, list[dict[str, float]]] = {"release": [], "now": []}
-            for version, source in [("release", folder), ("now", ROOT)] * arguments.repeats:
-                paths = (folder / each.format(version) for each in (given, output))
-                runs[version].append(convert(source, *paths))
-            old, new = (min(each, key=lambda run: run["seconds"]) for each in runs.values())
-            ratio = {key: new[key] / old[key] for key in new}
-            results[step] = {"release": old, "now": new, "ratio": ratio}
+            runs = [convert(folder / given, folder / output) for _ in range(arguments.repeats)]
+            results[step] = min(runs, key=lambda run: run["seconds"])
         lines = (
-            (folder / f"{each}.jsonl").read_bytes().splitlines() for each in ("answers", "now")
+            (folder / each).read_bytes().splitlines() for each in ("answers.jsonl", "again.jsonl")
         )
         results["reads_back_exactly"] = all(
             json.loads(was) == json.loads(now) for was, now in zip(*lines, strict=True)

@@ -1,10 +1,8 @@
 """What int8 changes in the results: saturation, and a text's dependence on its batch."""
 
-import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from dialogic.corpus.reading import CodedText
@@ -14,14 +12,13 @@ from dialogic.inference.checkpoint import Checkpoint
 from dialogic.inference.encoder import Encoder
 from dialogic.inference.loading import Analyzer, load_encoder
 from dialogic.inference.onnx_backend import open_session
-from dialogic.inference.onnx_export import export
+from dialogic.inference.onnx_export import build_graph
 
 
 def int8_effects(checkpoint: Checkpoint, texts: Sequence[CodedText]) -> list[list[Any]]:
     """Each variant's seconds, pipeline F1, and share of texts as in fp32 and as by default."""
     alone = load_encoder(checkpoint, "onnx")
-    with tempfile.TemporaryDirectory() as scratch:
-        full = open_session(export(checkpoint, Path(scratch), open_session, seven_bits=False))
+    full = open_session(build_graph(checkpoint, bits=8))
     variants: dict[str, Encoder] = {
         "fp32": load_encoder(checkpoint, "torch"),
         "7-bit weights, each window alone (default)": alone,

@@ -1,7 +1,6 @@
 """Times labelling, each system as a whole process on the same texts. Needs Linux or macOS.
 
-    mkdir old && git archive 479e1d7 | tar -x -C old
-    python benchmarks/speed.py data/repertoires/hyperion_test.csv --release old
+    python benchmarks/speed.py data/repertoires/hyperion_test.csv
 
 Finished parts are kept in the output file, so the parts can be run one at a time.
 """
@@ -30,7 +29,7 @@ from dialogic.inference.spans import Span
 from dialogic.rendering.console import run_for_user
 from dialogic.rendering.tables import ReportTable
 
-PARTS = ("ours", "release", "limit", "scale", "published", "int8")
+PARTS = ("ours", "limit", "scale", "published", "int8")
 FEATURES = ("avx2", "avx512f", "avx512_vnni", "avx_vnni", "avx512_bf16", "amx_int8", "asimddp")
 SENTENCE = "Forse pioverà, quindi restate a casa."
 LONG_TEXT_WORDS = 100_000
@@ -57,7 +56,7 @@ class Benchmark:
     def __init__(
         self, texts: Sequence[CodedText], folder: Path, options: argparse.Namespace
     ) -> None:
-        self.every, self.earlier = options.published_every, options.release
+        self.every = options.published_every
         self.texts, self.folder, self.checkpoint = texts, folder, Checkpoint(options.model)
         self.sentence = self.write("sentence", [CodedText(SENTENCE, [Span(0, len(SENTENCE))])])
         self.all = self.write("all", texts)
@@ -96,21 +95,6 @@ class Benchmark:
                 "f1": measures(tally(documents_of(self.texts), spans))["f1"],
             }
         return results
-
-    def release(self) -> dict[str, Any] | None:
-        """An earlier release with its own model, and this one, in turns on a third of the texts."""
-        if self.earlier is None:
-            return None
-        share = self.write("share", self.texts[::3])
-
-        def earlier(path: Path) -> float:
-            command = "-m", "dialogic", "label", path, "-o", self.folder / "earlier.jsonl"
-            return time_python(*command, "--overwrite", source=self.earlier).seconds
-
-        earlier(self.sentence), self.label(self.sentence)  # fills the caches
-        runs = [(earlier(share), self.label(share)["seconds"]) for _ in range(3)]
-        before, now = map(statistics.median, zip(*runs, strict=True))
-        return {"texts": len(self.texts[::3]), "release": before, "now": now, "runs": runs}
 
     def published(self) -> dict[str, Any]:
         script = Path(__file__).with_name("published_design.py")
@@ -197,10 +181,6 @@ def tables(results: dict[str, Any]) -> list[ReportTable]:
     made = [
         ReportTable(f"{results['texts']:,} texts, {results['words']:,} words", columns, rows, note)
     ]
-    if beside := results.get("release"):
-        row = [beside["release"], beside["now"], beside["release"] / beside["now"]]
-        title = f"Seconds for {beside['texts']:,} texts"
-        made.append(ReportTable(title, ["the release", "now", "times as fast"], [row], digits=2))
     if scale := results.get("scale"):
         rows = [
             [
@@ -235,7 +215,6 @@ def main() -> None:
     )
     parser.add_argument("coded_file", type=Path)
     parser.add_argument("--model", help="a joint model (default: the one in the package)")
-    parser.add_argument("--release", type=Path, help="a checkout of an earlier release")
     parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS)
     parser.add_argument("--output", type=Path, default=Path("runs/speed.json"))
     parser.add_argument(

@@ -1,8 +1,6 @@
 """Times `dialogic topics` as a whole process, on one meeting and on ten times as much.
 
-    python benchmarks/topics.py data/topics/meetings_test.jsonl [--release FOLDER]
-
-FOLDER is a checkout of an earlier release, which is timed on the one meeting.
+python benchmarks/topics.py data/topics/meetings_test.jsonl
 """
 
 import argparse
@@ -20,15 +18,14 @@ from dialogic.topics.experiments.corpora.corpus import read_segmented, sentences
 ROOT = Path(__file__).resolve().parent.parent
 
 
-def timed(path: Path, checkout: Path = ROOT) -> dict[str, float]:
-    run = time_python("-m", "dialogic", "topics", path, source=checkout)
+def timed(path: Path) -> dict[str, float]:
+    run = time_python("-m", "dialogic", "topics", path)
     return {"words": len(path.read_text(encoding="utf-8").split()), **run.clocks()}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("meetings", type=Path)
-    parser.add_argument("--release", type=Path)
     parser.add_argument("-o", "--output", type=Path, default=ROOT / "results/topics_speed.json")
     arguments = parser.parse_args()
     meetings = ["\n".join(sentences_of(each)) for each in read_segmented(arguments.meetings)]
@@ -41,8 +38,6 @@ def main() -> None:
             path.write_text(text, encoding="utf-8")
         timed(short)  # the first run downloads the encoder, and builds its graph
         runs = {"start": timed(short), "meeting": timed(one), "ten meetings": timed(ten)}
-        if arguments.release:
-            runs["release, meeting"] = timed(one, checkout=arguments.release)
     write_json(arguments.output, {"cores": usable_cores(), **runs})
     print(arguments.output.read_text())
 

@@ -55,7 +55,13 @@ def plain_encoder(
         return np.concatenate([*(shares @ each for each in states), last[:, :1]], axis=1)
 
     pool = ThreadPoolExecutor(usable_cores())
-    return Encoder(TextReader(tokenizer, settings), forward, (), _BATCH_TOKENS, pool.map)
+    return Encoder(
+        TextReader(tokenizer, settings),
+        forward,
+        (),
+        batch_tokens=_BATCH_TOKENS,
+        map_batches=pool.map,
+    )
 
 
 def embed(encoder: Encoder, texts: Sequence[str]) -> list[np.ndarray]:

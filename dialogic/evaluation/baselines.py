@@ -9,7 +9,7 @@ import numpy as np
 from ..corpus.reading import CodedText
 from ..files.limits import check_file
 from ..files.text import read_json_lines
-from ..inference.analysis import Document
+from ..inference.analysis import Document, Labeller
 from ..inference.decoding import softmax
 from ..inference.errors import InputError
 from ..inference.message import gettext, ngettext
@@ -72,9 +72,7 @@ class FileSegmenter:
         return [partition(each.text, self.cuts[each.text]) for each in documents]
 
 
-class _SpanLabeller:
-    labels: Sequence[str]
-
+class _SpanLabeller(Labeller):
     def probabilities(
         self, documents: Sequence[Document], spans: Sequence[Sequence[Span]]
     ) -> list[list[np.ndarray]]:
@@ -113,7 +111,7 @@ class ChanceLabeller(_SpanLabeller):
         return int(np.random.default_rng([self.seed, text, span.start]).integers(len(self.labels)))
 
 
-class TfidfLabeller:
+class TfidfLabeller(Labeller):
     """Words and word pairs, and a linear SVM. Its scores rank labels and are not calibrated."""
 
     def __init__(self, texts: Sequence[CodedText], seed: int) -> None:

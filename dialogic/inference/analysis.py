@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
-from typing import Any, Protocol, TypeVar, runtime_checkable
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
@@ -38,13 +37,15 @@ class Labeller(Protocol):
     ) -> list[list[np.ndarray]]:
         """For each span of each document, a distribution over `labels`."""
 
-
-@runtime_checkable
-class ContrastingLabeller(Protocol):
     def side_by_side(
         self, documents: Sequence[Document], spans: Sequence[Sequence[Span]], cuts_stay: bool
     ) -> list[list[np.ndarray]]:
-        """`probabilities`, with neighbours kept apart at sure cuts. Cuts that stay are all sure."""
+        """Score spans as neighbours. By default that is `probabilities`.
+
+        A labeller that knows which cuts are sure overrides this, to keep the labels on their two
+        sides apart. With `cuts_stay`, every cut is sure.
+        """
+        return self.probabilities(documents, spans)
 
 
 class WholeText:
@@ -60,13 +61,9 @@ def analyze(
     """Cut and label. With `merge`, equal neighbours are joined and scored again until none are."""
     results: list[list[LabelledSpan]] = [[] for _ in documents]
     pending = dict(enumerate(segmenter.segment(documents)))
-    score = (
-        partial(labeller.side_by_side, cuts_stay=not merge)
-        if isinstance(labeller, ContrastingLabeller)
-        else labeller.probabilities
-    )
     while pending:
-        scored = score([documents[index] for index in pending], list(pending.values()))
+        waiting = [documents[index] for index in pending]
+        scored = labeller.side_by_side(waiting, list(pending.values()), cuts_stay=not merge)
         changed = {}
         for (index, spans), rows in zip(pending.items(), scored, strict=True):
             results[index] = [

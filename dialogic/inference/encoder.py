@@ -17,9 +17,9 @@ class Encoder:
     reader: TextReader
     forward: Forward
     labels: Sequence[str]
+    forward_with_states: Forward | None = None  # each token's logits, then its last layer
     batch_tokens: int = 1024
     map_batches: Map = map
-    forward_with_states: Forward | None = None  # each token's logits, then its last layer
 
     def with_states(self) -> "Encoder":
         """The same model, whose scores for a token go on with its last layer."""

@@ -43,7 +43,7 @@ def onnx_encoder(checkpoint: Checkpoint, threads: int | None = None) -> Encoder:
 
     pool = ThreadPoolExecutor(threads or usable_cores())
     reader = checkpoint.reader()
-    return Encoder(reader, forward, checkpoint.labels, _BATCH_TOKENS, pool.map, with_states)
+    return Encoder(reader, forward, checkpoint.labels, with_states, _BATCH_TOKENS, pool.map)
 
 
 def runs_on_onnx(checkpoint: Checkpoint) -> bool:

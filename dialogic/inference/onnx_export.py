@@ -40,25 +40,12 @@ def can_build(config: Mapping[str, Any], weights: Sequence[Path]) -> bool:
     )
 
 
-def export(
-    checkpoint: Checkpoint,
-    scratch: Path,
-    open_session: Callable[[Path], Any],
-    seven_bits: bool = True,
-) -> Path:
-    """Write the int8 graph in `scratch`, and return its path.
+def build_graph(checkpoint: Checkpoint, bits: int | None = 7) -> bytes:
+    """Build a checkpoint's ONNX graph, with weights of so many `bits`. None is fp32.
 
     Without VNNI, a CPU adds pairs of 8-bit products in 16 bits, which can saturate. Weights of
     seven bits cannot, and give the same results on every CPU.
     """
-    path = scratch / "int8.onnx"
-    path.write_bytes(build_graph(checkpoint, 7 if seven_bits else 8))
-    open_session(path)
-    return path
-
-
-def build_graph(checkpoint: Checkpoint, bits: int | None = 7) -> bytes:
-    """With weights of so many bits. None is fp32."""
     if not can_build(checkpoint.config, checkpoint.weights):
         raise InputError(
             gettext("{folder} cannot run on ONNX.", folder=checkpoint.folder),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .analysis import Document
+from .analysis import Document, Labeller
 from .cuts import candidate_cuts
 from .decoding import boundary_logits, cut_where_likely, keep_apart, logit, pool_span, softmax
 from .encoder import Encoder
@@ -84,7 +84,7 @@ class JointPredictor(TokenSegmenter):
         return scored
 
 
-class SpanClassifier:
+class SpanClassifier(Labeller):
     """Labels each span with a sequence classifier. A long span gets the mean over its windows."""
 
     def __init__(self, encoder: Encoder) -> None:

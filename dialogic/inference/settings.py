@@ -22,10 +22,10 @@ class Settings:
     context: bool = False  # whether a classifier also reads the neighbouring spans
     paired: bool = False  # whether a classifier has its segmenter in a subfolder
     label_bias: list[float] = field(default_factory=list)  # added to the joint model's logits
+    repeat_odds: float = 1.0  # multiplies the odds of one label on both sides of a sure cut
     temperature: float = 1.0  # divides the label logits, to calibrate the confidence
     doubt_below: float = 0.5  # the confidence under which a review workbook marks a row
     quality: dict[str, Any] = field(default_factory=dict)  # measured error, quoted by reports
-    repeat_odds: float = 1.0  # multiplies the odds of one label on both sides of a sure cut
 
     @classmethod
     def from_config(cls, config: Mapping[str, Any]) -> "Settings":

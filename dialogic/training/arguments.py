@@ -37,12 +37,12 @@ class ModelArguments:
     freeze_embeddings: bool = flag(True, "Leave the word embeddings as they are.")
     freeze_layers: int = flag(0, "Leave this many of the lowest layers as they are.")
     keep_layers: int | None = flag(None, "Drop the encoder's layers above this many.")
-    dropout: float | None = flag(None, "Hidden dropout. Default: the encoder's own.")
-    attention_dropout: float = flag(0.0, "Attention dropout, which is slow on a CPU.")
     layers: list[int] = flag([], "Of a joint checkpoint, keep these layers alone, counted from 0.")
     feed_forward_size: int | None = flag(
         None, "Of a joint checkpoint, the neurons to keep a layer."
     )
+    dropout: float | None = flag(None, "Hidden dropout. Default: the encoder's own.")
+    attention_dropout: float = flag(0.0, "Attention dropout, which is slow on a CPU.")
 
 
 @dataclass
@@ -50,6 +50,8 @@ class DataArguments:
     train_file: list[str] = flag([], "Coded .xlsx, .csv or .jsonl files. Default: the sample.")
     validation_file: list[str] = flag([], "Default: a share of each training file.")
     test_file: list[str] = flag([], "Its texts are removed from training and validation.")
+    second_coding_file: str | None = flag(None, "Another coding of the texts, for its labels.")
+    two_coders_file: str | None = flag(None, "A senior's review. Every third question is left out.")
     dataset_name: str | None = flag(None, "A Hub dataset or a folder, with text and spans.")
     dataset_config_name: str | None = flag(None, "The dataset's configuration.")
     validation_share: float = flag(0.08, "Share of each training file to validate on.")
@@ -62,8 +64,6 @@ class DataArguments:
     max_train_samples: int | None = flag(None, "Train on at most this many texts.")
     max_eval_samples: int | None = flag(None, "Validate on at most this many texts a source.")
     max_predict_samples: int | None = flag(None, "Test on at most this many texts a source.")
-    second_coding_file: str | None = flag(None, "Another coding of the texts, for its labels.")
-    two_coders_file: str | None = flag(None, "A senior's review. Every third question is left out.")
 
 
 @dataclass
@@ -72,13 +72,13 @@ class JointArguments:
     int8_weights: bool = flag(False, "Store the weights as int8, in a quarter of the space.")
     class_weighting: str = flag("balanced", "How to weigh rare labels up.", choices=WEIGHTINGS)
     class_weight_power: float = flag(0.25, "Softens the class weights: 0 is none, 1 in full.")
+    source_weights: list[float] = flag([], "Weight of each training file's labels. Default: 1.")
     boundary_weight: float = flag(2.0, "Weight of a boundary against a word that is none.")
     boundary_loss_scale: float = flag(0.5, "Weight of the boundary loss against the label loss.")
     soft_labels: str | None = flag(None, "Also learn from a teacher: the file that its run wrote.")
     teacher_weight: float = flag(0.6, "The soft labels' share of the loss, from 0 to 1.")
     teacher_temperature: float = flag(2.0, "Softens the teacher's labels, and the student's.")
     write_soft_labels: str | None = flag(None, "Be a teacher: after training, write this .npz.")
-    source_weights: list[float] = flag([], "Weight of each training file's labels. Default: 1.")
 
     def __post_init__(self) -> None:
         if not (0 <= self.teacher_weight <= 1 and self.teacher_temperature > 0):

@@ -108,9 +108,9 @@ def test_options(pipe):
 def test_joined_spans_are_scored_again():
     import numpy as np
 
-    from dialogic.inference.analysis import Document, analyze
+    from dialogic.inference.analysis import Document, Labeller, analyze
 
-    class ByLength:
+    class ByLength(Labeller):
         labels = ("comment", "opinion")
 
         def segment(self, documents):

@@ -15,11 +15,12 @@ from dialogic.inference.errors import InputError
 from dialogic.topics.experiments.corpora import corpus, pairs
 from dialogic.topics.experiments.corpora.gutenberg import find_chapters
 from dialogic.topics.experiments.corpora.streams import validators
+from dialogic.topics.experiments.distances import pk, windowdiff
 from dialogic.topics.experiments.texttiling import texttiling
+from dialogic.topics.experiments.tuning import MIN_LENGTHS, choose_rule
 from dialogic.topics.experiments.utiyama import utiyama
 from dialogic.topics.experiments.validator import matches, score_streams
-from dialogic.topics.segmenter.cutting import MIN_LENGTHS, Rule, choose_rule
-from dialogic.topics.segmenter.distances import pk, windowdiff
+from dialogic.topics.segmenter.cutting import Rule
 from dialogic.topics.sentences import split_sentences
 
 BULLETIN = ROOT / "examples" / "bulletin.txt"

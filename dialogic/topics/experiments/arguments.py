@@ -56,6 +56,17 @@ class ContextArguments:
 
 
 @dataclass
+class BilstmArguments:
+    bilstm_steps: int = flag(300, "Training steps of the bilstm method.")
+
+
+@dataclass
+class CueArguments:
+    cue_epochs: int = flag(4, "Epochs of each network of the cues method.")
+    cue_networks: int = flag(3, "How many networks it averages.")
+
+
+@dataclass
 class ExperimentArguments:
     methods: list[str] = flag(list(_USUAL_METHODS), "What to train and score.", choices=METHODS)
     extra_test_file: list[str] = flag([], 'More .jsonl files to test on, with "segments".')
@@ -64,9 +75,6 @@ class ExperimentArguments:
     )
     sweep_split: str = flag("validation", "What a sweep scores.", choices=("validation", "test"))
     cache_dir: str = flag("runs/topics/cache", "Keeps the sentence embeddings.")
-    bilstm_steps: int = flag(300, "Training steps of the bilstm method.")
-    cue_epochs: int = flag(4, "Epochs of each network of the cues method.")
-    cue_networks: int = flag(3, "How many networks it averages.")
 
 
 class TopicArguments(NamedTuple):
@@ -74,6 +82,8 @@ class TopicArguments(NamedTuple):
     data: TopicDataArguments
     pair: PairArguments
     context: ContextArguments
+    bilstm: BilstmArguments
+    cues: CueArguments
     experiment: ExperimentArguments
     training: RunArguments
 
@@ -91,12 +101,12 @@ class TopicArguments(NamedTuple):
                 output_dir="runs/topics/sample",
             )
         )
+        experiment = parsed.experiment
         if min(parsed.data.streams, parsed.pair.num_pairs, parsed.context.context_steps) < 1:
             raise InputError(
                 gettext("--streams, --num_pairs and --context_steps must be 1 or more.")
             )
-        experiment = parsed.experiment
-        if min(experiment.bilstm_steps, experiment.cue_epochs, experiment.cue_networks) < 1:
+        if min(parsed.bilstm.bilstm_steps, parsed.cues.cue_epochs, parsed.cues.cue_networks) < 1:
             raise InputError(
                 gettext("--bilstm_steps, --cue_epochs and --cue_networks must be 1 or more.")
             )

@@ -9,17 +9,11 @@ import numpy as np
 
 from ...rendering.tables import ReportTable
 from ...training.plots import new_figure, save_figure
-from ..segmenter.cutting import (
-    Rule,
-    Scorer,
-    TopicSegmenter,
-    choose_rule,
-    rule_by_pk,
-    threshold_rules,
-)
+from ..segmenter.cutting import Rule, Scorer, TopicSegmenter
 from ..segmenter.similarity import WIDTHS, Embeddings, dip_scorer
 from .corpora.corpus import Stream, boundaries_of, sentences_of
 from .texttiling import texttiling
+from .tuning import choose_rule, rule_by_pk, threshold_rules
 from .utiyama import utiyama
 from .validator import TOLERANCES, score_streams
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...evaluation.scoring import generalized_hamming_distance
-from ..segmenter.distances import pk, segment_ratio, windowdiff
+from .distances import pk, segment_ratio, windowdiff
 
 TOLERANCES = (0, 1, 3, 6)
 

@@ -23,7 +23,7 @@ def train_bilstm(
     arguments: TopicArguments, documents: Any, validation: Sequence[Stream], folder: Path
 ) -> Scorer:
     name = arguments.context.sentence_encoder
-    options = ContextArguments(name, arguments.experiment.bilstm_steps, _LEARNING_RATE)
+    options = ContextArguments(name, arguments.bilstm.bilstm_steps, _LEARNING_RATE)
     run = start_run(arguments, options, _BATCH, folder)
     encoder = find_folder(name)
     tokenizer = AutoTokenizer.from_pretrained(encoder, trust_remote_code=False)

@@ -4,7 +4,6 @@ import json
 import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from safetensors.numpy import save
@@ -13,18 +12,17 @@ from ....atomic import atomic_path, write_text
 from ....inference.errors import InputError
 from ....inference.message import gettext
 from ...segmenter.cue_model import CUE_MODEL, ENCODER_BITS, cue_scorer, embed_gists, gap_inputs
-from ...segmenter.cutting import FAIR_RATIOS, TopicSegmenter
-from ...segmenter.distances import pk, segment_ratio
+from ...segmenter.cutting import TopicSegmenter
 from ...segmenter.loading import TOPICS_FORMAT
 from ...segmenter.placing import StretchRule
 from ...segmenter.similarity import Embeddings
+from ..arguments import TopicArguments
 from ..corpora.corpus import Stream, boundaries_of, sentences_of
 from ..corpora.mixture import Corpora, mixed_streams
+from ..distances import pk, segment_ratio
+from ..tuning import FAIR_RATIOS
 from .cue_network import Example, train_networks
 from .cue_readers import fit_readers
-
-if TYPE_CHECKING:
-    from ..arguments import ExperimentArguments
 
 logger = logging.getLogger(__name__)
 
@@ -33,14 +31,17 @@ _THRESHOLDS = np.arange(20, 61, 2) / 100
 
 
 def train_cue_model(
+    arguments: TopicArguments,
     corpora: Corpora,
     validation: Mapping[str, Sequence[Stream]],
-    encoder: str,
-    options: "ExperimentArguments",
-    seed: int,
     folder: Path | None,
 ) -> TopicSegmenter:
-    embeddings = Embeddings(encoder, Path(options.cache_dir), ENCODER_BITS)
+    encoder, options, seed = (
+        arguments.context.sentence_encoder,
+        arguments.cues,
+        arguments.training.seed,
+    )
+    embeddings = Embeddings(encoder, Path(arguments.experiment.cache_dir), ENCODER_BITS)
     if min(map(len, corpora.values())) < _FOLDS:
         raise InputError(
             gettext(
