@@ -20,6 +20,7 @@ _THESIS = {
 
 
 def task_table(task: str, results: Mapping[str, Any], is_sentipolc: bool) -> ReportTable:
+    """Lay out a task's F1 for each feature set, beside the thesis's if it is SENTIPOLC's."""
     thesis = dict(zip(_THESIS_SETS, _THESIS[task] if is_sentipolc else (), strict=False))
     rows = [
         [

@@ -21,7 +21,7 @@ _WAIT_SECONDS = 600  # for another process that is writing
 def cached_arrays(
     folder: str | Path | None, kind: str, texts: Sequence[str], compute: Compute, name: str = ""
 ) -> list[np.ndarray]:
-    """`compute` of each text. `kind` must change whenever `compute` does.
+    """Compute an array for each text, unless it is cached. `kind` must change when `compute` does.
 
     The cache holds digests and no text. Without a folder, nothing is kept.
     """

@@ -29,6 +29,7 @@ class Pooled(NamedTuple):
 
 @cache
 def piece_type(labels: int, width: int) -> np.dtype:
+    """Give the numpy record in which one piece of a text is stored."""
     return np.dtype(
         [
             ("start", "<i4"),
@@ -86,7 +87,10 @@ def summarize(
 
 
 def pool(pieces: Sequence[np.ndarray], spans: Sequence[Sequence[Span]]) -> Pooled:
-    """Each text's spans, one after another. Every span must start where a piece does."""
+    """Combine pieces into the features of each span.
+
+    Each text's spans, one after another. Every span must start where a piece does.
+    """
     firsts, lasts, offset = [], [], 0
     for of_text, chosen in zip(pieces, spans, strict=True):
         edges = [edge for span in chosen for edge in (span.start, span.end)]

@@ -24,7 +24,9 @@ _BATCH_TOKENS = 256
 def plain_encoder(
     folder: Path, settings: Settings, layers: Sequence[int], bits: int | None = None
 ) -> Encoder:
-    """Gives an input one row for each layer's mean, and a last row for its first token.
+    """Load any encoder to give embeddings.
+
+    Gives an input one row for each layer's mean, and a last row for its first token.
 
     On ONNX its weights have so many `bits`. None is fp32.
     """
@@ -65,7 +67,7 @@ def plain_encoder(
 
 
 def embed(encoder: Encoder, texts: Sequence[str]) -> list[np.ndarray]:
-    """Each text is read alone. A long one gets the mean over its windows."""
+    """Embed each text alone. A long one gets the mean over its windows."""
     reader = encoder.reader
     plans = [
         [reader.input_ids(tokens, window) for window in reader.windows(tokens)]

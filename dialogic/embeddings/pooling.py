@@ -40,7 +40,9 @@ def load_plain(folder: Path, settings: Settings) -> tuple[Any, TextReader]:
 
 
 def pooling_encoder(model: Any, reader: TextReader, layers: Sequence[int], half: bool) -> Encoder:
-    """Gives an input one row for each layer's mean, and a last row for its first token.
+    """Wrap a torch model to give embeddings.
+
+    Gives an input one row for each layer's mean, and a last row for its first token.
 
     With `half`, it runs in 16 bits where that is faster.
     """

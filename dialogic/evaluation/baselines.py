@@ -87,6 +87,7 @@ class _SpanLabeller(Labeller):
 
 
 def most_overlapped(span: Span, gold: Sequence[Span]) -> Span:
+    """Find the gold span that shares the most characters with `span`."""
     return max(gold, key=lambda other: min(span.end, other.end) - max(span.start, other.start))
 
 

@@ -17,6 +17,7 @@ Ranked = tuple[str, list[str]]  # a span's gold label, and the suggested ones, b
 
 
 def rank_gold_spans(documents: Sequence[Document], labeller: Labeller) -> list[list[Ranked]]:
+    """Pair each gold span's label with the labeller's suggestions, best first."""
     results = analyze(documents, GoldSegmenter(), labeller, merge=False)
     return [
         [
@@ -29,13 +30,14 @@ def rank_gold_spans(documents: Sequence[Document], labeller: Labeller) -> list[l
 
 
 def label_scores(ranked: Sequence[Sequence[Ranked]]) -> dict[str, float]:
-    """Macro F1 is over the repertoires that occur in the gold labels."""
+    """Score the suggested labels. Macro F1 is over the repertoires among the gold labels."""
     return _scores(_counts(ranked))
 
 
 def label_intervals(
     ranked: Sequence[Sequence[Ranked]], resamples: int, seed: int
 ) -> dict[str, list[float]]:
+    """Give 95% intervals of `label_scores`, from resampling the texts."""
     return intervals(_counts(ranked), resamples, seed, _scores)
 
 
@@ -71,6 +73,7 @@ def confusions(ranked: Sequence[Sequence[Ranked]]) -> Counter[tuple[str, str]]:
 
 
 def per_class(ranked: Sequence[Sequence[Ranked]]) -> dict[str, dict[str, Any]]:
+    """Give each gold label's own scores, such as precision, recall and F1."""
     confused = confusions(ranked)
     if not confused:
         return {}

@@ -46,6 +46,7 @@ def acceptance_curve(scores: np.ndarray, right: np.ndarray) -> list[dict[str, fl
 def confidence_scores(
     documents: Sequence[Document], results: Results, doubt_below: float
 ) -> dict[str, float]:
+    """Measure how well the confidence tells right suggestions from wrong ones."""
     scores, right = judge(documents, results)
     doubtful = scores < doubt_below
     return {

@@ -14,10 +14,12 @@ _COUNTS = (*compare([], []), "ghd")
 
 
 def documents_of(texts: Sequence[CodedText]) -> list[Document]:
+    """Turn coded texts into documents, with their spans as the gold ones."""
     return [Document(coded.text, coded.spans) for coded in texts]
 
 
 def segments(starts: Sequence[int], spans: Sequence[Span]) -> list[Segment]:
+    """Turn spans into segments: each one's length in words, and its label."""
     return list(map(Segment, word_counts(starts, spans), (span.label for span in spans)))
 
 
@@ -33,6 +35,7 @@ def tally(documents: Sequence[Document], predictions: Sequence[Sequence[Span]]) 
 
 
 def measures(rows: np.ndarray) -> dict[str, float]:
+    """Compute the scores of a set of texts, from their rows of `tally`."""
     totals = dict(zip(_COUNTS, rows.sum(axis=0).tolist(), strict=True))
     return {**summarize(totals), "ghd": totals["ghd"] / max(totals["texts"], 1)}
 

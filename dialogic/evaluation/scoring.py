@@ -138,6 +138,7 @@ def score_partitions(
     references: Sequence[Sequence[Segment]],
     credit: Credit = eq,
 ) -> dict[str, float]:
+    """Score a corpus's predicted segments against its reference ones."""
     totals = compare([], [])
     for predicted, gold in zip(predictions, references, strict=True):
         for name, value in compare(predicted, gold, credit).items():

@@ -92,6 +92,7 @@ def score_systems(
     resamples: int,
     seed: int,
 ) -> dict[str, Any]:
+    """Score each labeller on the gold spans, and each pairing of a segmenter with a labeller."""
     chosen = subsets(documents)
     results: dict[str, Any] = {
         "texts": {name: int(mask.sum()) for name, mask in chosen.items()},

@@ -73,6 +73,7 @@ class Publisher:
 
 
 def push_checkpoint(publisher: Publisher, folder: Path, name: str, private: bool) -> None:
+    """Upload a run's model to the Hub, with its code and card."""
     repo_id = publisher.repo_id(name)
     with tempfile.TemporaryDirectory() as scratch:
         stage_checkpoint(Checkpoint(folder), Path(scratch), repo_id)
@@ -80,7 +81,7 @@ def push_checkpoint(publisher: Publisher, folder: Path, name: str, private: bool
 
 
 def stage_checkpoint(checkpoint: Checkpoint, folder: Path, repo_id: str) -> None:
-    """The model, today's source and the card. Nothing else of a run's folder leaves the machine."""
+    """Copy the model, its code and its card for upload. Nothing else of a run is sent."""
     from ..inference.standalone import add_code
 
     copy_model(checkpoint, folder)
@@ -94,6 +95,7 @@ def stage_checkpoint(checkpoint: Checkpoint, folder: Path, repo_id: str) -> None
 
 
 def copy_model(checkpoint: Checkpoint, folder: Path) -> None:
+    """Copy a checkpoint, with its paired segmenter if it has one."""
     from ..inference.standalone import add_segmenter, copy_checkpoint  # these import torch
 
     copy_checkpoint(checkpoint, folder)
@@ -102,12 +104,13 @@ def copy_model(checkpoint: Checkpoint, folder: Path) -> None:
 
 
 def stage_card(card: Path, folder: Path, repo_id: str) -> None:
+    """Copy a card to `folder` as README.md, with the repo's address filled in."""
     text = card.read_text(encoding="utf-8").replace(MODEL_PLACEHOLDER, repo_id)
     (folder / "README.md").write_text(text, encoding="utf-8")
 
 
 def public_name(model: str) -> str | None:
-    """A Hub id, for a card. A local path is nobody else's business."""
+    """Give a model's Hub id for a card, or None for a local path, which is private."""
     return None if Path(model).exists() else model
 
 

@@ -77,6 +77,7 @@ def analyze(
 
 
 def as_spans(results: Iterable[LabelledSpan]) -> list[Span]:
+    """Reduce labelled spans to their offsets and labels."""
     return [Span(span["start"], span["end"], span.get("label")) for span in results]
 
 

@@ -105,12 +105,13 @@ class Checkpoint:
 
 
 def digest_model(folder: Path) -> str:
-    """Changes with the contents, wherever the folder lies."""
+    """Hash a model's files. The digest is the same wherever the folder lies."""
     paths = folder / "config.json", folder / "tokenizer.json", *sorted(folder.glob("*.safetensors"))
     return digest_files(path for path in paths if path.exists())
 
 
 def digest_files(paths: Iterable[Path]) -> str:
+    """Hash the contents of these files, in this order."""
     digest = hashlib.sha256()
     for path in paths:
         with path.open("rb") as file:

@@ -23,7 +23,10 @@ def logit(probability: float) -> float:
 
 
 def boundary_logits(scores: np.ndarray) -> np.ndarray:
-    """A stock token classifier has two columns, inside and boundary. The joint model has more."""
+    """Give each token's log odds that a span ends with it.
+
+    A stock token classifier has two columns, inside and boundary. The joint model has more.
+    """
     return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores[:, BOUNDARY]
 
 

@@ -99,6 +99,7 @@ def text_of(item: object) -> str:
 
 
 def find_segmenter(name: str | Path | None, **hub: Any) -> Checkpoint:
+    """Find the checkpoint that cuts: the one named, or a classifier's paired segmenter."""
     checkpoint = Checkpoint(name, **hub)
     if checkpoint.kind != CLASSIFIER:
         return checkpoint
@@ -110,6 +111,7 @@ def find_segmenter(name: str | Path | None, **hub: Any) -> Checkpoint:
 def load_analyzer(
     labelling: Checkpoint, cutting: Checkpoint | None = None, backend: str = "auto", **options: Any
 ) -> Analyzer:
+    """Load the models that label and cut. `options` go to `load_encoder`."""
     encoder = load_encoder(labelling, backend, **options)
     other = load_encoder(cutting, backend, **options) if cutting else None
     return Analyzer.of(labelling, encoder, other)
@@ -133,9 +135,10 @@ def load_encoder(
     batch_tokens: int | None = None,
     gpu: int = 0,
 ) -> Encoder:
-    """With "auto": torch in fp16 where there is CUDA, and otherwise ONNX Runtime in int8.
+    """Load a checkpoint on a back end.
 
-    An encoder that we have no graph for runs on torch, whatever is asked.
+    "auto" is torch in fp16 where there is CUDA, and otherwise ONNX Runtime in int8. An encoder that
+    we have no graph for runs on torch, whatever is asked.
     """
     if backend not in BACKENDS:
         raise InputError(
@@ -159,7 +162,7 @@ def load_encoder(
 
 
 def has_cuda() -> bool:
-    """Looks for the driver first, since importing torch takes seconds."""
+    """Say whether torch can use a GPU. Importing it takes seconds, so the driver is tried first."""
     if find_spec("torch") is None:
         return False
     for driver in ("libcuda.so.1", "nvcuda.dll"):

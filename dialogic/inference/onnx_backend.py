@@ -25,7 +25,10 @@ _BATCH_TOKENS = 1
 
 
 def onnx_encoder(checkpoint: Checkpoint, threads: int | None = None) -> Encoder:
-    """One single-threaded call a core: small matrices do not divide well among threads."""
+    """Load a checkpoint on ONNX Runtime.
+
+    One single-threaded call a core: small matrices do not divide well among threads.
+    """
 
     def build() -> bytes:
         from .onnx_export import build_graph
@@ -47,6 +50,7 @@ def onnx_encoder(checkpoint: Checkpoint, threads: int | None = None) -> Encoder:
 
 
 def runs_on_onnx(checkpoint: Checkpoint) -> bool:
+    """Say whether this checkpoint's graph is cached, or can be built."""
     if _graph_path(checkpoint.digest).exists():  # importing onnx would slow every start
         return True
     from .onnx_export import can_build
@@ -55,12 +59,14 @@ def runs_on_onnx(checkpoint: Checkpoint) -> bool:
 
 
 def usable_cores() -> int:
+    """Count the cores that this process may run on."""
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
 
 
 def cache_folder() -> Path:
+    """Give the folder for cached graphs and features: DIALOGIC_CACHE, or the system's own."""
     if chosen := os.environ.get("DIALOGIC_CACHE"):
         return Path(chosen)
     try:  # optional for a published checkpoint: transformers does not ask for what `try` imports
@@ -73,7 +79,7 @@ def cache_folder() -> Path:
 
 
 def open_session(path: Path | bytes) -> Any:
-    """`path` is a graph's file, or its content."""
+    """Open an ONNX Runtime session on a graph's file, or on its content."""
     runtime = _runtime()
     options = runtime.SessionOptions()
     options.intra_op_num_threads = 1

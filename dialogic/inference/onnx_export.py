@@ -62,7 +62,10 @@ def build_graph(checkpoint: Checkpoint, bits: int | None = 7) -> bytes:
 def build_encoder_graph(
     config: Mapping[str, Any], weights: Sequence[Path], layers: Sequence[int], bits: int | None
 ) -> bytes:
-    """Any encoder that `can_build`, with one output for each of `layers`. 0 is the embeddings."""
+    """Build the ONNX graph of a plain encoder.
+
+    Any encoder that `can_build`, with one output for each of `layers`. 0 is the embeddings.
+    """
 
     def outputs(graph: _Graph, states: list[str]) -> dict[str, str]:
         return {f"layer_{at}": states[max(each, -len(states))] for at, each in enumerate(layers)}

@@ -19,6 +19,7 @@ GRANULARITIES = {"coarse": 2.5, "normal": 1.0, "fine": 0.4}
 
 
 def cut_threshold(settings: Settings, granularity: str) -> float:
+    """Give the boundary probability from which to cut, at this granularity."""
     if granularity not in GRANULARITIES:
         raise InputError(
             gettext('"{name}" is not a granularity.', name=granularity),
@@ -29,7 +30,10 @@ def cut_threshold(settings: Settings, granularity: str) -> float:
 
 
 def sure_cuts(logits: np.ndarray, settings: Settings, cuts_stay: bool) -> np.ndarray:
-    """A cut that may still merge away is sure if the coarse granularity would make it too."""
+    """Mark the cuts that are sure.
+
+    A cut that may still merge away is sure if the coarse granularity would make it too.
+    """
     return (logits >= logit(cut_threshold(settings, "coarse"))) | cuts_stay
 
 

@@ -7,6 +7,7 @@ _SMALLEST = 32_768  # elements; smaller tensors, the heads' outputs among them, 
 
 
 def quantize(weights: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+    """Turn each large matrix into int8, with one scale a row."""
     stored = {}
     for name, tensor in weights.items():
         if tensor.ndim == 2 and tensor.is_floating_point() and tensor.numel() >= _SMALLEST:
@@ -19,6 +20,7 @@ def quantize(weights: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
 
 
 def dequantize(stored: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+    """Turn what `quantize` stored back into floats."""
     return {
         name: tensor * stored[name + _SCALE] if tensor.dtype == torch.int8 else tensor
         for name, tensor in stored.items()

@@ -10,6 +10,7 @@ _PIPELINES = "transformers.pipelines"
 
 
 def register_with_transformers() -> None:
+    """Register our pipeline with transformers: now if that is loaded, or else once it is."""
     if _PIPELINES in sys.modules:
         import_module(".pipeline", __package__)
     else:

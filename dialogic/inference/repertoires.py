@@ -80,6 +80,7 @@ def find_label(spelling: str, extra_labels: tuple[str, ...] = ()) -> str | None:
 
 
 def family_of(label: str) -> str:
+    """Give the family that a label belongs to."""
     return _FAMILY_OF.get(label, OTHER_FAMILY)
 
 
@@ -91,6 +92,7 @@ def label_name(label: str, language: str) -> str:
 
 
 def family_name(family: str, language: str) -> str:
+    """Give a family's name in Italian ("it") or English ("en")."""
     return _ITALIAN_FAMILIES[family] if language == "it" else family
 
 

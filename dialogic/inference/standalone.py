@@ -22,7 +22,7 @@ def save_standalone(
     int8: bool = False,
     segmenter: Checkpoint | None = None,
 ) -> None:
-    """Each file appears whole, and config.json last."""
+    """Save a model with its tokenizer and code. Each file appears whole, and config.json last."""
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder, prefix=".saving") as name:
         scratch = Path(name)
@@ -46,7 +46,7 @@ def save_standalone(
 
 
 def copy_checkpoint(checkpoint: Checkpoint, folder: Path) -> None:
-    """The model alone: no code, results or training state."""
+    """Copy the model alone: no code, results or training state."""
     folder.mkdir(parents=True, exist_ok=True)
     for path in (*checkpoint.weights, *(checkpoint.folder / name for name in MODEL_FILES)):
         shutil.copyfile(path, folder / path.name)
@@ -54,6 +54,7 @@ def copy_checkpoint(checkpoint: Checkpoint, folder: Path) -> None:
 
 
 def add_segmenter(folder: Path, segmenter: Checkpoint) -> None:
+    """Pair the classifier in `folder` with a copy of `segmenter`."""
     copy_checkpoint(segmenter, folder / PAIRED_SEGMENTER)
     update_settings(folder, paired=True)
 
@@ -87,4 +88,5 @@ def update_config(folder: Path, **entries: Any) -> None:
 
 
 def update_settings(folder: Path, **settings: Any) -> None:
+    """Change some of the `Settings` in a checkpoint's config.json."""
     update_config(folder, dialogic=Checkpoint(folder).config["dialogic"] | settings)

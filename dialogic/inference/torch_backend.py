@@ -26,7 +26,7 @@ _CLASSES: dict[str, Any] = {
 
 
 def load_model(checkpoint: Checkpoint) -> Any:
-    """Never runs code from the checkpoint's folder."""
+    """Load a checkpoint's torch model. No code from its folder is ever run."""
     shows_progress = logging.is_progress_bar_enabled()
     logging.disable_progress_bar()
     try:
@@ -55,6 +55,7 @@ def load_model(checkpoint: Checkpoint) -> Any:
 
 
 def cpu_has_bf16() -> bool:
+    """Say whether the processor has instructions for bfloat16."""
     return torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
 
 
@@ -66,6 +67,7 @@ def half_precision(device: torch.device, enabled: bool = True) -> Any:
 
 
 def place(model: Any, threads: int | None, gpu: int) -> Any:
+    """Move a model to a GPU, if there is one, and set torch's number of threads."""
     if threads:
         torch.set_num_threads(threads)
     return (

@@ -71,7 +71,7 @@ def choose_segmenter(
 
 
 def find_topics(document: Document, segmenter: TopicSegmenter, count: int | None = None) -> Topics:
-    """`count` asks for so many segments."""
+    """Cut a document where its topic changes, and title each part. `count` asks for so many."""
     text, units, rule = document.text, document.units, segmenter.rule
     reads_layout = isinstance(rule, StretchRule)
     if not (reads_layout or document.is_subtitles):  # the other methods know only sentences

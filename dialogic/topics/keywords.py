@@ -23,7 +23,7 @@ _VAGUE = frozenset(_VAGUE_WORDS.split())
 
 
 def find_keywords(segments: Sequence[str], speakers: Collection[str] = ()) -> list[list[str]]:
-    """As the text spells them. The names of `speakers` title nothing."""
+    """Choose each segment's keywords, as the text spells them. Names of `speakers` are left out."""
     unwanted = _VAGUE | {word.lower() for name in speakers for word in _WORD.findall(name)}
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     counts: list[Counter[str]] = []

@@ -53,6 +53,7 @@ class Document:
 
 
 def read_document(path: Path, encoding: str | None = None) -> Document:
+    """Read prose, a transcript or subtitles, as one text with its sentences or turns."""
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(
             gettext(
@@ -73,7 +74,10 @@ def read_document(path: Path, encoding: str | None = None) -> Document:
 
 
 def lay_out(text: str, lines: Sequence[Line] | None = None) -> Document:
-    """`lines` are the text's, where its file says more of them than the text does."""
+    """Find a text's sentences or turns.
+
+    `lines` are the text's, where its file says more of them than the text does.
+    """
     rows = [row for row in re.finditer(r"[^\r\n]+", text) if not row[0].isspace()]
     lines = lines or [Line(row[0]) for row in rows]
     turns = _located(text, find_turns(lines, ()).turns) if looks_like_transcript(lines) else []
@@ -85,6 +89,7 @@ def lay_out(text: str, lines: Sequence[Line] | None = None) -> Document:
 
 
 def plain_sentences(text: str) -> list[Unit]:
+    """Split a text into sentences, with no regard for speakers or paragraphs."""
     return [Unit(x.start, as_read(text[x.start : x.end])) for x in split_sentences(text)]
 
 

@@ -24,7 +24,7 @@ _LONGEST_SENTENCE, _PIECE, _SHORTEST_PIECE = 150, 25, 10  # words
 
 
 def split_sentences(text: str) -> list[Span]:
-    """Spans that cover all but the white space."""
+    """Split a text into sentences, as spans that cover all but the white space."""
     straight = _ODD_SPACE.sub(" ", text.translate(_STRAIGHT))
     cuts = []
     for block in partition(straight, _hard_breaks(straight)):
@@ -54,7 +54,10 @@ def _pieces(text: str, sentence: Span) -> Iterator[int]:
 
 
 def paragraph_starts(text: str) -> set[int]:
-    """After blank lines. A text with hardly any has its paragraphs on lines of their own."""
+    """Find where paragraphs start.
+
+    That is after blank lines. A text with hardly any has its paragraphs on lines of their own.
+    """
     blank = [match.end() for match in _BLANK_LINE.finditer(text.rstrip())]
     breaks = blank if len(blank) > 1 else _hard_breaks(text)
     return {span.start for span in partition(text, breaks)}

@@ -45,7 +45,10 @@ def split_speakers(units: Sequence[str]) -> tuple[list[str], list[str]]:
 
 @lru_cache(2**18)
 def wording(text: str) -> Wording:
-    """Case and punctuation change only `text` and `names`, since speech often has neither."""
+    """Split a sentence into the words that the cue model reads.
+
+    Case and punctuation change only `text` and `names`, since speech often has neither.
+    """
     said = _WORD.findall(_LOOSE_CLITIC.sub("", without_noise(text)).lower())
     words = tuple(word for word, _ in groupby(each for each in said if each not in _FILLERS))
     stems = tuple(stem(word) for word in words if is_content(word))
@@ -58,6 +61,7 @@ def without_noise(text: str) -> str:
 
 
 def is_content(word: str) -> bool:
+    """Say whether a word can tell what a text is about."""
     return len(word) > 2 and word not in _EMPTY and word.partition("'")[0] not in _EMPTY
 
 

@@ -23,6 +23,7 @@ SMALL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 def flag(default: Any, explanation: str, **options: Any) -> Any:
+    """Declare a dataclass field as a flag, with its default and its help."""
     metadata = {"help": explanation, **options}
     if isinstance(default, list):
         return field(default_factory=default.copy, metadata=metadata)
@@ -156,6 +157,7 @@ def parse_arguments(
 
 
 def read_config(path: Path, classes: Sequence[Any]) -> dict[str, Any]:
+    """Read a JSON file of flags, and refuse any that `classes` do not have."""
     check_file(path)
     try:
         config = dict(json.loads("".join(read_lines(path))))

@@ -24,6 +24,7 @@ _PADOVA_FILES = {"hyperion.xlsx", "interviews.xlsx", "hyperion_test.csv"}
 
 
 def write_card(folder: Path, kind: str, results: Mapping[str, Any]) -> None:
+    """Write a run's model card, as README.md in its folder."""
     split = "test" if "test" in results else "validation"
     by_source = results.get("test") or results["eval"]
     recipe = dict(results["recipe"])
@@ -106,6 +107,7 @@ def _tables(source: str, scores: Mapping[str, Any]) -> list[ReportTable]:
 
 
 def per_class_table(title: str, classes: Mapping[str, Mapping[str, Any]]) -> ReportTable:
+    """Lay out the scores of each repertoire as a table."""
     names = [name.replace("_", " ") for name in next(iter(classes.values()))]
     return ReportTable(
         title, ["repertoire", *names], [[label, *own.values()] for label, own in classes.items()]

@@ -21,6 +21,7 @@ SAMPLE = "examples/coded_sample.csv"
 
 
 def load_splits(arguments: DataArguments, need_training: bool = True) -> Splits:
+    """Read the coded files or the dataset, as training, validation and test texts."""
     if need_training:
         _default_to_sample(arguments)
     train, validation, test = (
@@ -113,6 +114,7 @@ def labels_of(arguments: DataArguments, splits: Splits) -> list[str]:
 
 
 def by_source(texts: Sequence[CodedText]) -> dict[str, list[CodedText]]:
+    """Group texts by the file that they came from."""
     sources: dict[str, list[CodedText]] = {}
     for coded in texts:
         sources.setdefault(coded.source, []).append(coded)

@@ -151,7 +151,10 @@ def span_examples(
 
 
 def collate(examples: Sequence[Example]) -> dict[str, torch.Tensor]:
-    """Draws from torch's generator, whose state a resumed run restores."""
+    """Pad examples into one batch.
+
+    Draws from torch's generator, whose state a resumed run restores.
+    """
     counts = [len(example["choices"]) for example in examples]
     chosen = [
         example["choices"][int(torch.randint(count, ())) if count > 1 else 0]

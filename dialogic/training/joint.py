@@ -40,6 +40,7 @@ _ENOUGH_TO_TUNE = 100  # validation texts; with fewer, settings already tuned ar
 def joint_trainer(
     run: Run, model: Any, tokenizer: Any, splits: Splits, options: JointArguments
 ) -> JointTrainer:
+    """Set up the joint model's trainer, with its examples, loss and validation."""
     encoder = torch_encoder(model, tokenizer)
     trainer: Any = JointTrainer
     teacher = None

@@ -13,6 +13,7 @@ logger = logging.getLogger(__name__)
 
 
 def save_pair(segmenter: Path, classifier: Path, folder: Path) -> None:
+    """Save a segmenter and a classifier together, as one checkpoint."""
     cutting, labelling = Checkpoint(segmenter), Checkpoint(classifier)
     copy_checkpoint(labelling, folder)
     add_segmenter(folder, cutting)

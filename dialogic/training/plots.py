@@ -11,6 +11,7 @@ from ..atomic import atomic_path
 
 
 def plot_losses(history: Sequence[Mapping[str, Any]], path: Path) -> None:
+    """Plot a run's losses and validation score by epoch."""
     figure = new_figure(10, 4)
     losses, scores = figure.subplots(1, 2)
     for axes, key, name, style in (
@@ -30,6 +31,7 @@ def plot_losses(history: Sequence[Mapping[str, Any]], path: Path) -> None:
 
 
 def plot_confusions(confusions: Counter[tuple[str, str]], path: Path) -> None:
+    """Plot how each gold label's spans are shared among the predicted labels."""
     labels = sorted({label for pair in confusions for label in pair})
     counts = np.array([[confusions[gold, guess] for guess in labels] for gold in labels])
     figure = new_figure(10, 9)

@@ -162,7 +162,7 @@ class Run:
         found = _complete_checkpoints(self.folder)
         if not self.is_main:
             return found[-1] if found else None
-        recipe = {name: x for name, x in self.recipe.items() if name not in _AFTER_TRAINING}
+        recipe = sorted(each for each in self.recipe.items() if each[0] not in _AFTER_TRAINING)
         identity = hashlib.sha256(ascii((recipe, splits.train, splits.validation)).encode())
         mark = self.folder / ".run"
         changed = mark.exists() and mark.read_text() != identity.hexdigest()

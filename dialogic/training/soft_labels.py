@@ -43,10 +43,12 @@ def write_soft_labels(
     boundary_weight: float,
     cache_dir: Path,
 ) -> None:
-    """`texts` are all that the teacher trained on, and `boundary_weight` is what it trained with.
+    """Write the teacher's scores for each text, for a student to learn from.
 
-    Texts whose spans average more than a window are skipped: they would take much of the time,
-    for very few labels.
+    `texts` are all that the teacher trained on, and `boundary_weight` is what it trained with.
+
+    Texts whose spans average more than a window are skipped: they would take much of the time, for
+    very few labels.
     """
     reader = teacher.reader
     tokenized = reader.tokenize([coded.text for coded in texts])
@@ -92,7 +94,10 @@ def write_soft_labels(
 
 
 def read_soft_labels(path: Path, splits: Splits, labels: Sequence[str]) -> dict[str, SoftLabels]:
-    """By training text. Refuses a teacher that has seen the answers to the held-out texts."""
+    """Read a teacher's scores.
+
+    They are keyed by training text. A teacher that has seen the held-out texts is refused.
+    """
     check_file(path)
     try:
         with np.load(path) as file:

@@ -30,7 +30,10 @@ Sources = Sequence[Sequence[Document]]
 def mean_over(
     sources: Sources, score: Callable[[Sequence[Document]], dict[str, float]]
 ) -> dict[str, float]:
-    """Each source weighs the same, so that a large corpus does not choose for all the others."""
+    """Average each score over the sources.
+
+    Each source weighs the same, so that a large corpus does not choose for all the others.
+    """
     scores = [score(documents) for documents in sources]
     weights = [min(len(documents), _FULL_WEIGHT) for documents in sources]
     return {
@@ -40,10 +43,12 @@ def mean_over(
 
 
 def result_scores(documents: Sequence[Document], results: Results) -> dict[str, float]:
+    """Score labelled spans against the documents' gold ones."""
     return measures(tally(documents, [as_spans(spans) for spans in results]))
 
 
 def pipeline_scores(documents: Sequence[Document], predictor: JointPredictor) -> dict[str, float]:
+    """Cut and label the documents, and score the result."""
     return result_scores(documents, analyze(documents, predictor, predictor))
 
 
@@ -128,7 +133,7 @@ def _choose(
 
 
 def choose_temperature(sources: Sources, predictor: JointPredictor) -> float:
-    """The one under which the confidence best predicts whether a suggestion is right."""
+    """Choose the temperature at which the confidence best predicts that a suggestion is right."""
     settings = predictor.encoder.reader.settings
 
     def losses(documents: Sequence[Document]) -> dict[str, float]:
@@ -151,7 +156,10 @@ def choose_doubt(sources: Sources, predictor: JointPredictor) -> float:
 
 
 def segmenter_scores(documents: Sequence[Document], segmenter: TokenSegmenter) -> dict[str, float]:
-    """On texts of several spans: over all texts, the model that never cuts would win."""
+    """Score a segmenter's cuts.
+
+    On texts of several spans: over all texts, the model that never cuts would win.
+    """
     several = [document for document in documents if len(document.gold) > 1] or documents
     scores = measures(tally(several, segmenter.segment(several)))
     kept = {name: scores[name] for name in ("best_match_iou", "ghd", "boundary_f1", "span_ratio")}
@@ -159,6 +167,8 @@ def segmenter_scores(documents: Sequence[Document], segmenter: TokenSegmenter) -
 
 
 def choose_segmenter_threshold(documents: Sequence[Document], segmenter: TokenSegmenter) -> float:
+    """Give the segmenter the threshold with the best score, and return that threshold."""
+
     def score(threshold: float) -> float:
         segmenter.threshold = threshold
         return segmenter_scores(documents, segmenter)["score"]
@@ -183,5 +193,6 @@ def segmenter_results(documents: Sequence[Document], segmenter: TokenSegmenter) 
 
 
 def classifier_scores(documents: Sequence[Document], classifier: Labeller) -> dict[str, float]:
+    """Score a classifier on the gold spans. `score` is its weighted F1."""
     scores = label_scores(rank_gold_spans(documents, classifier))
     return {**scores, "score": scores["weighted_f1"]}

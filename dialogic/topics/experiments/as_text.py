@@ -11,7 +11,10 @@ from ..tokens import split_speakers
 
 
 def on_running_text(segmenter: TopicSegmenter) -> TopicSegmenter:
-    """Sentences are joined by spaces, and turns by line ends. A cut goes to the nearest gap."""
+    """Wrap a segmenter so that it reads each stream as one text, as the command does.
+
+    Sentences are joined by spaces, and turns by line ends. A cut goes to the nearest gap.
+    """
 
     def marks(units: Sequence[str]) -> np.ndarray:
         is_speech = any(split_speakers(units)[0]) or not any("." in each for each in units)

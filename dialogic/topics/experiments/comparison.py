@@ -21,7 +21,7 @@ Tuned = tuple[TopicSegmenter, dict[str, Any]]  # and what was chosen, for the re
 
 
 def tune(scorers: Mapping[Any, Scorer], streams: Sequence[Stream], by_pk: bool = False) -> Tuned:
-    """The scorer and rule with the best F1, or Pk. A key is a scorer's width, if any."""
+    """Choose the scorer and rule with the best F1, or Pk. A key is a scorer's width, if any."""
     texts, gold = [*map(sentences_of, streams)], [*map(boundaries_of, streams)]
 
     def best_rule(scores: Sequence[np.ndarray]) -> tuple[float, Rule]:
@@ -40,6 +40,7 @@ def tune(scorers: Mapping[Any, Scorer], streams: Sequence[Stream], by_pk: bool =
 def baseline(
     method: str, streams: Sequence[Stream], embeddings: Embeddings, seed: int, by_pk: bool = False
 ) -> Tuned:
+    """Build a method that needs no training, tuned on `streams` where it has settings."""
     if method == "utiyama":
         return TopicSegmenter(utiyama, Rule(0.5)), {}
     if method == "texttiling":
@@ -57,11 +58,13 @@ def baseline(
 
 
 def validate(segmenter: TopicSegmenter, streams: Sequence[Stream]) -> dict[str, Any]:
+    """Cut the streams, and score the cuts against their true boundaries."""
     predicted = segmenter.boundaries([sentences_of(own) for own in streams])
     return score_streams(predicted, [boundaries_of(own) for own in streams])
 
 
 def result_tables(results: Mapping[str, Mapping[str, Any]]) -> str:
+    """Write one Markdown table for each set of streams, with a row a method."""
     tables = []
     for name, methods in results.items():
         rows = [
@@ -92,6 +95,7 @@ def result_tables(results: Mapping[str, Mapping[str, Any]]) -> str:
 
 
 def plot_tolerances(results: Mapping[str, Mapping[str, Any]], path: Path) -> None:
+    """Plot each method's F1 against how far a cut may be from the true one."""
     figure = new_figure(1.5 + 4 * len(results), 4)
     panels = figure.subplots(1, len(results), sharey=True, squeeze=False)[0]
     for axes, (name, methods) in zip(panels, results.items(), strict=True):

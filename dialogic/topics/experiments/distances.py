@@ -6,11 +6,13 @@ import numpy as np
 
 
 def pk(predicted: np.ndarray, gold: np.ndarray) -> float:
+    """Give the share of stretches where only one of the two segmentations has a boundary."""
     ours, theirs = _stretches(predicted, gold)
     return float(np.mean((ours > 0) != (theirs > 0)))
 
 
 def windowdiff(predicted: np.ndarray, gold: np.ndarray) -> float:
+    """Give the share of stretches where the two have different numbers of boundaries."""
     ours, theirs = _stretches(predicted, gold)
     return float(np.mean(ours != theirs))
 

@@ -16,6 +16,7 @@ from ..segmenter.loading import TOPICS_FORMAT
 
 
 def save_topic_model(model: Any, folder: Path, rule: Rule, **reading: Any) -> None:
+    """Save a torch topic model, with its rule and how it reads text in config.json."""
     model.config.topics = {"format_version": TOPICS_FORMAT, **rule._asdict(), **reading}
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         model.save_pretrained(scratch)
@@ -24,6 +25,7 @@ def save_topic_model(model: Any, folder: Path, rule: Rule, **reading: Any) -> No
 
 
 def write_topic_card(folder: Path, method: str, encoder: str, scenario: str, tables: str) -> None:
+    """Write a topic model's card, as README.md in its folder."""
     metadata = ModelCardData(
         language="en", base_model=public_name(encoder), tags=["topic-segmentation"]
     )
@@ -39,7 +41,7 @@ def write_topic_card(folder: Path, method: str, encoder: str, scenario: str, tab
 
 
 def push_topic_model(publisher: Publisher, folder: Path, name: str, private: bool) -> None:
-    """The model and its card. The pairs in its folder are the corpus's text, and stay here."""
+    """Upload the model and its card. The pairs in its folder are the corpus's text, and stay."""
     repo_id = publisher.repo_id(name)
     with tempfile.TemporaryDirectory() as scratch:
         for path in (folder / each for each in (*MODEL_FILES, "model.safetensors")):

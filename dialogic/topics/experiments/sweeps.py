@@ -34,7 +34,10 @@ _DISTANCES = {
 
 
 def run_sweep(command: Sequence[str], arguments: TopicArguments) -> dict[str, Any]:
-    """`command` is the script's own arguments, to which each trial adds its flags."""
+    """Train and score the pair method for each combination of the swept flags.
+
+    `command` is the script's own arguments, to which each trial adds its flags.
+    """
     grid = {}
     for entry in arguments.experiment.sweep:
         name, _, values = entry.partition("=")
@@ -111,6 +114,7 @@ def rank(rows: Sequence[Mapping[str, float]]) -> list[dict[str, int]]:
 
 
 def sweep_table(results: Mapping[str, Any]) -> str:
+    """Write a sweep's mean scores as a Markdown table."""
     means = results["means"]
     columns = [name.replace("_", " ") for name in next(iter(means.values()))]
     rows = [[name, *own.values()] for name, own in means.items()]
@@ -118,6 +122,7 @@ def sweep_table(results: Mapping[str, Any]) -> str:
 
 
 def plot_sweep(results: Mapping[str, Any], path: Path) -> None:
+    """Plot the scores and the time of each trial of a sweep."""
     trials = results["trials"]
     names = [" ".join(f"{k}={x}" for k, x in own["flags"].items()) or "all" for own in trials]
     figure = new_figure(12, 1.5 + 0.3 * len(trials))

@@ -15,6 +15,7 @@ _SEQUENCE, _BLOCK = 20, 10  # words in a sequence, and sequences in a block: NLT
 
 
 def texttiling(streams: Sequence[Sequence[str]]) -> list[np.ndarray]:
+    """Score each gap of each stream by TextTiling."""
     return [_scores(sentences) for sentences in streams]
 
 

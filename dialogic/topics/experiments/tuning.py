@@ -12,7 +12,7 @@ FAIR_RATIOS = (0.7, 1.4)  # of the true number of segments: Pk alone would favou
 
 
 def choose_rule(scores: Sequence[np.ndarray], gold: Sequence[np.ndarray]) -> tuple[float, Rule]:
-    """The best exact F1, pooled over these streams, and the rule that gives it."""
+    """Find the best exact F1, pooled over these streams, and the rule that gives it."""
     pooled, truth = np.concatenate(scores), np.concatenate(gold)
     best = 0.0, Rule(float(pooled.max(initial=0)) + 1)
     for length in MIN_LENGTHS:

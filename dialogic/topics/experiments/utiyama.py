@@ -14,7 +14,7 @@ _LONGEST = 1000  # sentences in a segment, which keeps a whole book from taking 
 
 
 def utiyama(streams: Sequence[Sequence[str]]) -> list[np.ndarray]:
-    """A `Scorer`: 1 at its cuts, and 0 elsewhere."""
+    """Cut by the method of Utiyama and Isahara. As a `Scorer`, it gives 1 at a cut and else 0."""
     return [_cuts([wording(x).stems for x in split_speakers(units)[1]]) for units in streams]
 
 

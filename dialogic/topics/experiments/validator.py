@@ -23,7 +23,10 @@ def matches(predicted: np.ndarray, gold: np.ndarray, tolerance: int) -> int:
 
 
 def score_streams(predicted: Sequence[np.ndarray], gold: Sequence[np.ndarray]) -> dict[str, Any]:
-    """Means over streams. Each has one mark a gap, so its first sentence is never counted."""
+    """Score predicted boundaries against the true ones.
+
+    Means over streams. Each has one mark a gap, so its first sentence is never counted.
+    """
     pairs = [pair for pair in zip(predicted, gold, strict=True) if len(pair[1])]
     return {
         "streams": len(pairs),

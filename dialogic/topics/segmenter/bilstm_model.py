@@ -81,14 +81,14 @@ class BilstmModel(PreTrainedModel):
 
 
 def token_ids(tokenizer: Any, windows: Sequence[Sequence[str]], length: int) -> torch.Tensor:
-    """A long sentence is read from its start, as far as the tokens go."""
+    """Turn windows of sentences into token ids. A sentence keeps its first `length` tokens."""
     sentences = [sentence for window in windows for sentence in window]
     ids = tokenizer(sentences, truncation=True, max_length=length, padding="max_length")
     return torch.tensor(ids["input_ids"]).view(len(windows), -1, length)
 
 
 def bilstm_scorer(model: BilstmModel, tokenizer: Any) -> Scorer:
-    """The model must be in evaluation mode."""
+    """Make a scorer from a BiLSTM, which must be in evaluation mode."""
 
     def score(sentences: Sequence[str]) -> np.ndarray:
         parts = []

@@ -22,12 +22,16 @@ def word_likeness(sentences: Sequence[Sequence[str]]) -> np.ndarray:
 
 
 def vector_likeness(vectors: np.ndarray) -> np.ndarray:
+    """Give the cosine between each vector and each other."""
     unit = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
     return unit @ unit.T
 
 
 def cohesion(likeness: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """A row for the gap after each sentence. A sentence counts as much as its weight."""
+    """Measure how well the sentences hold together across each gap.
+
+    A row for the gap after each sentence. A sentence counts as much as its weight.
+    """
     cosine, dip = _blocks(likeness, weights)
     inner = cosine[: max(1, len(cosine) - 1)]
     standardised = (cosine - inner.mean(axis=0)) / (inner.std(axis=0) + 0.02)

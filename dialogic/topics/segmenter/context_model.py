@@ -157,7 +157,7 @@ def _shared(sentences: Sequence[np.ndarray]) -> np.ndarray:
 
 
 def context_scorer(model: ContextModel, reader: WindowReader) -> Scorer:
-    """Scores are probabilities. The model must be in evaluation mode."""
+    """Make a scorer of probabilities from a context model, which must be in evaluation mode."""
 
     def score(sentences: Sequence[str]) -> np.ndarray:
         inputs = {name: own.to(model.device) for name, own in reader([sentences]).items()}

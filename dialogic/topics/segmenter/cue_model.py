@@ -35,7 +35,10 @@ Weights = Mapping[str, np.ndarray]
 
 
 def cue_scorer(weights: Weights, embeddings: Embeddings) -> Scorer:
-    """Scores are probabilities, so their sum is the number of changes to expect."""
+    """Make a scorer from a cue model's weights.
+
+    Scores are probabilities, so their sum is the number of changes to expect.
+    """
 
     def score(streams: Sequence[Sequence[str]]) -> list[np.ndarray]:
         embed_gists(embeddings, streams)
@@ -45,16 +48,21 @@ def cue_scorer(weights: Weights, embeddings: Embeddings) -> Scorer:
 
 
 def read_units(units: Sequence[str]) -> tuple[list[str], list[Wording]]:
+    """Split sentences or turns into their speakers, and the words that they say."""
     speakers, speech = split_speakers(units)
     return speakers, [wording(each) for each in speech]
 
 
 def embed_gists(embeddings: Embeddings, streams: Sequence[Sequence[str]]) -> None:
+    """Encode all the streams' sentences ahead of use, so that batches are full."""
     embeddings.load([each.gist for units in streams for each in read_units(units)[1] if each.gist])
 
 
 def gist_vectors(embeddings: Embeddings, said: Sequence[Wording], size: int) -> np.ndarray:
-    """Both layers side by side. Zeros, for a sentence that is about nothing."""
+    """Give each sentence's embedding.
+
+    Both layers side by side. Zeros, for a sentence that is about nothing.
+    """
     vectors = np.zeros((len(said), size), np.float32)
     if rows := [at for at, each in enumerate(said) if each.gist]:
         vectors[rows] = embeddings.arrays([said[at].gist for at in rows]).reshape(len(rows), size)
@@ -62,6 +70,7 @@ def gist_vectors(embeddings: Embeddings, said: Sequence[Wording], size: int) -> 
 
 
 def phrase_table(said: Sequence[Wording]) -> sparse.csr_matrix:
+    """Mark each sentence's phrases in a sparse row, scaled down for a long sentence."""
     slots = [_phrases(each.words) for each in said]
     lengths = np.array([len(each) for each in slots])
     values = np.repeat((lengths + 8.0) ** -0.5, lengths)
@@ -95,7 +104,7 @@ def _style(text: str) -> np.ndarray:
 
 
 def gap_inputs(weights: Weights, embeddings: Embeddings, units: Sequence[str]) -> np.ndarray:
-    """A row for each sentence or turn, and the gap after it."""
+    """Compute the network's inputs: a row for each sentence or turn, and the gap after it."""
     speakers, said = read_units(units)
     count, place = len(said), np.arange(len(said))
     rows = []
@@ -141,6 +150,7 @@ def _window_inputs(
 
 
 def standardised(weights: Weights, inputs: np.ndarray) -> np.ndarray:
+    """Centre and scale inputs as in training, and clip the extremes."""
     return ((inputs - weights["mean"]) / weights["spread"]).clip(-_INPUT_LIMIT, _INPUT_LIMIT)
 
 

@@ -34,7 +34,7 @@ class TopicSegmenter:
 
 
 def peaks_of(scores: np.ndarray, min_sentences: int) -> np.ndarray:
-    """Takes gaps from the best down, and skips those that would leave a segment too short."""
+    """Mark gaps from the best down, and skip those that would leave a segment too short."""
     reach = min_sentences - 1
     if not reach:
         return np.ones(len(scores), bool)

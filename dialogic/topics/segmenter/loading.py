@@ -23,7 +23,7 @@ DIP_WIDTH, DIP_RULE = 12, Rule(0.12153, 6)
 
 
 def load_topic_segmenter(model: str | Path | None = None, encoder: str = ENCODER) -> TopicSegmenter:
-    """`model` is a folder or Hub id. Without one, it is the dip in `encoder`'s similarities."""
+    """Load a topic model by folder or Hub id, or else the dip in `encoder`'s similarity."""
     if model is None:
         return TopicSegmenter(dip_scorer(Embeddings(encoder), DIP_WIDTH), DIP_RULE)
     folder = find_folder(str(model))

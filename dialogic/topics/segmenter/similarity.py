@@ -71,7 +71,7 @@ def in_windows(
     score: Callable[[Sequence[str]], np.ndarray],
     streams: Sequence[Sequence[str]],
 ) -> list[np.ndarray]:
-    """Streams of any length. `score` gives the gap after each sentence of one window."""
+    """Score streams one window at a time. `score` gives the gap after each sentence."""
     embeddings.load([sentence for own in streams for sentence in own])
     scored = []
     for sentences in streams:

@@ -13,7 +13,10 @@ _RECENT = 10  # sentences, after which a word counts as new again
 
 
 def traits(speakers: Sequence[str], said: Sequence[Wording], meaning: np.ndarray) -> np.ndarray:
-    """A row for each sentence. `meaning` is each one's likeness to each other."""
+    """Describe each sentence or turn by numbers, for the cue model.
+
+    A row for each sentence. `meaning` is each one's likeness to each other.
+    """
     typical = np.c_[meaning[0], meaning.mean(axis=1) / np.sqrt(max(meaning.mean(), 1e-6))]
     columns = [*map(_shape, said)], [*_subjects(said)], [*_years(said)], [*_novelties(said)]
     return np.hstack([*columns, [*_roles(speakers)], typical - typical.mean(axis=0)])

@@ -46,6 +46,7 @@ Stream = Sequence[Passage]
 
 
 def sentences_of(stream: Stream) -> list[str]:
+    """List a stream's sentences, in order."""
     return [sentence for passage in stream for sentence in passage.sentences]
 
 
@@ -62,7 +63,7 @@ def boundaries_of(stream: Stream) -> np.ndarray:
 
 @cache
 def read_articles(path: Path) -> list[Passage]:
-    """JSONL with `text`, and optionally `category`. Titles are left out, and so are repeats."""
+    """Read JSONL with `text`, and optionally `category`. Titles and repeats are left out."""
     check_file(path)
     articles: dict[str, Passage] = {}
     for number, (where, fields) in enumerate(read_json_lines(path)):
@@ -84,6 +85,7 @@ def read_articles(path: Path) -> list[Passage]:
 
 @cache
 def read_books(folder: Path) -> list[Passage]:
+    """Read a folder of .txt books, as one passage a chapter."""
     paths = sorted(path for path in folder.glob("*") if path.suffix.lower() == ".txt")
     if not paths:
         raise InputError(gettext("{folder} is not a folder of .txt books.", folder=folder))
@@ -98,7 +100,7 @@ def read_books(folder: Path) -> list[Passage]:
 
 
 def read_segmented(path: Path) -> list[Stream]:
-    """JSONL with `segments`: lists of sentences. Each line is one stream."""
+    """Read JSONL with `segments`: lists of sentences. Each line is one stream."""
     check_file(path)
     streams: list[Stream] = []
     for number, (where, fields) in enumerate(read_json_lines(path)):
@@ -128,6 +130,7 @@ def _passage(source: str, document: str, name: str, paragraphs: Iterable[str]) -
 
 
 def of_category(articles: Sequence[Passage], category: str) -> list[Passage]:
+    """Keep the articles of one category, whatever its case."""
     chosen = [each for each in articles if each.category.casefold() == category.casefold()]
     if not chosen:
         hint = did_you_mean(category, {each.category for each in articles})
@@ -138,7 +141,7 @@ def of_category(articles: Sequence[Passage], category: str) -> list[Passage]:
 def split_documents(
     passages: Sequence[Passage], folds: int, fold: int, seed: int
 ) -> tuple[list[Passage], list[Passage], list[Passage]]:
-    """Training, validation and test. Test is the fold, and validation the one after it."""
+    """Split into training, validation and test. Test is the fold, and validation the next one."""
     documents = sorted(
         {each.document for each in passages},
         key=lambda name: hashlib.sha256(f"{seed} {name}".encode(errors="replace")).digest(),

@@ -34,6 +34,7 @@ class Mixed(NamedTuple):
 
 
 def load_mixed(data: TopicDataArguments) -> Mixed:
+    """Load all four corpora: what the cue method trains on, and the streams to tune and test on."""
     if data.data is None:
         raise InputError(gettext("--scenario mixed needs --data, a folder with all four corpora."))
     splits = {

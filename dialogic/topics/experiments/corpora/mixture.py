@@ -15,7 +15,7 @@ _PLAIN_SHARE, _TURNS_SHARE = 0.2, 0.07  # of written streams: without capitals, 
 
 
 def mixed_streams(corpora: Corpora, seed: int) -> Iterator[tuple[str, Stream]]:
-    """Each with the name of its kind."""
+    """Build training streams of every kind of text, each with the name of its kind."""
     generator = np.random.default_rng(seed)
     for meeting in corpora.get("meetings", ()):
         yield "meetings", meeting
@@ -82,7 +82,7 @@ def _groups(passages: Sequence[Passage], size: int, generator: np.random.Generat
 
 
 def monologue(meeting: Stream, generator: np.random.Generator) -> Stream:
-    """As a lecture's subtitles are: no speakers, no "yeah", and often no capitals."""
+    """Rewrite a meeting like a lecture's subtitles: no speakers, no "yeah", often no capitals."""
     said, plain = iter(read_units(sentences_of(meeting))[1]), generator.random() < 0.6
     parts = []
     for passage in meeting:

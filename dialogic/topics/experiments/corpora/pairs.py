@@ -65,7 +65,9 @@ def sample_pairs(
     filter_sentences: bool = False,
     neighbours: bool = False,
 ) -> list[Pair]:
-    """No pair comes twice, in either order. With `neighbours`, pairs are as a stream has them.
+    """Draw `count` pairs of sentences, `new_share` of them from two different segments.
+
+    No pair comes twice, in either order. With `neighbours`, pairs are as a stream has them.
 
     With `weighted`, a book is drawn by its number of chapters and a chapter by its sentences.
     """
@@ -124,6 +126,7 @@ def _chances(segments: Sequence[Passage]) -> np.ndarray:
 
 
 def write_pairs(path: Path, pairs: Iterable[Pair]) -> None:
+    """Write pairs as a tab-separated file."""
     with atomic_path(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, delimiter="\t", lineterminator="\n")
         writer.writerow(COLUMNS)
@@ -131,7 +134,7 @@ def write_pairs(path: Path, pairs: Iterable[Pair]) -> None:
 
 
 def read_mrpc(path: Path) -> list[Pair]:
-    """Its quotation marks are not escaped, so lines are split at tabs alone."""
+    """Read a file of MRPC. Its quotation marks are not escaped, so only tabs split a line."""
     check_file(path)
     pairs = []
     for number, line in enumerate(read_lines(path), 1):

@@ -15,6 +15,7 @@ _SEGMENTS = {"news": 20, "chapters": 20, "batches": 40, "paragraphs": 40}
 
 
 def segments_of(scenario: str, passages: Sequence[Passage], seed: int) -> Sequence[Passage]:
+    """Give the passages that are a scenario's segments. It needs two or more."""
     if scenario == "batches":
         passages = list(batches_of(passages, np.random.default_rng(seed)))
     if len(passages) < 2:

@@ -22,6 +22,7 @@ _BOUNDARY_WEIGHT = 5.0  # boundaries are rare
 def train_bilstm(
     arguments: TopicArguments, documents: Any, validation: Sequence[Stream], folder: Path
 ) -> Scorer:
+    """Train the BiLSTM, save it in `folder`, and return its scorer."""
     name = arguments.context.sentence_encoder
     options = ContextArguments(name, arguments.bilstm.bilstm_steps, _LEARNING_RATE)
     run = start_run(arguments, options, _BATCH, folder)

@@ -23,6 +23,7 @@ def train_context_model(
     embeddings: Embeddings,
     folder: Path,
 ) -> Scorer:
+    """Train the context model, save it in `folder`, and return its scorer."""
     run = start_run(arguments, arguments.context, _BATCH, folder)
     sentences = sentences_of(documents.train)
     embeddings.load(sentences)

@@ -36,6 +36,7 @@ def train_cue_model(
     validation: Mapping[str, Sequence[Stream]],
     folder: Path | None,
 ) -> TopicSegmenter:
+    """Train the kind of model that we ship, and choose its rule. With a `folder`, save it there."""
     encoder, options, seed = (
         arguments.context.sentence_encoder,
         arguments.cues,
@@ -67,7 +68,10 @@ def train_cue_model(
 def training_examples(
     corpora: Corpora, embeddings: Embeddings, size: int, seed: int
 ) -> list[Example]:
-    """Scored by linear models that never saw them, or the network would trust those too far."""
+    """Turn the corpora into the network's inputs and true boundaries.
+
+    Scored by linear models that never saw them, or the network would trust those too far.
+    """
     examples = []
     for fold in range(_FOLDS):
         held = {name: documents[fold::_FOLDS] for name, documents in corpora.items()}
@@ -87,7 +91,7 @@ def training_examples(
 def choose_one_rule(
     scores: Mapping[str, Sequence[np.ndarray]], gold: Mapping[str, Sequence[np.ndarray]]
 ) -> StretchRule:
-    """The lowest Pk over the kinds of text, with a fair number of segments in each."""
+    """Choose the rule with the lowest Pk over the kinds of text, and a fair count in each."""
 
     def cost(rule: StretchRule) -> float:
         total = 0.0
@@ -104,6 +108,7 @@ def choose_one_rule(
 def save_cue_model(
     weights: Mapping[str, np.ndarray], encoder: str, rule: StretchRule, folder: Path
 ) -> None:
+    """Write a cue model's weights and config.json."""
     with atomic_path(folder / "model.safetensors") as scratch:
         scratch.write_bytes(save({name: np.ascontiguousarray(x) for name, x in weights.items()}))
     topics = {"format_version": TOPICS_FORMAT, **rule._asdict()}

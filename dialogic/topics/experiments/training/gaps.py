@@ -35,6 +35,7 @@ class GapMethod(NamedTuple):
 def start_run(
     arguments: TopicArguments, options: ContextArguments, batch: int, folder: Path
 ) -> Run:
+    """Start a training run for a model that scores gaps."""
     training: Any = copy(arguments.training)
     vars(training).update(
         output_dir=str(folder),
@@ -59,6 +60,7 @@ def train_gap_model(
     documents: Any,
     validation: Sequence[Stream],
 ) -> Scorer:
+    """Train a model that scores gaps, save it with its tuned rule, and return its scorer."""
     scenario, by_pk = arguments.data.scenario, arguments.data.scenario in IN_ORDER
     generator = np.random.default_rng(arguments.training.seed)
 

@@ -22,6 +22,7 @@ THESIS_RULE = Rule(0.5)
 
 
 def pair_scores(classifier: PairClassifier, pairs: Sequence[Pair]) -> dict[str, float]:
+    """Score a classifier on pairs: its accuracy and F1, and the majority's accuracy."""
     truth = [pair.label for pair in pairs]
     guesses = classifier.probabilities([(x.sentence1, x.sentence2) for x in pairs]) >= 0.5
     share = sum(truth) / len(truth)
@@ -33,6 +34,7 @@ def pair_scores(classifier: PairClassifier, pairs: Sequence[Pair]) -> dict[str, 
 
 
 def train_pair_model(arguments: TopicArguments, pairs: Any, folder: Path) -> PairClassifier:
+    """Train the thesis's classifier of sentence pairs, and save it in `folder`."""
     training = copy(arguments.training)
     training.output_dir, training.publish = str(folder), False
     run = Run(training, arguments.model, arguments.data, arguments.pair)
