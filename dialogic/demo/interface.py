@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from ..inference.errors import InputError, first_line
-from ..inference.predictors import GRANULARITIES
+from ..inference.message import gettext
+from ..messages import LANGUAGES, PageWording
 from ..reports.output.page import render_part
+from .file_panel import FilePanel
 from .service import Service, pasted_record
 from .serving import environment, private_folder
-from .upload import Upload
 from .visit import Visit
-from .words import EXAMPLES, demo_words, refusal
+from .wording import CONTROLS, EXAMPLES, GRANULARITY_NAMES, INTRO, PRIVACY
 
 # Gradio makes HTTP clients as it is imported and calls itself as it starts. A proxy breaks both.
 _NO_PROXY = {"no_proxy": "*", "NO_PROXY": "*"}
@@ -30,13 +31,13 @@ _SET_LANGUAGE = "(language) => { document.documentElement.lang = language; }"
 
 
 def launch(model: str | None = None, port: int | None = None, open_browser: bool = False) -> None:
-    """On a Space, listen as the Space asks. Anywhere else, on loopback alone."""
+    """Serves the demo until it is stopped: on a Space as that asks, elsewhere on loopback alone."""
     service = Service(model)
     with (
         private_folder() as folder,
         environment(GRADIO_ANALYTICS_ENABLED="False", GRADIO_TEMP_DIR=str(folder / "gradio")),
     ):
-        demo = build(service, folder)
+        demo = build(service)
         try:
             with environment(**_NO_PROXY):
                 _, address, _ = demo.launch(
@@ -54,7 +55,9 @@ def launch(model: str | None = None, port: int | None = None, open_browser: bool
                     css=render_part("parts.css", "it") + _beside_us("panel.css"),
                 )
         except (OSError, OverflowError) as error:
-            raise InputError(f"Cannot start the demo: {first_line(error)}") from None
+            raise InputError(
+                gettext("Cannot start the demo: {cause}", cause=first_line(error))
+            ) from None
         print(address, flush=True)
         if open_browser:
             webbrowser.open(address)
@@ -74,7 +77,10 @@ def _theme() -> Any:
 
 
 def forget_idle(demo: Any, seconds: float) -> None:
-    """Gradio keeps every widget's last value for each visitor, until 10,000 more have come."""
+    """Forgets the visitors who have been idle for that long.
+
+    Gradio would keep every widget's last value for each, until 10,000 more have come.
+    """
     holder, since = demo.state_holder, datetime.now() - timedelta(seconds=seconds)
     with holder.lock:
         for session, used in list(holder.time_last_used.items()):
@@ -89,17 +95,17 @@ def _keep_forgetting(demo: Any) -> None:
         forget_idle(demo, _KEEP_SECONDS)
 
 
-def build(service: Service, folder: Path) -> Any:
-    def upload_of(visit: Visit, language: str) -> Upload:
+def build(service: Service) -> Any:
+    """Lays out the widgets, and says what each one does."""
+
+    def panel_of(visit: Visit, language: str) -> FilePanel:
         # Only the switch changes it, so an event that waited in the queue cannot change it back.
         visit.language = visit.language or language
-        visit.upload = visit.upload or Upload(folder)
-        return visit.upload
+        return visit.panel
 
     def file_parts(visit: Visit) -> tuple[str, str, str, str]:
-        upload = upload_of(visit, visit.language)
-        link, page = visit.result_html(upload, service)
-        return visit.upload_html(upload), visit.progress_html(upload), link, page
+        link, page = visit.result_html(service)
+        return visit.panel_html(), visit.progress_html(), link, page
 
     def switch(visit: Visit, language: str) -> list[object]:
         visit.language = language
@@ -116,45 +122,44 @@ def build(service: Service, folder: Path) -> Any:
         return visit.text_html(service)
 
     def receive(visit: Visit, language: str, event: gr.EventData) -> tuple[str, ...]:
-        upload_of(visit, language)
-        visit.upload = Upload.received(folder, event.file)
-        visit.answers = event.number
+        visit.language = visit.language or language
+        visit.panel, visit.answers = FilePanel.received(event.file), event.number
         return file_parts(visit)
 
     def choose(visit: Visit, language: str, event: gr.EventData) -> str:
-        (upload := upload_of(visit, language)).choose(event.form)
+        panel_of(visit, language).choose(event.form)
         visit.answers = event.number
-        return visit.upload_html(upload)
+        return visit.panel_html()
 
     def press(visit: Visit, language: str, granularity: str, event: gr.EventData) -> list[str]:
-        (upload := upload_of(visit, language)).choose(event.form)
+        (panel := panel_of(visit, language)).choose(event.form)
         visit.answers = event.number
-        if not upload.name:
-            upload.problem = refusal("no_file")
-        if upload.needs_labelling(granularity):
-            upload.progress = upload.progress or (0, 0)
-        return [visit.upload_html(upload), visit.progress_html(upload)]
+        if not panel.upload:
+            panel.problem = InputError(gettext("Choose a file."))
+        if panel.needs_labelling(granularity):
+            panel.progress = panel.progress or (0, 0)
+        return [visit.panel_html(), visit.progress_html()]
 
     def label_file(visit: Visit, language: str, granularity: str) -> Iterator[tuple[object, ...]]:
-        upload, shown_at = upload_of(visit, language), 0.0
-        if upload.name and upload.needs_labelling(granularity):
-            for _ in upload.label(service, granularity):
-                if visit.upload is not upload:  # she has chosen another file
+        panel, shown_at = panel_of(visit, language), 0.0
+        if panel.upload and panel.needs_labelling(granularity):
+            for _ in panel.label(service, granularity):
+                if visit.panel is not panel:  # she has chosen another file
                     break
                 if time.monotonic() - shown_at > _PROGRESS_SECONDS:
                     shown_at = time.monotonic()
-                    yield gr.skip(), visit.progress_html(upload), gr.skip(), gr.skip()
-        upload.progress = None
+                    yield gr.skip(), visit.progress_html(), gr.skip(), gr.skip()
+        panel.progress = None
         yield file_parts(visit)
 
     with gr.Blocks(title="Dialogic", analytics_enabled=False) as demo:
         visit = gr.State(Visit())
-        shown = _wording("it")
+        shown = _wording(LANGUAGES[0])
         intro = gr.Markdown(**shown["intro"])
         with gr.Row():
             granularity = gr.Radio(value="normal", scale=3, **shown["granularity"])
             languages = [("Italiano", "it"), ("English", "en")]
-            language = gr.Radio(languages, value="it", label="Lingua · Language", scale=2)
+            language = gr.Radio(languages, value=LANGUAGES[0], label="Lingua · Language", scale=2)
         with gr.Tab(**shown["text_tab"]) as text_tab:
             text = gr.Textbox(lines=4, elem_id="text", **shown["text"])
             examples = gr.Dataset(
@@ -166,7 +171,7 @@ def build(service: Service, folder: Path) -> Any:
             privacy = gr.Markdown(**shown["privacy"])
             # Gradio's own box speaks the browser's language, covers itself on a wrong file, and
             # keeps one copy on disk for all the visitors who send the same bytes.
-            empty = Visit("it").upload_html(Upload(folder))
+            empty = Visit(LANGUAGES[0]).panel_html()
             panel = gr.HTML(
                 empty, elem_id="upload", html_template=_PANEL, js_on_load=_beside_us("panel.js")
             )
@@ -200,19 +205,19 @@ def _reveal(selector: str) -> str:
 
 
 def _wording(language: str) -> dict[str, dict[str, Any]]:
-    words = demo_words(language)
+    say = PageWording(language)
     return {
-        "intro": {"value": words["intro"]},
+        "intro": {"value": say(INTRO)},
         "granularity": {
-            "label": words["granularity"],
-            "choices": [(words[name], name) for name in GRANULARITIES],
+            "label": say(CONTROLS["granularity"]),
+            "choices": [(say(label), name) for name, label in GRANULARITY_NAMES.items()],
         },
-        "text_tab": {"label": words["text_tab"]},
-        "text": {"label": words["text"]},
-        "examples": {"label": words["examples"]},
-        "text_button": {"value": words["label_text"]},
-        "file_tab": {"label": words["file_tab"]},
-        "privacy": {"value": words["privacy"]},
+        "text_tab": {"label": say(gettext("One text"))},
+        "text": {"label": say(gettext("Italian text"))},
+        "examples": {"label": say(gettext("Examples"))},
+        "text_button": {"value": say(gettext("Label the text"))},
+        "file_tab": {"label": say(gettext("A spreadsheet or an interview"))},
+        "privacy": {"value": say(PRIVACY)},
     }
 
 

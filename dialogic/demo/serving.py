@@ -18,7 +18,10 @@ _STOP_SIGNALS = ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")  # the last is Wind
 
 @contextmanager
 def private_folder() -> Iterator[Path]:
-    """Readable by us alone. It goes when we stop or, after `kill -9`, when we next start."""
+    """Makes the folder for all temporary files, which only we can read.
+
+    It goes when we stop or, after `kill -9`, when we next start.
+    """
     for lock in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*/{_LOCK}"):
         with suppress(OSError):  # another demo holds it
             with FileLock(lock, timeout=0):
@@ -40,6 +43,7 @@ def private_folder() -> Iterator[Path]:
 
 @contextmanager
 def environment(**variables: str) -> Iterator[None]:
+    """Sets environment variables for the length of the block."""
     before = {name: os.environ.get(name) for name in variables}
     os.environ.update(variables)
     try:

@@ -1,6 +1,5 @@
 """The page's files, its routes, and errors as it words them."""
 
-import errno
 import json
 import mimetypes
 from pathlib import Path
@@ -12,11 +11,11 @@ from fastapi.staticfiles import StaticFiles
 from ..inference.errors import InputError
 from ..inference.repertoires import FAMILIES, OTHER_FAMILY
 from ..messages import catalogue
-from ..rendering.messages import page_message
 from ..rendering.palette import COLOURS, TINTS
 from .open_studies import OpenStudies
 from .routes import coding, listing, results, start, study, team
 from .routes.dependencies import language_of, reply
+from .wording import BAD_VALUE, as_problem, worded
 
 PAGE = Path(__file__).with_name("page")
 _STATUSES = {
@@ -33,6 +32,7 @@ _STATUSES = {
 
 
 def create_app(studies: OpenStudies) -> FastAPI:
+    """Builds the application that serves the page and answers it."""
     # Windows takes these from its registry, where some programs leave text/plain.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
@@ -68,15 +68,7 @@ def _italian() -> Response:
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
-    if isinstance(error, InputError):
-        problem = error
-    elif isinstance(error, RequestValidationError):
-        problem = InputError(code="bad_request")
-    elif isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG):
-        problem = InputError(code="disk_full")
-    elif isinstance(error, OSError):
-        problem = InputError(code="disk_refused", cause=error.strerror)
-    else:
-        problem = InputError(code="unexpected")
-    message = page_message(problem, language_of(request))
+    invalid = isinstance(error, RequestValidationError)
+    problem = InputError(BAD_VALUE) if invalid else as_problem(error)
+    message = worded(problem, language_of(request))
     return reply({"code": problem.code, "message": message}, _STATUSES.get(problem.code, 400))

@@ -62,18 +62,23 @@ class ModelJobs:
         return Provenance.of_model(self._fitted.learner.store.checkpoint, LANGUAGES[0])
 
     def suggest(self, records: list[Record]) -> tuple[str, list[Record]]:
-        """Before anything is checked, spans that came cut in a file keep their cuts."""
+        """Returns the fit's name, and the records with its suggestions.
+
+        Before anything is checked, spans that came cut in a file keep their cuts.
+        """
         fit = self._fitted
         keep_spans = not fit.learner.checks and all(record.spans for record in records)
         return fit.name, list(fit.learner.suggest(records, keep_spans))
 
     def precedents(self, record: Record, number: int, span: int) -> list[tuple[int, int]]:
+        """The record and start of each of the checked spans that are most like this one."""
         fit = self._fitted
         place = fit.numbers.index(number) if number in fit.numbers else None
         found = (each.checked for each in fit.learner.precedents(record, span, _PRECEDENTS, place))
         return [(fit.numbers[at.record], fit.starts[at.record][at.span]) for at in found]
 
     def outliers(self) -> list[tuple[int, int, str]]:
+        """The record, start and expected label of the checks that fit the others least."""
         fit = self._fitted
         return [
             (fit.numbers[at.record], fit.starts[at.record][at.span], suggestion["label"])

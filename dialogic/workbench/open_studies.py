@@ -7,14 +7,16 @@ from itertools import chain, count
 from pathlib import Path
 
 from ..inference.errors import InputError
+from ..inference.message import gettext
+from ..operations.importing import safe_stem
+from ..operations.scratch import remove_leftovers
 from ..provenance import Provenance
 from ..study.database import STUDY_SUFFIX
 from ..study.files import write_study
 from ..study.store import Study
 from .preferences import Preferences
-from .scratch import remove_leftovers
 from .suggestion_scheduler import SuggestionScheduler
-from .uploads import Uploads, file_name
+from .uploads import Uploads
 from .worker import Worker
 
 _IDLE_SECONDS = 300  # after which a child process gives its memory back
@@ -47,24 +49,30 @@ class OpenStudies:
         threading.Thread(target=self._tidy, daemon=True).start()
 
     def known_paths(self) -> list[Path]:
-        """Recent studies first, then the others in the folder."""
+        """Lists the recent studies, then the others in the folder."""
         paths = [*map(Path, self.preferences.recent), *sorted(self.folder.glob(f"*{STUDY_SUFFIX}"))]
         return [path for path in dict.fromkeys(paths) if path.is_file() and path.name[0] != "."]
 
     def find(self, wanted: str) -> OpenStudy:
+        """Opens the known study that has this id."""
         for path in self.known_paths():
             if study_id(path) == wanted:
                 return self.open(path)
-        raise InputError(code="study_unknown")
+        raise InputError(
+            gettext("This study is no longer where it was. Open it again from the start page."),
+            code="study_unknown",
+        )
 
     def open(self, path: Path, create: bool = False) -> OpenStudy:
         path = path.resolve()
         if path.suffix.lower() != STUDY_SUFFIX:
             raise InputError(
-                f"{path}: a study ends in {STUDY_SUFFIX}. To start one from this file, run "
-                "`dialogic open` alone and drop the file on the page.",
-                code="study_suffix",
-                name=path.name,
+                gettext(
+                    "{file} is not a study: a study ends in {suffix}.",
+                    file=path,
+                    suffix=STUDY_SUFFIX,
+                ),
+                gettext('To start one from it, drop it in the "New study" box of the start page.'),
             )
         with self.lock:
             if (key := study_id(path)) not in self.opened:
@@ -79,9 +87,9 @@ class OpenStudies:
             return self.opened[key]
 
     def free_path(self, name: str) -> Path:
-        """For a new study. Hold `lock` until it is written."""
+        """Finds an unused path for a new study. Hold `lock` until it is written."""
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        stem = file_name(name)
+        stem = safe_stem(name)
         stems = chain([stem], (f"{stem} ({copy})" for copy in count(2)))
         paths = (self.folder / f"{each}{STUDY_SUFFIX}" for each in stems)
         return next(path for path in paths if not path.exists())

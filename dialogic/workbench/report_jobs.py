@@ -6,11 +6,13 @@ import threading
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 from ..files.writing import write_records
 from ..inference.errors import InputError
+from ..inference.message import gettext
 from ..inference.spans import LabelledSpan
+from ..operations.scratch import scratch_folder
 from ..records import Record
 from ..reports.agreement.coders import Agreement, agreement_of
 from ..reports.content.results import Results, build_results
@@ -21,7 +23,6 @@ from ..study.database import connect
 from ..study.files import each_record
 from ..study.store import Study
 from ..study.teams import codings
-from .scratch import scratch_folder
 
 
 class ReportJobs:
@@ -33,22 +34,22 @@ class ReportJobs:
         self._records: list[Record] = []
         self._results: Results | None = None
 
-    def report(self, chosen: dict[str, Any]) -> dict[str, object]:
+    def report(self, options: ReportOptions) -> dict[str, object]:
         with self._lock:
             self._read()
-            return self._results_for(chosen).to_page()
+            return self._results_for(options).to_page()
 
     def choices(self) -> list[dict[str, object]]:
         with self._lock:
             self._read()
             return [choice._asdict() for choice in column_choices(self._records)]
 
-    def behind(self, chosen: dict[str, Any], mark: dict[str, str]) -> list[tuple[int, int]]:
-        """Each span's record and start, in the report as it was last shown."""
+    def behind(self, options: ReportOptions, mark: dict[str, str]) -> list[tuple[int, int]]:
+        """The record and start of each span behind a mark, in the report as it was last shown."""
         with self._lock:
             if self._version is None:
                 self._read()
-            found = self._results_for(chosen).spans_behind(**mark)
+            found = self._results_for(options).spans_behind(**mark)
             return [
                 (self._numbers[at], self._records[at].spans[span]["start"]) for at, span in found
             ]
@@ -57,9 +58,9 @@ class ReportJobs:
         found = self._agreement()
         return found.to_page(language) if found else {"findings": [], "tables": []}
 
-    def download(self, what: str, suffix: str, chosen: dict[str, Any]) -> tuple[str, bytes]:
-        """A file's suffix and content. Several files come as one archive."""
-        name, language = self.study.path.stem, chosen["language"]
+    def download(self, what: str, suffix: str, options: ReportOptions) -> tuple[str, bytes]:
+        """Makes a download, and returns its suffix and content. Several files come zipped."""
+        name, language = self.study.path.stem, options.language
         with self._lock, scratch_folder() as folder:
             path = folder / f"{name}{suffix}"
             if what in ("records", "italian_csv"):
@@ -69,14 +70,14 @@ class ReportJobs:
                 write_records(path, lambda: each_record(self.study), info, delimiter)
             elif what == "agreement":
                 if (agreement := self._agreement()) is None:
-                    raise InputError(code="no_second_coder")
+                    raise InputError(gettext("No text has been coded by two people yet."))
                 write_agreement(path, agreement, language)
             else:
                 self._read()
                 if what == "figures":
-                    write_figures(folder, self._results_for(chosen))
+                    write_figures(folder, self._results_for(options))
                 else:
-                    write_report(path, self._results_for(chosen), name)
+                    write_report(path, self._results_for(options), name)
             if list(folder.iterdir()) != [path]:
                 path = Path(shutil.make_archive(str(folder.with_name("all")), "zip", folder))
             return path.suffix, path.read_bytes()
@@ -97,8 +98,7 @@ class ReportJobs:
             ]
             yield record
 
-    def _results_for(self, chosen: dict[str, Any]) -> Results:
-        options = ReportOptions(**chosen)
+    def _results_for(self, options: ReportOptions) -> Results:
         if self._results is None or self._results.options != options:
             self._results = None
             self._results = build_results(

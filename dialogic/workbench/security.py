@@ -7,6 +7,9 @@ from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from ..inference.message import gettext
+from ..messages import LANGUAGES, PageWording
+
 HOST = "127.0.0.1"
 HEADERS = {
     "Content-Security-Policy": (
@@ -20,10 +23,7 @@ HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
-_REFUSAL = (
-    "Accesso negato. Apri l'indirizzo completo che Dialogic ha scritto all'avvio.\n"
-    "Access denied. Open the whole address that Dialogic printed when it started.\n"
-)
+_REFUSAL = gettext("Access denied. Open the whole address that Dialogic printed when it started.")
 
 
 class Guard:
@@ -45,7 +45,7 @@ class Guard:
                     headers.append("Set-Cookie", cookie)
             await send(message)
 
-        app = self.app if admitted else PlainTextResponse(_REFUSAL, 403)
+        app = self.app if admitted else _refusal()
         await app(scope, receive, send_guarded)
 
     def _admits(self, request: HTTPConnection) -> bool:
@@ -59,3 +59,7 @@ class Guard:
         if offered is None and request.headers.get("sec-fetch-site") != "same-site":
             offered = request.cookies.get(self.cookie)
         return compare_digest((offered or "").encode(), self.token.encode())
+
+
+def _refusal() -> PlainTextResponse:
+    return PlainTextResponse("\n".join(PageWording(each)(_REFUSAL) for each in LANGUAGES), 403)

@@ -12,6 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..inference.errors import InputError
+from ..inference.message import Option, gettext
+from ..messages import PageWording
 from .open_studies import OpenStudies
 from .security import HOST, Guard
 
@@ -19,15 +21,13 @@ if TYPE_CHECKING:
     import uvicorn
 
 logger = logging.getLogger(__name__)
-_RUNNING = {
-    "it": "Dialogic è a questo indirizzo. Tieni aperta la finestra: chiudendola, si ferma.",
-    "en": "Dialogic is at this address. Keep this window open: closing it stops Dialogic.",
-}
+_RUNNING = gettext("Dialogic is at this address. Keep this window open: closing it stops Dialogic.")
 
 
 def serve(
     study: Path | None, port: int | None, open_browser: bool, folder: Path | None, model: str | None
 ) -> None:
+    """Runs the workbench until it is interrupted."""
     with closing(OpenStudies(folder, model)) as studies, listen(port) as listener:
         # Checking a large study takes as long as importing the server, so both go on at once.
         with ThreadPoolExecutor() as pool:
@@ -35,7 +35,7 @@ def serve(
             server, address = guarded_server(studies, listener)
         studies.first = opening.result().id if opening else None
         print(address, flush=True)
-        logger.info(_RUNNING[studies.preferences.language])
+        logger.info(PageWording(studies.preferences.language)(_RUNNING))
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         with suppress(KeyboardInterrupt):
@@ -43,7 +43,7 @@ def serve(
 
 
 def guarded_server(studies: OpenStudies, listener: socket.socket) -> tuple["uvicorn.Server", str]:
-    """With the one address that lets a browser in."""
+    """Makes the server, and the one address that lets a browser in."""
     import uvicorn
 
     from .app import create_app
@@ -64,11 +64,15 @@ def guarded_server(studies: OpenStudies, listener: socket.socket) -> tuple["uvic
 
 
 def listen(port: int | None) -> socket.socket:
+    """Listens on loopback, at this port or at any free one."""
     try:
         listener = socket.create_server((HOST, port or 0))
     except (OSError, OverflowError) as error:
         cause = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else error
-        raise InputError(f"Cannot listen on port {port}: {cause}. Leave out --port.") from None
+        raise InputError(
+            gettext("Cannot listen on port {port}: {cause}.", port=port, cause=cause),
+            gettext("Leave out {option}.", option=Option("port")),
+        ) from None
     # Without it, each reply's second packet waits 40 ms for the first to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

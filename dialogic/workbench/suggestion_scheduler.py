@@ -13,6 +13,7 @@ from ..study.database import connect, explained
 from ..study.decisions import Spans, uncoded
 from ..study.queue import Queue
 from ..study.store import SPANS, Study
+from .wording import as_problem
 from .worker import Worker
 
 _AHEAD = 6  # texts that get the newest suggestions before she reaches them
@@ -48,17 +49,18 @@ class SuggestionScheduler:
 
     @property
     def outdated(self) -> int | None:
-        """Texts whose suggestions come from an earlier fit. None until that is known."""
+        """How many texts have suggestions from an earlier fit. None until that is known."""
         known = self._fit and self._fit == self._counted and not (self._stale or self.learning)
         return len(self._swept) if known else None
 
     def attend(self) -> None:
-        """A page is showing the study."""
+        """Notes that a page is showing the study, and starts the model if need be."""
         self._attended = time.monotonic()
         if self._fit is None and not self.learning:
             self._changed.set()
 
     def follow(self, queue: Queue, current: int | None, decided: bool = False) -> None:
+        """Notes where the coder is, so that the texts ahead of her come first."""
         if queue.layer == SPANS:
             self._queue, self._current = queue, current
             if decided:
@@ -67,6 +69,7 @@ class SuggestionScheduler:
             self._wake.set()
 
     def changed(self) -> None:
+        """Asks for a new fit, since the study has changed."""
         self._counted, self._stale = None, True
         self._changed.set()
 
@@ -75,17 +78,17 @@ class SuggestionScheduler:
         self._wake.set()
 
     def hold(self) -> None:
-        """A list is on screen, and must go on saying what is stored."""
+        """Keeps the suggestions as they are for a while, since a list of them is on screen."""
         self._held = time.monotonic()
         self._wake.set()
 
     def hurry(self) -> None:
-        """Someone is waiting for every suggestion to be up to date."""
+        """Brings every suggestion up to date now, since someone is waiting."""
         self._hurried, self._held = time.monotonic(), float("-inf")
         self._wake.set()
 
     def suggest(self, record: Record) -> Spans:
-        """For spans just cut by hand. Nothing, if the model cannot answer at once."""
+        """Labels spans just cut by hand. Gives none if the model cannot answer at once."""
         if self._fit is not None:
             with suppress(TimeoutError, InputError):
                 (_, (suggested,)), _ = self._worker.submit("suggest", [record]).result(_CUT_SECONDS)
@@ -107,6 +110,7 @@ class SuggestionScheduler:
         return list(self._worker.call("outliers"))
 
     def rest(self, idle_seconds: float) -> None:
+        """Ends the child process if no page has shown the study for that long."""
         if time.monotonic() - self._attended > idle_seconds:
             self._worker.stop(idle_seconds)
             self._fit = self._fit if self._worker.running else None
@@ -130,9 +134,7 @@ class SuggestionScheduler:
                     return
                 if not isinstance(error, InputError):
                     print_exc()
-                self.problem = (
-                    error if isinstance(error, InputError) else InputError(code="unexpected")
-                )
+                self.problem = as_problem(error)
                 self._fit, self.learning, busy = None, False, False
                 self._closed.wait(_RETRY_SECONDS)
 

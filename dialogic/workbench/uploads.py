@@ -1,69 +1,76 @@
-"""Files that the page has sent. They wait in memory, and reach the disk only while being read."""
+"""The files that the page has sent, while they wait to be imported."""
 
-import re
 import secrets
 import time
-from collections.abc import AsyncIterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import AsyncIterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
+from ..files.options import ReadOptions
 from ..inference.errors import InputError
-from .scratch import scratch_folder
+from ..inference.message import gettext
+from ..operations.importing import Upload, read_uploads
+
+if TYPE_CHECKING:
+    from ..files.coded import CodedFile
 
 MAX_UPLOAD_BYTES = 250_000_000  # of all the files that wait at one time
 KEPT_SECONDS = 3600
-_UNFIT = re.compile(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]')
-_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)  # on Windows
 
 
-def file_name(wanted: str) -> str:
-    """A name that every system takes, and that leads out of no folder."""
-    name = _UNFIT.sub("_", wanted).encode()[:180].decode(errors="ignore").strip(". ") or "_"
-    return f"_{name}" if _DEVICE.match(name) else name
+@dataclass(frozen=True, kw_only=True)
+class Chosen(ReadOptions):
+    """An upload's key, and what was ticked for it."""
 
-
-@dataclass
-class Upload:
-    name: str
-    content: bytearray = field(default_factory=bytearray)
-    used: float = field(default_factory=time.monotonic)
+    upload: str
+    attributes: bool = False  # a table about the respondents, with no text to code
 
 
 class Uploads:
     def __init__(self) -> None:
-        self._waiting: dict[str, Upload] = {}
+        self._waiting: dict[str, tuple[Upload, float]] = {}  # each with the time of its last use
 
     async def receive(self, name: str, declared: int, chunks: AsyncIterable[bytes]) -> str:
+        """Keeps a file that says it has `declared` bytes, and returns its key."""
         self.forget_old()
-        path = Path(_UNFIT.sub("_", name))
-        upload = Upload(file_name(path.stem) + _UNFIT.sub("_", path.suffix[:12]))
-        room = MAX_UPLOAD_BYTES - sum(len(each.content) for each in list(self._waiting.values()))
+        upload = Upload(name, content := bytearray())
+        room = MAX_UPLOAD_BYTES - sum(len(each.content) for each, _ in list(self._waiting.values()))
         too_large = InputError(
-            code="upload_too_large", name=upload.name, limit=MAX_UPLOAD_BYTES // 10**6
+            gettext(
+                "{file} passes the limit of {limit} MB at a time. Split the file, or add it later.",
+                file=upload.name,
+                limit=MAX_UPLOAD_BYTES // 10**6,
+            ),
+            code="upload_too_large",
         )
         if declared > room:
             raise too_large
         async for chunk in chunks:
-            upload.content += chunk
-            if len(upload.content) > room:
+            content += chunk
+            if len(content) > room:
                 raise too_large
-        self._waiting[key := secrets.token_hex(8)] = upload
+        self._waiting[key := secrets.token_hex(8)] = upload, time.monotonic()
         return key
 
-    @contextmanager
-    def on_disk(self, key: str) -> Iterator[Path]:
-        if (upload := self._waiting.get(key)) is None:
-            raise InputError(code="upload_gone")
-        upload.used = time.monotonic()
-        with scratch_folder() as folder:
-            (path := folder / upload.name).write_bytes(upload.content)
-            yield path
+    def get(self, key: str) -> Upload:
+        """Returns a waiting file, and keeps it for a while longer."""
+        if (waiting := self._waiting.get(key)) is None:
+            raise InputError(gettext("The file is no longer in memory. Choose it again."))
+        self._waiting[key] = waiting[0], time.monotonic()
+        return waiting[0]
+
+    def read(
+        self, files: Sequence[Chosen], labels: Sequence[str] = (), adding: bool = False
+    ) -> "CodedFile":
+        """Reads the chosen files as the records of one study."""
+        texts = [(self.get(each.upload), each) for each in files if not each.attributes]
+        attributes = [(self.get(each.upload), each) for each in files if each.attributes]
+        return read_uploads(texts, attributes, labels, adding)
 
     def forget(self, key: str) -> None:
         self._waiting.pop(key, None)
 
     def forget_old(self) -> None:
-        for key, upload in list(self._waiting.items()):
-            if time.monotonic() - upload.used > KEPT_SECONDS:
+        for key, (_, used) in list(self._waiting.items()):
+            if time.monotonic() - used > KEPT_SECONDS:
                 self.forget(key)

@@ -16,9 +16,12 @@ from traceback import print_exc
 from typing import Any
 
 from ..inference.errors import InputError
+from ..inference.message import gettext
 from ..notices import Notice, collect_notices
+from .wording import as_problem
 
 Outcome = tuple[Any, list[Notice]]
+_STOPPED = gettext("The computation stopped, perhaps for lack of memory. Your decisions are safe.")
 
 
 class Worker:
@@ -39,6 +42,7 @@ class Worker:
         return self._child is not None
 
     def submit(self, method: str, *arguments: object) -> Future[Outcome]:
+        """Starts a call in the child. Its outcome is the result, with the warnings it gave."""
         future = Future[Outcome]()
         with self._lock:
             self._used = time.monotonic()
@@ -52,7 +56,7 @@ class Worker:
         return self.submit(method, *arguments).result()[0]
 
     def stop(self, idle_seconds: float | None = None) -> None:
-        """At once or, with `idle_seconds`, only if nothing has been asked for that long."""
+        """Ends the child: at once or, with `idle_seconds`, only if it has been idle that long."""
         with self._lock:
             idle = idle_seconds is None or time.monotonic() - self._used > idle_seconds
             if self._child and idle and not (idle_seconds and self._child[2]):
@@ -85,7 +89,7 @@ class Worker:
                 self._child = None
             pipe.close()
         for future in pending.values():
-            future.set_exception(InputError(code="worker_stopped"))
+            future.set_exception(InputError(_STOPPED))
 
 
 def _serve(pipe: Connection, module: str, name: str, arguments: tuple[object, ...]) -> None:
@@ -102,13 +106,9 @@ def _serve(pipe: Connection, module: str, name: str, arguments: tuple[object, ..
         try:
             with collect_notices() as notices:
                 outcome = job(*arguments), notices
-        except InputError as error:
-            outcome = error
-        except OSError as error:
-            outcome = InputError(code="disk_refused", cause=error.strerror)
-        except Exception:
-            print_exc()
-            outcome = InputError(code="unexpected")
+        except Exception as error:
+            if (outcome := as_problem(error)).code == "unexpected":
+                print_exc()
         with sending, suppress(OSError):
             pipe.send((ticket, outcome))
 

@@ -146,7 +146,7 @@ def test_an_interview_is_cut_into_turns(visitor):
     expect(visitor.get_by_role("checkbox", name="I", exact=True)).to_be_checked()
     press(visitor, "Testi (3/3)")
     visitor.get_by_role("combobox", name="Dividi per").select_option(label="file intero")
-    expect(visitor.locator("#upload .found")).to_contain_text("Testi trovati: 1.")
+    expect(visitor.locator("#upload .found")).to_contain_text("Trovato 1 testo:")
     press(visitor, "Testi (1/1)")
 
 
@@ -186,9 +186,9 @@ def test_switching_language_changes_all_that_is_on_screen(visitor, tmp_path):
     expect(visitor.locator("#download")).to_contain_text("Download")
     assert workbook(visitor, tmp_path).info.language == "en"
     upload(visitor, "vuoto.csv", b"")
-    expect(visitor.locator(ALERT)).to_have_text("The file holds no text.")
+    expect(visitor.locator(ALERT)).to_have_text("vuoto.csv holds no text.")
     visitor.get_by_label("Italiano", exact=True).check()
-    expect(visitor.locator(ALERT)).to_have_text("Il file non contiene testo.")
+    expect(visitor.locator(ALERT)).to_have_text("vuoto.csv non contiene testo.")
 
 
 def test_two_visitors_with_the_same_file_keep_their_own(demo, visitor, browser):

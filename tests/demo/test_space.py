@@ -3,14 +3,17 @@
 import ast
 import signal
 import sys
+from base64 import b64decode, b64encode
 from importlib.metadata import packages_distributions
 
 import pytest
 from packaging.utils import canonicalize_name
 from support import ANSWERS
 
-from dialogic.demo.service import Service
+from dialogic.demo.file_panel import FilePanel
+from dialogic.demo.service import Service, pasted_record
 from dialogic.demo.serving import private_folder
+from dialogic.demo.wording import worded
 from dialogic.files.coded import read_coded
 from dialogic.inference.errors import InputError
 
@@ -64,15 +67,20 @@ def test_the_space_has_every_module_and_requirement_that_the_demo_can_reach(spac
     assert not missing
 
 
-def test_the_service_goes_from_a_file_to_a_workbook_in_one_call(tmp_path):
-    service, steps = Service(), []
-    page = service.label_file(
-        ANSWERS, tmp_path / "a.xlsx", "", "normal", "en", lambda *done: steps.append(done)
-    )
-    assert "Texts (6/6)" in page and steps[-1] == (6, 6)
-    assert len(read_coded(tmp_path / "a.xlsx").records) == 6
-    with pytest.raises(InputError, match=r"fino a 50\.000 caratteri"):
-        service.label_text("a" * 50_001, "normal", "it")
+def test_the_panel_goes_from_a_file_to_a_workbook(tmp_path):
+    service = Service()
+    panel = FilePanel.received({"name": "a.csv", "data": b64encode(ANSWERS.read_bytes()).decode()})
+    steps = [panel.progress for _ in panel.label(service, "normal")]
+    shown = panel.result(service, "en")
+    assert panel.problem is None and "Texts (6/6)" in shown.page and steps[-1] == (6, 6)
+    (workbook := tmp_path / "a.xlsx").write_bytes(b64decode(shown.workbook))
+    assert len(read_coded(workbook).records) == 6
+
+
+def test_a_pasted_text_past_the_limit_is_refused():
+    with pytest.raises(InputError) as caught:
+        pasted_record("a" * 50_001)
+    assert "fino a 50.000 caratteri" in worded(caught.value, "it")
 
 
 def test_a_kill_removes_the_folder_and_a_second_demo_spares_the_first(tmp_path, monkeypatch):
@@ -86,12 +94,12 @@ def test_a_kill_removes_the_folder_and_a_second_demo_spares_the_first(tmp_path, 
     assert list(tmp_path.iterdir()) == []
 
 
-def test_an_idle_visitor_is_forgotten(tmp_path):
+def test_an_idle_visitor_is_forgotten():
     from gradio.routes import App
 
     from dialogic.demo.interface import build, forget_idle
 
-    demo = build(Service(), tmp_path)
+    demo = build(Service())
     sessions = App.create_app(demo).state_holder
     sessions["visitor"]
     forget_idle(demo, 3000)

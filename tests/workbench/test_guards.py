@@ -5,14 +5,12 @@ import re
 
 import pytest
 from studies import code, contents, survey
-from support import ROOT
 
 from dialogic.inference.repertoires import LABELS
-from dialogic.rendering.messages import catalogue
+from dialogic.operations.scratch import remove_leftovers, scratch_folder
 from dialogic.study.files import read_study
 from dialogic.workbench import uploads
 from dialogic.workbench.routes import coding, listing, results, start, study, team
-from dialogic.workbench.scratch import remove_leftovers, scratch_folder
 
 STUDY_ROUTES = [
     (method, route.path)
@@ -104,7 +102,7 @@ def test_an_upload_leaves_no_copy_behind(server, temporary):
     assert [(path.parent, path.suffix) for path in holding] == [
         (server.studies.folder, ".dialogic")
     ]
-    assert server("/api/preview", {"upload": key}, 400)["code"] == "upload_gone"
+    assert server("/api/preview", {"upload": key}, 400)["message"].startswith("Il file non è più")
 
 
 def test_uploads_stop_at_the_limit(server, monkeypatch):
@@ -143,6 +141,7 @@ def test_what_a_killed_process_left_is_removed_and_what_is_in_use_stays(temporar
         ("/repertoires", {"label": "mezza \ud83d", "definition": ""}),
         ("/names/replace", {"name": " ", "replacement": "x"}),
         ("/download", {"what": "records", "suffix": "/../x.csv"}),
+        ("/report", {"dates": "week"}),
         ("/merge", {"upload": "none"}),
         ("/files", {"files": []}),
         ("/api/open", {"path": "\x00"}),
@@ -152,8 +151,12 @@ def test_what_a_killed_process_left_is_removed_and_what_is_in_use_stays(temporar
 def test_a_bad_request_gets_a_message_and_changes_nothing(server, path, body):
     headers = server.cookie | {"Content-Type": "application/json", "X-Coder": "Anna"}
     path = path if path.startswith("/api") else server.study + path
-    reply = server.send(path, json.dumps(body), headers)
-    assert 400 <= reply.status < 500 and json.loads(reply.content)["code"] in catalogue()
+    replies = [
+        server.send(path, json.dumps(body), headers | {"X-Language": each}) for each in ("it", "en")
+    ]
+    italian, english = (json.loads(reply.content)["message"] for reply in replies)
+    assert all(400 <= reply.status < 500 for reply in replies)
+    assert italian and english and italian != english and "--" not in italian + english
     assert read_study(server.path)[0] == survey()
 
 
@@ -172,13 +175,3 @@ def test_a_file_that_cannot_be_merged_is_refused_in_italian(server, temporary, n
     message = server("/merge", {"upload": server.upload(name, CSV)}, 400)["message"]
     assert name in message and not re.search(rf"--|{temporary}|\b(the|is|no)\b", message)
     assert read_study(server.path)[0] == survey() and list(temporary.iterdir()) == []
-
-
-def test_every_error_of_a_study_is_worded_for_the_page_without_flags():
-    sources = [
-        *(ROOT / "dialogic/study").glob("*.py"),
-        *(ROOT / "dialogic/workbench").rglob("*.py"),
-    ]
-    codes = {code for path in sources for code in re.findall(r'code="(\w+)"', path.read_text())}
-    assert len(codes) > 25 and codes <= set(catalogue())
-    assert not [pair for pair in catalogue().values() if re.search(r"--[a-z]", " ".join(pair))]

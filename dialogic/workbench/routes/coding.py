@@ -42,6 +42,7 @@ class Stretch(BaseModel):
 
 @router.post("/text")
 def text(caller: AnyCoder, place: Place) -> Response:
+    """The text at a place in the queue, or the one before or after it."""
     queue, number = Queue(place.order, place.scope, caller.layer, caller.name), place.record
     if number is None or place.step == 1:
         number = next(iter(upcoming(caller.study, queue, number)), None)
@@ -53,7 +54,7 @@ def text(caller: AnyCoder, place: Place) -> Response:
 
 @router.post("/decide")
 def decision(caller: AnyCoder, made: Decided) -> Response:
-    """The reply has the next text too, when nothing is left to do on this one."""
+    """Stores a decision. The reply has the next text too, when this one is finished."""
     study, queue = caller.study, Queue(made.order, made.scope, caller.layer, caller.name)
     helpers = caller.scheduler.suggest, decide_like
     spans = decide(study, caller.coder, made.record, made.seen, made.decision, *helpers)

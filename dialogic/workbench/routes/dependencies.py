@@ -10,8 +10,8 @@ from fastapi import Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from ...inference.errors import InputError
+from ...inference.message import gettext
 from ...notices import Notice
-from ...rendering.messages import page_message
 from ...study.history import next_action, recent_acceptance
 from ...study.queue import audit_progress
 from ...study.store import SPANS, Study
@@ -19,11 +19,12 @@ from ...study.teams import blind_sample, working_layer
 from ..open_studies import OpenStudies
 from ..suggestion_scheduler import SuggestionScheduler
 from ..views import View
+from ..wording import CODER_MISSING, worded
 from ..worker import Worker
 
 
 def reply(content: object, status: int = 200) -> Response:
-    """In ASCII, since a text may hold half an emoji."""
+    """Answers in JSON. It is ASCII, since a text may hold half an emoji."""
     return Response(json.dumps(content), status, media_type="application/json")
 
 
@@ -32,11 +33,14 @@ def language_of(request: Request) -> str:
 
 
 def coder_name(typed: str) -> str:
+    """Tidies a typed name: single spaces, and printable characters only."""
     return " ".join("".join(filter(str.isprintable, typed)).split())
 
 
 @dataclass
 class Caller:
+    """Whoever sent a request."""
+
     studies: OpenStudies
     language: str
     name: str
@@ -44,15 +48,17 @@ class Caller:
     @property
     def coder(self) -> str:
         if not self.name:
-            raise InputError(code="coder_missing")
+            raise InputError(CODER_MISSING)
         return self.name
 
     def worded(self, notices: Iterable[Notice | InputError]) -> list[str]:
-        return list(dict.fromkeys(page_message(each, self.language) for each in notices))
+        return list(dict.fromkeys(worded(each, self.language) for each in notices))
 
 
 @dataclass
 class StudyCaller(Caller):
+    """Whoever sent a request about a study, with that study."""
+
     study: Study
     scheduler: SuggestionScheduler
     reporter: Worker
@@ -62,6 +68,7 @@ class StudyCaller(Caller):
         return working_layer(self.study, self.name)
 
     def status(self) -> View:
+        """The study's progress, which goes with every reply."""
         study, blind = self.study, self.layer != SPANS
         return {
             "totals": study.totals(),
@@ -74,7 +81,7 @@ class StudyCaller(Caller):
             "learning": self.scheduler.learning,
             "learnt": self.scheduler.learnt,
             "outdated": self.scheduler.outdated,
-            "problem": self.worded([self.scheduler.problem])[0] if self.scheduler.problem else None,
+            "problem": self.scheduler.problem and worded(self.scheduler.problem, self.language),
         }
 
     def reply(self, **content: object) -> Response:
@@ -99,7 +106,8 @@ async def _study_caller(request: Request, study_id: str) -> StudyCaller:
 
 def _sighted(caller: Annotated[StudyCaller, Depends(_study_caller)]) -> StudyCaller:
     if caller.layer != SPANS:
-        raise InputError(code="coding_blind")
+        blind = gettext('You are coding blind. To see the rest, press "Finish".')
+        raise InputError(blind, code="coding_blind")
     return caller
 
 

@@ -1,25 +1,29 @@
 """The report, the audit sample, and downloads."""
 
 import secrets
-from typing import Annotated, Any, Literal
+from dataclasses import replace
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
+from ...files.registry import OUTPUT_SUFFIXES
 from ...inference.errors import InputError
 from ...learning.audit import draw_sample
+from ...operations.scratch import scratch_folder
+from ...reports.data.options import ReportOptions
 from ...study.auditing import candidates, mark_sample
 from ...study.database import STUDY_SUFFIX, copy_database
 from ...study.store import AUDIT
-from ..scratch import scratch_folder
 from ..views import excerpts
+from ..wording import BAD_VALUE
 from .coding import Number
 from .dependencies import Sighted, StudyCaller
 
 router = APIRouter()
 _PAGE = 50
-_SUFFIXES = {
-    "records": (".xlsx", ".csv", ".tsv", ".jsonl", ".qdpx", ".json"),
+DOWNLOADS = {
+    "records": tuple(suffix for suffix in OUTPUT_SUFFIXES if suffix != STUDY_SUFFIX),
     "italian_csv": (".csv",),
     "study": (STUDY_SUFFIX,),
     "report": (".docx", ".html", ".xlsx", ".json"),
@@ -28,20 +32,9 @@ _SUFFIXES = {
 }
 
 
-class Options(BaseModel):
-    by: list[str] = []
-    paired: str | None = None
-    where: list[str] = []
-    bands: dict[str, list[float]] = {}
-    unit: Literal["spans", "words"] = "spans"
-    dates: Literal["day", "month", "year"] = "month"
-    id_column: str | None = None
-    texts: bool = True
-
-
 class Mark(BaseModel):
-    options: Options
-    mark: dict[Literal["by", "group", "family", "repertoire", "after"], str]
+    options: ReportOptions
+    mark: dict[Literal["by", "group", "family", "repertoire", "after", "paired"], str]
     offset: Number = 0
 
 
@@ -52,7 +45,7 @@ class Sample(BaseModel):
 class Download(BaseModel):
     what: str
     suffix: str
-    options: Options = Options()
+    options: ReportOptions = ReportOptions()
 
 
 @router.get("/columns")
@@ -61,13 +54,14 @@ def columns(caller: Sighted) -> Response:
 
 
 @router.post("/report")
-def report(caller: Sighted, options: Options) -> Response:
+def report(caller: Sighted, options: ReportOptions) -> Response:
     page, notices = caller.reporter.submit("report", _chosen(caller, options)).result()
     return caller.reply(**page, notices=caller.worded(notices))
 
 
 @router.post("/excerpts")
 def behind(caller: Sighted, asked: Mark) -> Response:
+    """A page of the spans behind a bar or a row of the report."""
     places = caller.reporter.call("behind", _chosen(caller, asked.options), asked.mark)
     rows = excerpts(caller.study, places[asked.offset : asked.offset + _PAGE])
     return caller.reply(total=len(places), rows=rows)
@@ -75,6 +69,7 @@ def behind(caller: Sighted, asked: Mark) -> Response:
 
 @router.post("/audit")
 def audit(caller: Sighted, sample: Sample) -> Response:
+    """Draws a random sample of texts to check."""
     study = caller.study
     with study.transaction():
         seed = secrets.randbits(32)
@@ -86,9 +81,9 @@ def audit(caller: Sighted, sample: Sample) -> Response:
 
 @router.post("/download")
 def download(caller: Sighted, asked: Download) -> Response:
-    """Made whole before it is sent, so that no copy waits on the disk."""
-    if asked.suffix not in _SUFFIXES.get(asked.what, ()):
-        raise InputError(code="bad_request")
+    """Sends one of `DOWNLOADS`. It is made whole first, so that no copy waits on the disk."""
+    if asked.suffix not in DOWNLOADS.get(asked.what, ()):
+        raise InputError(BAD_VALUE)
     if asked.what == "study":
         with scratch_folder() as folder, caller.study.transaction(write=False):
             copy_database(caller.study.database, copy := folder / f"copy{STUDY_SUFFIX}")
@@ -99,5 +94,5 @@ def download(caller: Sighted, asked: Download) -> Response:
     return Response(content, headers={"X-Suffix": suffix}, media_type="application/octet-stream")
 
 
-def _chosen(caller: StudyCaller, options: Options) -> dict[str, Any]:
-    return options.model_dump() | {"language": caller.language}
+def _chosen(caller: StudyCaller, options: ReportOptions) -> ReportOptions:
+    return replace(options, language=caller.language)

@@ -3,6 +3,7 @@
 import os
 import shutil
 from contextlib import closing
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
 from urllib.parse import unquote
@@ -11,20 +12,33 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel
 
 from ...atomic import atomic_path
+from ...files.registry import CODED_SUFFIXES, TABLE_SUFFIXES, suffixes_of
 from ...inference.errors import InputError
+from ...inference.message import gettext
+from ...messages import LANGUAGES, PageWording
 from ...notices import collect_notices
+from ...operations.importing import preview_upload
 from ...project_files import project_file
 from ...provenance import Provenance
 from ...records import Record
+from ...reports.data.options import ReportOptions
 from ...study.files import write_study
 from ...study.store import Study
-from ..importing import Chosen, preview_upload, read_uploads
 from ..open_studies import study_id
-from ..uploads import MAX_UPLOAD_BYTES
+from ..uploads import MAX_UPLOAD_BYTES, Chosen
+from ..views import preview_view
+from ..wording import worded
 from .dependencies import Anyone, Caller, coder_name, reply
+from .results import DOWNLOADS
 
 router = APIRouter()
-_EXAMPLE = {"it": "Esempio, il quartiere", "en": "Example, the neighbourhood"}
+_EXAMPLE = gettext("Example, the neighbourhood")
+_FORMATS = {  # for the drop boxes
+    "surveys": TABLE_SUFFIXES,
+    "interviews": suffixes_of("prose", "subtitles"),
+    "coded": suffixes_of("project", "json_lines"),
+    "mergeable": CODED_SUFFIXES,
+}
 
 
 class Preferences(BaseModel):
@@ -42,12 +56,14 @@ class Existing(BaseModel):
     upload: str | None = None
 
 
+@dataclass(frozen=True, kw_only=True)
 class Previewed(Chosen):
     labels: tuple[str, ...] = ()
 
 
 @router.get("/start")
 def start(caller: Anyone) -> Response:
+    """What the page needs before it draws: studies, preferences, formats and defaults."""
     studies = caller.studies
     known = [
         {
@@ -66,6 +82,9 @@ def start(caller: Anyone) -> Response:
             "language": studies.preferences.language,
             "coder": studies.preferences.coder,
             "limit": MAX_UPLOAD_BYTES,
+            "formats": _FORMATS,
+            "downloads": DOWNLOADS,
+            "report_options": asdict(ReportOptions()),
         }
     )
 
@@ -94,16 +113,18 @@ def discard(caller: Anyone, key: str) -> Response:
 
 @router.post("/preview")
 def preview(caller: Anyone, chosen: Previewed) -> Response:
-    choices = Chosen(**chosen.model_dump(exclude={"labels"}))
-    view, notices, problem = preview_upload(caller.studies.uploads, choices, chosen.labels)
-    worded = caller.worded([problem])[0] if problem else None
-    return reply(view | {"notices": caller.worded(notices), "problem": worded})
+    """How an upload would be read with these choices."""
+    found, coding = preview_upload(caller.studies.uploads.get(chosen.upload), chosen, chosen.labels)
+    problem = found.problem and worded(found.problem, caller.language)
+    return reply(
+        preview_view(found, coding) | {"notices": caller.worded(found.notices), "problem": problem}
+    )
 
 
 @router.post("/studies")
 def create(caller: Anyone, asked: NewStudy) -> Response:
     with collect_notices() as notices:
-        coded = read_uploads(caller.studies.uploads, asked.files)
+        coded = caller.studies.uploads.read(asked.files)
     key = _create(caller, asked.name, coded.records, coded.info)
     for each in asked.files:
         caller.studies.uploads.forget(each.upload)
@@ -112,27 +133,29 @@ def create(caller: Anyone, asked: NewStudy) -> Response:
 
 @router.post("/example")
 def example(caller: Anyone) -> Response:
+    """Opens the example study, and makes it the first time."""
     from ...files.sources import read_files
 
+    names = {language: PageWording(language)(_EXAMPLE) for language in LANGUAGES}
     for path in caller.studies.known_paths():
-        if path.parent == caller.studies.folder and path.stem in _EXAMPLE.values():
+        if path.parent == caller.studies.folder and path.stem in names.values():
             return reply({"id": caller.studies.open(path).id})
     with collect_notices():
         coded = read_files([project_file("examples/neighbourhood.csv")])
-    return reply({"id": _create(caller, _EXAMPLE[caller.language], coded.records, coded.info)})
+    return reply({"id": _create(caller, names[caller.language], coded.records, coded.info)})
 
 
 @router.post("/open")
 def open_existing(caller: Anyone, asked: Existing) -> Response:
-    """A browser gives a dropped file's bytes and not its place, so that study is copied."""
+    """Opens a study by its path, or copies a dropped one: a browser does not tell its place."""
     studies = caller.studies
     if asked.upload is None:
         typed = Path(os.path.expanduser(asked.path.strip(' "')))  # noqa: PTH111 (never raises)
         if not os.path.isfile(typed):  # noqa: PTH113 (false for any name that cannot be one)
-            raise InputError(code="study_missing", name=typed.name)
+            raise InputError(gettext("The study {file} was not found.", file=typed))
         return reply({"id": studies.open(typed).id})
     try:
-        with studies.uploads.on_disk(asked.upload) as sent, studies.lock:
+        with studies.uploads.get(asked.upload).on_disk() as sent, studies.lock:
             with closing(Study.open(sent, migrate=False)):
                 path = studies.free_path(sent.stem)
             with atomic_path(path) as scratch:

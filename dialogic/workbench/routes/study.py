@@ -14,7 +14,7 @@ from ...study.database import backup_folder
 from ...study.queue import default_order
 from ...study.renaming import count_name, replace_name
 from ...study.teams import blind_samples
-from ..importing import Chosen, read_uploads
+from ..uploads import Chosen
 from .dependencies import AnyCoder, Sighted
 
 router = APIRouter()
@@ -78,9 +78,7 @@ def labelling(caller: AnyCoder, asked: Labelling) -> Response:
 @router.post("/files")
 def add_files(caller: Sighted, asked: Files) -> Response:
     with collect_notices() as notices:
-        coded = read_uploads(
-            caller.studies.uploads, asked.files, caller.study.info.labels, later=True
-        )
+        coded = caller.studies.uploads.read(asked.files, caller.study.info.labels, adding=True)
     added = add_records(caller.study, caller.coder, coded.records)
     for each in asked.files:
         caller.studies.uploads.forget(each.upload)

@@ -13,8 +13,8 @@ from ...study.database import STUDY_SUFFIX
 from ...study.decisions import overlapping
 from ...study.merging import merge_records, merge_study
 from ...study.snapshots import snapshot
-from ..importing import for_page
 from ..views import View, heading, span_views
+from ..wording import CODER_MISSING
 from .coding import Number
 from .dependencies import AnyCoder, Sighted, StudyCaller, coder_name
 
@@ -64,7 +64,7 @@ def agreement(caller: Sighted) -> Response:
 @router.post("/blind")
 def draw_blind(caller: Sighted, sample: BlindSample) -> Response:
     if not (second := coder_name(sample.coder)):
-        raise InputError(code="coder_missing")
+        raise InputError(CODER_MISSING)
     drawn = teams.draw_blind_sample(
         caller.study, caller.coder, second, sample.size, sample.keep_cuts
     )
@@ -94,19 +94,17 @@ def settle(caller: Sighted, made: Consensus) -> Response:
 
 @router.post("/merge")
 def merge(caller: Sighted, asked: Merge) -> Response:
+    """Brings in a colleague's decisions, from her copy of the study or from a coded file."""
     from ...files.coded import read_coded
 
     study, uploads = caller.study, caller.studies.uploads
     try:
-        with uploads.on_disk(asked.upload) as path, collect_notices() as notices:
+        with uploads.get(asked.upload).on_disk() as path, collect_notices() as notices:
             sender = coder_name(asked.sender) or path.stem
             if path.suffix.lower() == STUDY_SUFFIX:
                 merged = merge_study(study, caller.coder, path, sender)
             else:
-                try:
-                    coded = read_coded(path, study.info.labels)
-                except InputError as problem:
-                    raise for_page(problem, path) from None
+                coded = read_coded(path, study.info.labels)
                 merged = merge_records(study, caller.coder, coded.records, sender, coded.numbers)
     finally:
         uploads.forget(asked.upload)

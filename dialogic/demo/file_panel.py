@@ -4,30 +4,33 @@ They live in memory. A reader or the workbook's writer gets a folder for the len
 """
 
 import logging
-import re
 from base64 import b64decode, b64encode
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from ..files.coded import is_coded
 from ..files.options import ReadOptions
-from ..files.preview import Preview, preview
-from ..files.registry import INPUT_SUFFIXES, PROSE_SUFFIXES
+from ..files.preview import Preview
+from ..files.registry import INPUT_SUFFIXES, kind_of
 from ..inference.errors import InputError
+from ..inference.message import Option, gettext
 from ..notices import Notice, collect_notices
+from ..operations.importing import Upload, holds_no_text, preview_upload
+from ..operations.scratch import scratch_folder
 from ..records import Record
-from .service import MAX_FILE_RECORDS, MAX_UPLOAD_MEGABYTES, Service, file_records, too_large
-from .words import refusal
+from .service import FOR_MORE, MAX_UPLOAD_MEGABYTES, Service, check_size, file_records
+from .wording import SPLIT_NAMES
 
 logger = logging.getLogger(__name__)
 
 MAX_UPLOAD_BYTES = MAX_UPLOAD_MEGABYTES * 2**20
-SPLITS = {"line": "line", "paragraph": "paragraph", "turn": "turn", "file": "whole"}  # their words
-_UNSAFE_IN_NAMES = re.compile(r'[\x00-\x1f\ud800-\udfff<>:"/\\|?*]')
+_NO_COLUMNS = gettext("Tick at least one of the {option}.", option=Option("text_column"))
+_REVIEWED = gettext(
+    "The file already has checked spans, which labelling it again would undo. Open it with "
+    "Dialogic on your own computer, or choose the file with the texts alone."
+)
 
 
 class Shown(NamedTuple):
@@ -38,10 +41,8 @@ class Shown(NamedTuple):
 
 
 @dataclass
-class Upload:
-    folder: Path
-    name: str = ""
-    data: bytes = b""
+class FilePanel:
+    upload: Upload | None = None
     found: Preview = field(default_factory=lambda: Preview(ReadOptions()))
     column_order: list[int] = field(default_factory=list)
     problem: InputError | None = None
@@ -52,28 +53,33 @@ class Upload:
     shown: dict[str, Shown] = field(default_factory=dict)
 
     @classmethod
-    def received(cls, folder: Path, sent: Mapping[str, object]) -> "Upload":
-        """`sent` has the file's name and size and, unless it is too large, its data in base64."""
-        name = Path(_UNSAFE_IN_NAMES.sub("_", str(sent.get("name"))))
-        upload = cls(folder, name.stem[:60] + name.suffix[:10])
-        with upload._catching():
+    def received(cls, sent: Mapping[str, object]) -> "FilePanel":
+        """Previews a file, sent as its name, its size and, unless too large, its data in base64."""
+        panel = cls(upload := Upload(str(sent.get("name"))))
+        with panel._catching():
             size, data = sent.get("size"), str(sent.get("data", ""))
-            if name.suffix.lower() not in INPUT_SUFFIXES:
-                raise refusal("wrong_kind", suffixes=", ".join(INPUT_SUFFIXES))
+            if Path(upload.name).suffix.lower() not in INPUT_SUFFIXES:
+                raise InputError(
+                    gettext("The demo does not read this kind of file."),
+                    gettext("Choose one of: {suffixes}.", suffixes=INPUT_SUFFIXES),
+                )
             if max(size if isinstance(size, int) else 0, len(data) * 3 // 4 - 2) > MAX_UPLOAD_BYTES:
-                raise refusal("too_heavy", megabytes=MAX_UPLOAD_MEGABYTES)
+                heavy = gettext("The file exceeds {limit} MB.", limit=MAX_UPLOAD_MEGABYTES)
+                raise InputError(heavy, FOR_MORE)
+            if size and not data:
+                raise InputError(gettext("The browser could not read the file. Choose it again."))
             if not data:
-                raise refusal("unreadable" if size else "empty_file")
-            upload.data = b64decode(data)
-            upload._preview(ReadOptions())
-        return upload
+                raise holds_no_text(upload)
+            upload.content = b64decode(data)
+            panel._preview(upload, ReadOptions())
+        return panel
 
     def choose(self, form: Mapping[str, object]) -> None:
-        """`form` has, for each control, the positions of what is ticked or selected in it."""
+        """Previews the file again. `form` has the positions of what is chosen in each control."""
         found, options = self.found, self.found.options
         names = [column.name for column in found.columns]
         sheet = next(iter(_picked(form.get("sheet"), found.sheets)), None)
-        split = next(iter(_picked(form.get("split"), list(SPLITS))), None)
+        split = next(iter(_picked(form.get("split"), list(SPLIT_NAMES))), None)
         columns = _picked(form.get("columns"), names)
         respondent = next(iter(_picked(form.get("respondent"), names)), None)
         interviewers = _picked(form.get("interviewers"), list(found.speakers))
@@ -82,7 +88,7 @@ class Upload:
         elif "split" in form and split != options.split:
             options = ReadOptions(split=split)
         elif names and not columns:
-            found.text_columns, self.problem = [], found.problem or refusal("no_columns")
+            found.text_columns, self.problem = [], found.problem or InputError(_NO_COLUMNS)
             return
         else:
             # What she left as it was found stays automatic, which can differ from sheet to sheet.
@@ -92,20 +98,21 @@ class Upload:
                 options = replace(options, id_column=respondent)
             if set(interviewers) != set(found.interviewers):
                 options = replace(options, interviewer=interviewers)
-        if self.data and (options != found.options or self.problem):
+        if self.upload and self.upload.content and (options != found.options or self.problem):
             with self._catching():
-                self._preview(options)
+                self._preview(self.upload, options)
 
     def needs_labelling(self, granularity: str) -> bool:
         return not self.problem and self.labelled_with != (self.found.options, granularity)
 
     def label(self, service: Service, granularity: str) -> Iterator[None]:
-        """Yields after each text. The earlier result stays until the new one is whole."""
+        """Labels the file, and yields after each text. The old result stays until the end."""
+        assert self.upload is not None
         options, labelled = self.found.options, []
         try:
             with self._catching():
-                with self._on_disk() as path, collect_notices() as notices:
-                    records = file_records(path, options)
+                with collect_notices() as notices:
+                    records = file_records(self.upload, options)
                 self.notices = notices
                 for record in service.label(records, granularity):
                     labelled.append(record)
@@ -116,35 +123,31 @@ class Upload:
             self.progress = None
 
     def result(self, service: Service, language: str) -> Shown | None:
+        """The distribution and the workbook in a language, once the file is labelled."""
         shown, labelled = self.shown, self.labelled
         if labelled and language not in shown:
-            with (
-                self._catching(),
-                TemporaryDirectory(dir=self.folder) as folder,
-                collect_notices() as notices,
-            ):
-                workbook = Path(folder) / self.workbook_name
+            with self._catching(), scratch_folder() as folder, collect_notices() as notices:
+                workbook = folder / self.workbook_name
                 page = service.show_file(labelled, workbook, language)
                 shown[language] = Shown(page, b64encode(workbook.read_bytes()).decode())
                 self.notices += [each for each in notices if each not in self.notices]
         return shown.get(language)
 
     @property
+    def name(self) -> str:
+        return self.upload.name if self.upload else ""
+
+    @property
     def can_split(self) -> bool:
-        return bool(self.data) and Path(self.name).suffix.lower() in PROSE_SUFFIXES
+        return bool(self.upload and self.upload.content) and kind_of(Path(self.name)) == "prose"
 
     @property
     def workbook_name(self) -> str:
         return f"{Path(self.name).stem}-dialogic.xlsx"
 
-    def _preview(self, options: ReadOptions) -> None:
-        self.problem = None
-        with self._on_disk() as path, collect_notices() as self.notices:
-            if _has_spans(path, options):
-                records = file_records(path, options)
-                self.found = Preview(options, "table", records=records[:1], total=len(records))
-                return
-            before, self.found = self.found.columns, preview(path, options)
+    def _preview(self, upload: Upload, options: ReadOptions) -> None:
+        self.problem, before = None, self.found.columns
+        self.found, coding = preview_upload(upload, options)
         self.notices, columns = self.found.notices, self.found.columns
         # Open questions first, since a survey can have a hundred columns. A tick moves none.
         if [each.name for each in before] != [each.name for each in columns]:
@@ -152,16 +155,9 @@ class Upload:
             self.column_order = sorted(range(len(columns)), key=ranks.__getitem__)
         if self.found.problem:
             raise self.found.problem
-        if not self.found.total:
-            raise refusal("empty_file")
-        if self.found.total > MAX_FILE_RECORDS:
-            raise too_large()
-
-    @contextmanager
-    def _on_disk(self) -> Iterator[Path]:
-        with TemporaryDirectory(dir=self.folder) as folder:
-            (path := Path(folder) / self.name).write_bytes(self.data)
-            yield path
+        if coding and (coding.checked or coding.unusable):
+            raise InputError(_REVIEWED)
+        check_size(self.found.total)
 
     @contextmanager
     def _catching(self) -> Iterator[None]:
@@ -172,12 +168,7 @@ class Upload:
             self.problem = problem
         except Exception:
             logger.exception("The demo could not handle a file.")
-            self.problem = refusal("failed")
-
-
-def _has_spans(path: Path, options: ReadOptions) -> bool:
-    with collect_notices():  # they come again with the records
-        return is_coded(path, options)
+            self.problem = InputError(gettext("Something went wrong on the server. Try again."))
 
 
 def _picked(positions: object, choices: Sequence[str]) -> list[str]:

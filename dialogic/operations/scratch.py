@@ -13,14 +13,17 @@ _PREFIX = "dialogic-workbench-"
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """Only its owner can read it. It is locked while in use, so that a leftover can be told."""
+    """Makes a folder that only its owner can read, and removes it after the block.
+
+    It is locked while in use, so that a leftover can be told from it.
+    """
     with tempfile.TemporaryDirectory(prefix=_PREFIX) as name, FileLock(Path(name, "lock")):
         (folder := Path(name, "files")).mkdir()
         yield folder
 
 
 def remove_leftovers() -> None:
-    """Of a process that was killed while it read or wrote."""
+    """Removes the scratch folders of a process that was killed while it read or wrote."""
     for files in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*/files"):
         with suppress(Timeout, OSError):
             with FileLock(files.with_name("lock"), timeout=0):
