@@ -101,4 +101,4 @@ def build_corpus(coded: CodedFile, include_unchecked: bool = False) -> Corpus:
         ),
     )
     lines = [f"  {line}" for line in left_out if line.facts["count"]]
-    return Corpus(texts, "\n".join([coded.report(), *lines]))
+    return Corpus(texts, "\n".join([str(coded.report()), *lines]))
