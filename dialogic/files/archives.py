@@ -10,6 +10,7 @@ from zipfile import ZipFile
 from lxml import etree
 
 from ..inference.errors import InputError, first_line
+from ..inference.message import gettext
 from .limits import check_archive
 
 Element: TypeAlias = etree._Element
@@ -17,7 +18,7 @@ PARSING = {"resolve_entities": False, "no_network": True, "remove_comments": Tru
 
 
 @contextmanager
-def readable(path: Path, kind: str) -> Iterator[None]:
+def readable(path: Path) -> Iterator[None]:
     """Words the failure of a damaged file, which may come from zip, XML or a reader's code."""
     try:
         yield
@@ -25,27 +26,34 @@ def readable(path: Path, kind: str) -> Iterator[None]:
         raise
     except BaseException as error:  # a panic in calamine is no Exception
         raise InputError(
-            f"{path} is not a readable {kind} ({first_line(error)[:200]}). "
-            f"Open it and save it again as {path.suffix}.",
+            gettext(
+                "{file} is not a readable {suffix} file ({reason}). Open it and save it again as "
+                "{suffix}.",
+                file=path,
+                suffix=path.suffix,
+                reason=first_line(error)[:200],
+            ),
             code="damaged_file",
-            file=path.name,
         ) from None
 
 
 @contextmanager
-def open_archive(path: Path, kind: str) -> Iterator[ZipFile]:
+def open_archive(path: Path) -> Iterator[ZipFile]:
+    """Opens a zipped document. Any failure in the block is worded as a damaged file."""
     check_archive(path)
-    with readable(path, kind), ZipFile(path) as archive:
+    with readable(path), ZipFile(path) as archive:
         yield archive
 
 
 def parse_part(archive: ZipFile, name: str) -> Element:
+    """The root element of one XML part."""
     root = etree.fromstring(archive.read(name), etree.XMLParser(**PARSING))
     refuse_entities(root)
     return root
 
 
 def refuse_entities(element: Element) -> None:
+    """Fails if the element's document has a DOCTYPE, in which entities are declared."""
     if element.getroottree().docinfo.doctype:
         raise ValueError("it declares XML entities")
 
@@ -64,20 +72,22 @@ def related_parts(archive: ZipFile, name: str = "") -> dict[str, tuple[str, str]
 
 
 def related_part(archive: ZipFile, name: str, kind: str) -> str | None:
+    """The name of the part of this kind that part `name` refers to, if there is one."""
     return dict(related_parts(archive, name).values()).get(kind)
 
 
 def main_part(archive: ZipFile) -> str:
+    """The name of the part that holds the workbook or the document itself."""
     if (name := related_part(archive, "", "officeDocument")) is None:
         raise ValueError("it holds no document")
     return name
 
 
 def local_name(element: Element) -> str:
-    """Without the namespace, in which Office's strict format differs from its usual one."""
+    """A tag without its namespace, in which Office's strict and usual formats differ."""
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
 def attribute(element: Element, name: str) -> str | None:
-    """In any namespace."""
+    """The value of an attribute, in any namespace."""
     return next((value for key, value in element.items() if key.rpartition("}")[2] == name), None)

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from ..inference.errors import InputError
+from ..inference.message import Option, gettext, ngettext
 from ..inference.repertoires import fold
 from ..notices import warn
 from ..records import Record, as_text, free_name, is_blank
@@ -59,7 +60,7 @@ class Attributes:
         self._warn_of_unmatched([[values[at] for at in picked] for values in seen])
 
     def joined(self, records: Iterable[Record]) -> Iterator[Record]:
-        """A record's own value is never replaced: a differing attribute gets a number."""
+        """Yields the records with their attributes. One that differs from a field gets a number."""
         fields = [link.field for link in self.links]
         keys = {link.column for link in self.links}
         added = [(at, name) for at, name in enumerate(self.table.columns) if at not in keys]
@@ -131,13 +132,15 @@ class Attributes:
         theirs = quoted([as_text(row.cells[0]) for row in rows], 3) or "–"
         ours = quoted([*dict.fromkeys(next(filter(None, each), "") for each in seen)], 3) or "–"
         return InputError(
-            f"{self.path}: no row names a respondent, a speaker or a file of the input. Its first "
-            f"column has {theirs}, and the input has {ours}. Name the respondent's column with "
-            "--id-column.",
+            gettext(
+                "{file}: no row names a respondent, a speaker or a file of the input. Its first "
+                "column has {theirs}, and the input has {ours}.",
+                file=self.path,
+                theirs=theirs,
+                ours=ours,
+            ),
+            gettext("Name the respondent's column with {option}.", option=Option("id_column")),
             code="attributes_unrelated",
-            file=self.path.name,
-            theirs=theirs,
-            ours=ours,
         )
 
     def _shown(self, row: Row) -> str:
@@ -149,13 +152,14 @@ class Attributes:
             key = self._key(row.cells[link.column] for link in self.links)
             if any(key) and (first := index.setdefault(key, row)).cells != row.cells:
                 raise InputError(
-                    f'{self.table.source}: rows {first.number} and {row.number} are both for "'
-                    f'{self._shown(row)}". Keep one.',
+                    gettext(
+                        '{where}: rows {one} and {other} are both for "{name}". Keep one.',
+                        where=self.table.source,
+                        one=first.number,
+                        other=row.number,
+                        name=self._shown(row),
+                    ),
                     code="attributes_twice",
-                    file=self.path.name,
-                    one=first.number,
-                    other=row.number,
-                    name=self._shown(row),
                 )
         return index
 
@@ -164,21 +168,32 @@ class Attributes:
         by = quoted([self.table.columns[link.column] for link in self.links])
         lacking = [name for key, name in names.items() if key not in self.rows]
         unused = [self._shown(row) for key, row in self.rows.items() if key not in names]
-        for code, unmatched, finding in (
-            ("attributes_lacking", lacking, "has no row for {}, whose attributes stay blank"),
-            ("attributes_unused", unused, "has rows that match nothing in the input: {}"),
-        ):
-            if unmatched:
-                listed = quoted(unmatched, 50)
-                warn(
-                    f"{self.path}, joined by {by}, {finding.format(listed)}.",
-                    code=code,
-                    file=self.path.name,
-                    names=listed,
-                )
+        if lacking:
+            warn(
+                gettext(
+                    "{file}, joined by {by}, has no row for {names}, whose attributes stay blank.",
+                    file=self.path,
+                    by=by,
+                    names=quoted(lacking, 50),
+                ),
+                code="attributes_lacking",
+            )
+        if unused:
+            warn(
+                ngettext(
+                    "{file}, joined by {by}, has a row that matches nothing in the input: {names}.",
+                    "{file}, joined by {by}, has rows that match nothing in the input: {names}.",
+                    len(unused),
+                    file=self.path,
+                    by=by,
+                    names=quoted(unused, 50),
+                ),
+                code="attributes_unused",
+            )
 
 
 def join_attributes(records: list[Record], path: Path, id_column: str | None = None) -> None:
+    """Adds the table's attributes to these records, in place."""
     records[:] = Attributes(path, records, id_column).joined(records)
 
 
@@ -186,10 +201,12 @@ def _read_table(path: Path) -> Table:
     check_file(path)
     if path.suffix.lower() not in TABLE_SUFFIXES:
         raise InputError(
-            f"{path}: a table of attributes must be {', '.join(TABLE_SUFFIXES)}.",
+            gettext(
+                "{file}: a table of attributes must be {suffixes}.",
+                file=path,
+                suffixes=TABLE_SUFFIXES,
+            ),
             code="unknown_suffix",
-            file=path.name,
-            suffixes=", ".join(TABLE_SUFFIXES),
         )
     options, sheet = ReadOptions(), None
     if path.suffix.lower() in WORKBOOK_SUFFIXES:

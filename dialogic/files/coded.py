@@ -8,27 +8,30 @@ from pathlib import Path
 from typing import Any
 
 from ..inference.errors import InputError, did_you_mean
+from ..inference.message import gettext
 from ..inference.repertoires import LABELS, family_of, find_label, fold, known_names
 from ..notices import collect_notices
 from ..pause_gc import without_collector
 from ..provenance import Provenance
 from ..records import Record, as_text, complete_span
+from .garbled import Accents
 from .hand_coded.layout import SPAN_NAMES, RawRecord, share_cells, table_records
 from .hand_coded.repair import EXACT, repair
 from .hand_coded.suggestions import warn_if_suggested
 from .jsonl import read_spans, take_audit
 from .limits import check_file
 from .options import ReadOptions
+from .places import Place
 from .registry import (
     CODED_SUFFIXES,
+    FORMATS,
     TABLE_SUFFIXES,
     WORKBOOK_SUFFIXES,
-    format_to_read,
     kind_of,
     load,
 )
 from .tables.table import Table, read_tables, sheet_tables
-from .text import read_json_lines
+from .text import read_json_lines, with_encoding
 from .uncoded import json_record
 from .workbook.hidden_sheet import HiddenSheet, read_hidden
 from .workbook.layout import HEADERS, ORIGINALS_SHEET, OWN_SHEETS
@@ -67,7 +70,7 @@ class CodedFile:
         self.outcomes[EXACT] += len(records)
 
     def add_typed(self, raws: Iterable[RawRecord]) -> None:
-        """Records coded by hand, which may need repair."""
+        """Adds records that were coded by hand, and repairs those that need it."""
         for raw in raws:
             coded = [at for at, piece in enumerate(raw.pieces) if piece.strip()]
             if not coded:
@@ -89,8 +92,8 @@ class CodedFile:
             ]
             self.records.append(Record(text, question | fields, raw.question_field, described))
 
-    def add_json(self, where: str, fields: dict[str, Any]) -> None:
-        """A JSONL line or a dataset's row: `text`, and `spans` with `start`, `end` and `label`."""
+    def add_json(self, where: Place, fields: dict[str, Any]) -> None:
+        """Adds a JSONL line or a dataset's row: `text`, and `spans` with their ends and labels."""
         stored, audit = fields.pop("spans", None), take_audit(fields)
         record = json_record(where, fields, _NO_OPTIONS)
         spans, outcome = read_spans(where, stored, record.text, audit)
@@ -115,10 +118,16 @@ class CodedFile:
 def read_coded(
     path: str | Path, extra_labels: Sequence[str] = (), options: ReadOptions | None = None
 ) -> CodedFile:
+    """Reads a file's texts and spans. `extra_labels` are admitted beside the 24 repertoires."""
     path, options = Path(path), options or ReadOptions()
     check_file(path)
     coded = CodedFile(path.name, extra_labels)
-    load(format_to_read(path, CODED_SUFFIXES).coded_reader)(path, options, coded)
+    if path.suffix.lower() not in CODED_SUFFIXES:
+        raise InputError(
+            gettext("{file}: a coded file must be {suffixes}.", file=path, suffixes=CODED_SUFFIXES),
+            code="not_coded_format",
+        )
+    load(FORMATS[path.suffix.lower()].coded_reader)(path, with_encoding(path, options), coded)
     used = (span["label"] for record in coded.records for span in record.spans if span["label"])
     coded.info.labels = list(dict.fromkeys([*LABELS, *coded.info.labels, *used]))
     return coded
@@ -143,7 +152,7 @@ def is_review_file(path: Path, options: ReadOptions) -> bool:
 def _headers(path: Path, options: ReadOptions) -> list[Table]:
     if path.suffix.lower() in TABLE_SUFFIXES:
         with collect_notices(), suppress(InputError):
-            return list(read_tables(path, _HEADER_NAMES, options, flag=""))
+            return list(read_tables(path, _HEADER_NAMES, options))
     return []
 
 
@@ -188,9 +197,9 @@ def read_spreadsheet(path: Path, options: ReadOptions, coded: CodedFile) -> None
             coded.info = hidden.info
             sheets = [sheet for sheet in sheets if sheet.name not in OWN_SHEETS]
         names = _HEADER_NAMES if found else SPAN_NAMES
-        tables = sheet_tables(path, sheets, names, options, flag="", quiet_rows=bool(found))
+        tables = sheet_tables(path, sheets, names, options, quiet_rows=bool(found))
     else:
-        tables = list(read_tables(path, _HEADER_NAMES, options, flag=""))
+        tables = list(read_tables(path, _HEADER_NAMES, options))
     if hidden.version or any(map(is_review, tables)):
         labels = [*coded.info.labels, *coded.extra_labels]
         numbered = restore_records(tables, hidden, labels)
@@ -198,4 +207,5 @@ def read_spreadsheet(path: Path, options: ReadOptions, coded: CodedFile) -> None
         coded.numbers = list(numbered)
     else:
         coded.add_typed(raw for table in tables for raw in table_records(table))
+        Accents(path, (record.text for record in coded.records)).check()
         warn_if_suggested(tables)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZipFile
 
+from ..inference.message import ngettext
 from ..notices import warn
 from .archives import (
     Element,
@@ -39,6 +40,7 @@ Block = Paragraph | WordTable
 
 
 def paragraphs_of(blocks: list[Block]) -> list[str]:
+    """The text of each paragraph, those in tables too."""
     texts = []
     for block in blocks:
         if isinstance(block, Paragraph):
@@ -49,7 +51,8 @@ def paragraphs_of(blocks: list[Block]) -> list[str]:
 
 
 def read_blocks(path: Path) -> list[Block]:
-    with open_archive(path, "Word file") as archive:
+    """Reads a document's paragraphs and tables, in order."""
+    with open_archive(path) as archive:
         main = main_part(archive)
         if (body := parse_part(archive, main).find("{*}body")) is None:
             raise ValueError("it has no body")
@@ -59,11 +62,14 @@ def read_blocks(path: Path) -> list[Block]:
     if notes:
         first = " ".join(notes[0].split())[:80]
         warn(
-            f'{path}: footnotes and endnotes ({len(notes)}) are not coded. The first: "{first}"',
+            ngettext(
+                '{file}: a footnote or endnote is not coded: "{first}"',
+                '{file}: {count:,} footnotes and endnotes are not coded. The first: "{first}"',
+                len(notes),
+                file=path,
+                first=first,
+            ),
             code="footnotes",
-            file=path.name,
-            count=len(notes),
-            first=first,
         )
     return blocks
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ..atomic import is_backup
 from ..inference.errors import InputError
+from ..inference.message import gettext, ngettext
 from ..notices import warn
 from . import limits
 from .tables.table import quoted
@@ -26,7 +27,10 @@ class Source(NamedTuple):
 def list_sources(
     paths: Iterable[Path], suffixes: Collection[str], leave_out: Iterable[Path | None] = ()
 ) -> list[Source]:
-    """In the order given. `leave_out` are not taken from a folder: the output may lie in it."""
+    """Lists the files to read, in the order given, with a folder's files in its place.
+
+    `leave_out` are not taken from a folder: the output may lie in it.
+    """
     paths, others = list(paths), {path.resolve() for path in leave_out if path}
     found: dict[Path, Source] = {}
     for path in paths:
@@ -55,10 +59,12 @@ def _folder_sources(
     files = list(islice(_walk(folder), limits.MAX_FILES + 1))
     if len(files) > limits.MAX_FILES:
         raise InputError(
-            f"{folder} holds more than the limit of {limits.MAX_FILES:,} files. Name a smaller "
-            "folder.",
+            gettext(
+                "{folder} holds more than the limit of {limit:,} files. Name a smaller folder.",
+                folder=folder,
+                limit=limits.MAX_FILES,
+            ),
             code="too_many_files",
-            limit=limits.MAX_FILES,
         )
     named = [
         Source(path, path.relative_to(folder).as_posix())
@@ -67,15 +73,23 @@ def _folder_sources(
     ]
     if not (taken := [each for each in named if each.path.suffix.lower() in suffixes]):
         raise InputError(
-            f"{folder} is a folder with no file to read: {', '.join(suffixes)}.",
+            gettext(
+                "{folder} is a folder with no file to read: {suffixes}.",
+                folder=folder,
+                suffixes=list(suffixes),
+            ),
             code="empty_folder",
-            suffixes=", ".join(suffixes),
         )
     if skipped := [each.name for each in named if each.path.suffix.lower() not in suffixes]:
         warn(
-            f"{folder}: skipped files of other kinds: {quoted(skipped, 10)}.",
+            ngettext(
+                "{folder}: skipped a file of another kind: {files}.",
+                "{folder}: skipped files of other kinds: {files}.",
+                len(skipped),
+                folder=folder,
+                files=quoted(skipped, 10),
+            ),
             code="skipped_files",
-            files=quoted(skipped, 10),
         )
     return taken
 
@@ -103,10 +117,12 @@ def _warn_of_copies(sources: Iterable[Source]) -> None:
         for first in alike[:20] if size else ():
             if filecmp.cmp(first.path, source.path, shallow=False):
                 warn(
-                    f"{source.name} is a copy of {first.name}, and both are read.",
+                    gettext(
+                        "{name} is a copy of {first}, and both are read.",
+                        name=source.name,
+                        first=first.name,
+                    ),
                     code="copied_file",
-                    file=source.name,
-                    first=first.name,
                 )
                 break
         alike.append(source)

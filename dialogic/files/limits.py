@@ -4,6 +4,8 @@ from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
 from ..inference.errors import InputError
+from ..inference.message import gettext
+from .places import Place
 
 MAX_TEXT_CHARACTERS = 2_000_000
 MAX_LINE_CHARACTERS = 50_000_000  # of one CSV or JSONL line, with its other fields
@@ -17,61 +19,81 @@ EXCEL_ROWS, EXCEL_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767
 
 
 def check_file(path: Path) -> None:
+    """Refuses a path that is no file."""
     if path.is_dir():
-        raise InputError(f"{path} is a folder. Name a file.", code="is_folder", file=path.name)
+        raise InputError(gettext("{file} is a folder. Name a file.", file=path), code="is_folder")
     if not path.exists():
-        raise InputError(f"{path}: no such file.", code="no_such_file", file=path.name)
+        raise InputError(gettext("{file}: no such file.", file=path), code="no_such_file")
 
 
-def check_text(text: str, where: str) -> str:
+def check_text(text: str, where: Place) -> str:
+    """Gives the text back, unless it is too long."""
     if len(text) > MAX_TEXT_CHARACTERS:
         raise InputError(
-            f"{where}: the text has {len(text):,} characters, and the limit is "
-            f"{MAX_TEXT_CHARACTERS:,}. Split it into several texts.",
+            gettext(
+                "{where}: the text has {length:,} characters, and the limit is {limit:,}. Split it "
+                "into several texts.",
+                where=where,
+                length=len(text),
+                limit=MAX_TEXT_CHARACTERS,
+            ),
             code="text_past_limit",
-            length=len(text),
-            limit=MAX_TEXT_CHARACTERS,
         )
     return text
 
 
 def check_size(path: Path, limit: int) -> None:
+    """Refuses a file of more than `limit` bytes."""
     if (size := path.stat().st_size) > limit:
         raise InputError(
-            f"{path} is {size / 10**6:,.1f} MB, and the limit is {limit // 10**6:,} MB. Split it.",
+            gettext(
+                "{file} is {size:,.1f} MB, and the limit is {limit:,} MB. Split it.",
+                file=path,
+                size=size / 10**6,
+                limit=limit // 10**6,
+            ),
             code="file_past_limit",
-            file=path.name,
-            limit=limit // 10**6,
         )
 
 
 def check_cells(path: Path, count: int) -> None:
+    """Refuses a sheet with too many cells."""
     if count > MAX_SHEET_CELLS:
         raise InputError(
-            f"{path} has a sheet of {count:,} cells, and the limit is {MAX_SHEET_CELLS:,}. "
-            "Split it, or save it as .csv.",
+            gettext(
+                "{file} has a sheet of {cells:,} cells, and the limit is {limit:,}. Split it, or "
+                "save it as .csv.",
+                file=path,
+                cells=count,
+                limit=MAX_SHEET_CELLS,
+            ),
             code="sheet_past_limit",
-            file=path.name,
-            limit=MAX_SHEET_CELLS,
         )
 
 
 def check_archive(path: Path) -> None:
+    """Refuses a zipped document that is damaged, or too large once unpacked."""
     try:
         with ZipFile(path) as archive:
             size = sum(member.file_size for member in archive.infolist())
     except (BadZipFile, NotImplementedError, ValueError):
         raise InputError(
-            f"{path} is not a readable {path.suffix} file. It may be damaged, protected by a "
-            f"password or in another format. Open it and save it again as {path.suffix}.",
+            gettext(
+                "{file} is not a readable {suffix} file. It may be damaged, protected by a "
+                "password or in another format. Open it and save it again as {suffix}.",
+                file=path,
+                suffix=path.suffix,
+            ),
             code="damaged_file",
-            file=path.name,
         ) from None
     if size > MAX_UNPACKED_BYTES:
         raise InputError(
-            f"{path} unpacks to {size // 10**6:,} MB, and the limit is "
-            f"{MAX_UNPACKED_BYTES // 10**6:,} MB. Split it, or save it as .csv.",
+            gettext(
+                "{file} unpacks to {size:,} MB, and the limit is {limit:,} MB. Split it, or save "
+                "it as .csv.",
+                file=path,
+                size=size // 10**6,
+                limit=MAX_UNPACKED_BYTES // 10**6,
+            ),
             code="file_past_limit",
-            file=path.name,
-            limit=MAX_UNPACKED_BYTES // 10**6,
         )

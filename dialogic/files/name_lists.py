@@ -37,7 +37,7 @@ def read_names(path: Path) -> dict[str, str]:
             )
         )
     pairs: dict[str, str] = {}
-    for table in read_tables(path, [], ReadOptions(header_row=0), flag=""):
+    for table in read_tables(path, [], ReadOptions(header_row=0)):
         for row, name, new in _pairs(table):
             if name and pairs.setdefault(name, new) != new:
                 raise InputError(

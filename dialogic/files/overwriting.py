@@ -13,7 +13,7 @@ from ..inference.message import Option, gettext
 from ..inference.spans import LabelledSpan
 from ..notices import collect_notices, warn
 from ..records import Record, is_checked
-from .coded import is_coded, is_review_file, read_coded
+from .coded import CodedFile, is_coded, is_review_file, read_coded
 from .options import ReadOptions
 from .registry import FORMATS, OUTPUT_SUFFIXES, kind_of
 from .text import read_json_lines
@@ -60,21 +60,24 @@ def holds_review(path: Path, options: ReadOptions | None = None) -> bool:
             if is_review_file(path, options):
                 raise
             return False  # texts, beside a column that happens to be called "stralcio"
-    # A label outside the 24 is a person's too.
+    return is_reviewed(coded)
+
+
+def is_reviewed(coded: CodedFile) -> bool:
+    """Whether a person gave any of its labels. One outside the 24 is a person's too."""
     return any(coded.unusable_labels) or any(is_checked(span) for _, span in _spans(coded.records))
 
 
-def refuse_review(path: Path, options: ReadOptions | None = None) -> None:
-    """Refuses a file that holds a review as input to label."""
-    if holds_review(path, options):
-        raise InputError(
-            gettext("{file} holds a review, which labelling it again would undo.", file=path),
-            gettext(
-                "{command} keeps the checked spans, learns from them, and suggests again for the rest.",
-                command="`dialogic suggest`",
-            ),
-            code="holds_review",
-        )
+def review_refusal(path: Path) -> InputError:
+    """The error for a file that holds a review, given as input to label."""
+    return InputError(
+        gettext("{file} holds a review, which labelling it again would undo.", file=path),
+        gettext(
+            "{command} keeps the checked spans, learns from them, and suggests again for the rest.",
+            command="`dialogic suggest`",
+        ),
+        code="holds_review",
+    )
 
 
 def check_replacing(path: Path, overwrite: bool, keeps: Iterable[Record] = ()) -> None:

@@ -8,11 +8,13 @@ from typing import Literal
 from ..inference.errors import InputError
 from ..notices import Notice, collect_notices
 from ..records import Record
+from .garbled import checking_accents
 from .limits import MAX_TRANSCRIPT_BYTES, check_file
 from .options import ReadOptions
 from .registry import PROSE_SUFFIXES, SUBTITLE_SUFFIXES, TABLE_SUFFIXES, WORKBOOK_SUFFIXES
 from .surveys.layouts import Column, read_layouts
 from .surveys.reading import table_records
+from .text import with_encoding
 from .transcripts.reading import (
     looks_like_transcript,
     read_interview,
@@ -40,7 +42,10 @@ class Preview:
 
 
 def preview(path: Path, options: ReadOptions | None = None, first: int = 5) -> Preview:
-    """Bad input raises nothing: it is the `problem`, beside whatever could be found."""
+    """Reads a file as an import would, and keeps its `first` records.
+
+    Bad input raises nothing: it is the `problem`, beside whatever could be found.
+    """
     found = Preview(options or ReadOptions())
     with collect_notices() as found.notices:
         try:
@@ -54,30 +59,30 @@ def preview(path: Path, options: ReadOptions | None = None, first: int = 5) -> P
 
 def _records(path: Path, found: Preview) -> Iterable[Record]:
     check_file(path)
-    suffix = path.suffix.lower()
+    suffix, options = path.suffix.lower(), with_encoding(path, found.options)
     if suffix in TABLE_SUFFIXES:
-        return _table(path, found)
-    if suffix in PROSE_SUFFIXES and found.options.split is None and _is_transcript(path, found):
-        found.options = replace(found.options, split="turn")
-    if suffix in (*PROSE_SUFFIXES, *SUBTITLE_SUFFIXES) and splits_into_turns(path, found.options):
+        return checking_accents(path, _table(path, options, found))
+    if suffix in PROSE_SUFFIXES and options.split is None and _is_transcript(path, options):
+        found.options, options = (replace(each, split="turn") for each in (found.options, options))
+    if suffix in (*PROSE_SUFFIXES, *SUBTITLE_SUFFIXES) and splits_into_turns(path, options):
         found.kind = "transcript"
-        interview = read_interview(path, read_transcript_lines(path, found.options), found.options)
+        interview = read_interview(path, read_transcript_lines(path, options), options)
         found.speakers, found.interviewers = dict(interview.speakers), interview.interviewers
-        return turn_records(path, interview)
-    return read_records(path, found.options)
+        return checking_accents(path, turn_records(path, interview))
+    return read_records(path, options)
 
 
-def _is_transcript(path: Path, found: Preview) -> bool:
+def _is_transcript(path: Path, options: ReadOptions) -> bool:
     with collect_notices():  # they come again with the records
         return path.stat().st_size <= MAX_TRANSCRIPT_BYTES and looks_like_transcript(
-            read_transcript_lines(path, found.options)[:OPENING_LINES]
+            read_transcript_lines(path, options)[:OPENING_LINES]
         )
 
 
-def _table(path: Path, found: Preview) -> Iterable[Record]:
+def _table(path: Path, options: ReadOptions, found: Preview) -> Iterable[Record]:
     found.kind = "table"
     try:
-        layouts = read_layouts(path, found.options)
+        layouts = read_layouts(path, options)
     except InputError:
         if path.suffix.lower() in WORKBOOK_SUFFIXES:  # another sheet may be the remedy
             from .tables.xlsx import read_sheets

@@ -82,11 +82,17 @@ def kind_of(path: PurePath) -> Kind | None:
     return row.kind if row else None
 
 
+def is_plain_text(path: PurePath) -> bool:
+    """Whether a file is read line by line, in an encoding that the user may name."""
+    row = FORMATS.get(path.suffix.lower())
+    return row is not None and (row.streamed or row.kind == "subtitles")
+
+
 def format_to_read(path: PurePath, suffixes: Sequence[str]) -> Format:
     """The format of a file, which is refused unless its suffix is one of these."""
     if path.suffix.lower() not in suffixes:
         raise InputError(
-            gettext("Cannot read {file}.", file=path),
+            gettext('{file}: cannot read "{suffix}" files.', file=path, suffix=path.suffix.lower()),
             gettext("Save it in one of these formats: {suffixes}.", suffixes=list(suffixes)),
             code="unknown_suffix",
         )

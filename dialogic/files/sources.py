@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from ..inference.errors import InputError
+from ..inference.message import gettext, ngettext
 from ..inference.repertoires import fold
 from ..inference.spans import LabelledSpan
 from ..notices import collect_notices, warn
@@ -15,11 +16,12 @@ from .attributes import FILE_FIELD, Attributes
 from .coded import CodedFile, is_coded, is_review_file, read_coded
 from .folders import Source, list_sources
 from .options import ReadOptions
-from .overwriting import refuse_review
+from .overwriting import holds_review, is_reviewed, review_refusal
 from .registry import CODED_SUFFIXES, READABLE_SUFFIXES, TABLE_SUFFIXES, format_to_read, kind_of
-from .surveys.layouts import ID_FLAG
+from .surveys.layouts import ID_COLUMN
 from .surveys.reading import RESPONDENT_FIELD, RowCount, with_fields
 from .tables.table import TEXT_NAMES, find_column
+from .text import with_encoding
 from .uncoded import read_records
 from .workbook.layout import persons_work
 
@@ -33,7 +35,10 @@ def read_files(
     attributes: Path | None = None,
     uncoded: bool = True,
 ) -> CodedFile:
-    """With `uncoded`, files of mere texts are read too, and their records have no spans."""
+    """Reads files and folders as one study, joined to a table of `attributes` if one is given.
+
+    With `uncoded`, files of mere texts are read too, and their records have no spans.
+    """
     sources = list_sources(paths, READABLE_SUFFIXES if uncoded else CODED_SUFFIXES, [attributes])
     return read_sources(sources, options or ReadOptions(), extra_labels, attributes, uncoded)
 
@@ -45,15 +50,17 @@ def read_sources(
     attributes: Path | None,
     uncoded: bool,
 ) -> CodedFile:
+    """Reads the files that `list_sources` found, as `read_files` does."""
     parts = []
     for source in sources:
-        path = source.path
+        path, its_options = source.path, with_encoding(source.path, options)
+        coded = None
         if not uncoded:
-            coded: CodedFile | None = read_coded(path, extra_labels, options)
-        else:
-            coded = _coding(path, extra_labels, options) if is_coded(path, options) else None
+            coded = read_coded(path, extra_labels, its_options)
+        elif is_coded(path, its_options):
+            coded = _coding(path, extra_labels, its_options)
         if coded is None:
-            texts = _named(read_records(path, options), source)
+            texts = _named(read_records(path, its_options), source)
             coded = CodedFile(path.name, extra_labels, list(texts))
         else:
             _name_respondents(coded.records, options.id_column, path)
@@ -88,7 +95,7 @@ class Unreviewed:
             if not format_to_read(source.path, READABLE_SUFFIXES).streamed:
                 start = list(start()).copy
             if not (count := sum(1 for _ in start())):
-                warn(f"{source.path} has no records.", code="no_records", file=source.path.name)
+                warn(gettext("{file} has no records.", file=source.path), code="no_records")
             self.total += count
             self._passes.append(start)
         if attributes:
@@ -127,13 +134,17 @@ def _is_ours(path: Path, options: ReadOptions) -> bool:
 
 
 def _unreviewed(source: Source, options: ReadOptions) -> Pass:
-    path = source.path
+    path, options = source.path, with_encoding(source.path, options)
     if is_coded(path, options):
-        refuse_review(path, options)
-        if kind_of(path) == "json_lines":
-            return lambda: _named(_without_old_spans(path, options), source, True)
-        whole_texts = all(fold(name) in TEXT_NAMES for name in options.text_columns)
-        if whole_texts and (coded := _coding(path, (), options)):
+        is_json = kind_of(path) == "json_lines"
+        if is_json or not all(fold(name) in TEXT_NAMES for name in options.text_columns):
+            if holds_review(path, options):
+                raise review_refusal(path)
+            if is_json:
+                return lambda: _named(_without_old_spans(path, options), source, True)
+        elif coded := _coding(path, (), options):
+            if is_reviewed(coded):
+                raise review_refusal(path)
             _warn_of_work(path, sum(_count_work(record.spans) for record in coded.records))
             records = [replace(record, spans=[], audit=None) for record in coded.records]
             _name_respondents(records, options.id_column, path)
@@ -159,11 +170,16 @@ def _count_work(spans: Iterable[LabelledSpan]) -> int:
 def _warn_of_work(path: Path, count: int) -> None:
     if count:
         warn(
-            f"{path}: labelling does not keep its spans' themes, notes and cuts by hand ({count:,} "
-            "spans). `dialogic suggest` keeps them.",
+            ngettext(
+                "{file}: labelling does not keep the themes, notes and cuts by hand of {count:,} "
+                "span.",
+                "{file}: labelling does not keep the themes, notes and cuts by hand of {count:,} "
+                "spans.",
+                count,
+                file=path,
+            ),
+            gettext("{command} keeps them.", command="`dialogic suggest`"),
             code="work_not_kept",
-            file=path.name,
-            count=count,
         )
 
 
@@ -181,7 +197,7 @@ def _named(records: Iterable[Record], source: Source, keep: bool = False) -> Ite
 def _name_respondents(records: Sequence[Record], id_column: str | None, path: Path) -> None:
     if id_column and records:
         names = list(dict.fromkeys(name for record in records for name in record.fields))
-        name = names[find_column(names, (), id_column, str(path), ID_FLAG) or 0]
+        name = names[find_column(names, (), id_column, path, ID_COLUMN) or 0]
         for record in records:
             respondent = as_text(record.fields.get(name)).strip()
             record.fields = with_fields({RESPONDENT_FIELD: respondent}, record.fields)

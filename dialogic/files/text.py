@@ -2,79 +2,71 @@
 
 import json
 import math
-import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from charset_normalizer import from_bytes
 
 from ..inference.errors import InputError
-from .limits import MAX_LINE_CHARACTERS
+from ..inference.message import Message, Option, gettext
+from .garbled import Accents
+from .limits import MAX_LINE_CHARACTERS, check_file
+from .options import ReadOptions
+from .places import at_line
+from .registry import is_plain_text
 
 _DECODER = json.JSONDecoder(strict=False)
 _SAMPLE_BYTES = 1 << 20
 _NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-")
-# What must not be in a file that is read as Windows-1252, which would take any bytes.
-_UTF8_ACCENT = re.compile(b"|".join([*map(str.encode, "àèéìòùÀÈÉÌÒÙ’“”…€"), b"\xf0\x9f"]))
-_MAC_ACCENT = re.compile(b"[a-z][\x88\x8e\x98]")  # à, é and ò in Mac Roman
-# Excel's "CSV (MS-DOS)". Its à and ù are Windows's … and —, so they count in common words only.
-_DOS_ACCENT = re.compile(
-    rb"[a-z][\x82\x8a\x8d\x95](?![A-Za-z])|(^|\W)\x8a(?![A-Za-z])|\b[Pp]i\x97|(it|tt|\bgi|\bet)\x85"
-)
-_WINDOWS_ACCENT = re.compile(b"[\xe0\xe8\xe9\xec\xf2\xf9]")
+_UTF_16 = ["utf_16", "utf_16_le", "utf_16_be"]
+_NARROW = ["utf_8", "cp1252"]
+
+
+def with_encoding(path: Path, options: ReadOptions) -> ReadOptions:
+    """The options with a text file's encoding filled in, so that it is detected only once."""
+    if options.encoding or not is_plain_text(path):
+        return options
+    check_file(path)
+    return replace(options, encoding=detect_encoding(path))
 
 
 def detect_encoding(path: Path) -> str:
+    """Whether a file is UTF-8, UTF-16 or Windows-1252. One in another encoding is refused."""
     with path.open("rb") as file:
         head = file.read(4096)
     if head.startswith(_NOT_TEXT):
         raise InputError(
-            f"{path} is not a text file. Give it its real suffix, such as .xlsx.",
+            gettext(
+                "{file} is not a text file. Give it its real suffix, such as .xlsx.", file=path
+            ),
             code="not_text",
-            file=path.name,
         )
     # Offered all of them at once, the library takes a short Windows-1252 file for UTF-16.
-    if head.count(0) > len(head) / 4 or head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
-        return _best(head, "utf_32", "utf_16", "utf_16_le", "utf_16_be") or "utf-16"
-    sample = bytearray()
-    for line in _accented_lines(path):
-        sample += line
-        if len(sample) > _SAMPLE_BYTES:
-            break
-    if _best(bytes(sample), "utf_8"):
-        return "utf-8"
-    for line in _accented_lines(path):
-        if _UTF8_ACCENT.search(line):
-            raise _unknown_encoding(
-                path,
-                "mixes UTF-8 with another encoding. Save it again as UTF-8, or choose one with "
-                "--encoding.",
-            )
-        if _MAC_ACCENT.search(line):
-            raise _unknown_encoding(
-                path, "seems to come from an old Mac. Try --encoding mac-roman."
-            )
-    if _DOS_ACCENT.search(sample) and not _WINDOWS_ACCENT.search(sample):
-        raise _unknown_encoding(path, "seems to be saved for MS-DOS. Try --encoding cp850.")
+    is_wide = head.count(0) > len(head) / 4 or head.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+    sample, offered = (head, _UTF_16) if is_wide else (_accented_lines(path), _NARROW)
+    matches = from_bytes(sample, cp_isolation=offered, threshold=math.inf)
+    if is_wide:
+        return matches[0].encoding if matches else "utf_16"
+    if any("utf_8" in match.could_be_from_charset for match in matches):
+        return "utf-8"  # Windows-1252 takes nearly any bytes, so it never wins over UTF-8
+    accents = Accents(path, [sample.decode("cp1252", "replace")])
+    if not matches and accents.word:
+        raise accents.refusal()
+    accents.refuse_if_garbled()
     return "cp1252"
 
 
-def _unknown_encoding(path: Path, finding: str) -> InputError:
-    return InputError(f"{path} {finding}", code="unknown_encoding", file=path.name)
-
-
-def _best(sample: bytes, *encodings: str) -> str | None:
-    """The likeliest of these that can decode the sample, however unusual its text."""
-    match = from_bytes(sample, cp_isolation=list(encodings), threshold=math.inf).best()
-    return None if match is None else match.encoding
-
-
-def _accented_lines(path: Path) -> Iterator[bytes]:
+def _accented_lines(path: Path) -> bytes:
+    """The first lines that are not ASCII, however far into the file they lie."""
+    sample = bytearray()
     with path.open("rb") as file:
-        lines = iter(lambda: file.readline(4 * MAX_LINE_CHARACTERS), b"")
-        yield from (line for line in lines if not line.isascii())
+        while len(sample) < _SAMPLE_BYTES and (line := file.readline(4 * MAX_LINE_CHARACTERS)):
+            if not line.isascii():
+                sample += line
+    return bytes(sample)
 
 
 def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
@@ -85,42 +77,50 @@ def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
             for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_CHARACTERS), ""), 1):
                 if len(line) == MAX_LINE_CHARACTERS:
                     raise InputError(
-                        f"{path}, line {number}: longer than the limit of "
-                        f"{MAX_LINE_CHARACTERS:,} characters.",
+                        gettext(
+                            "{where}: longer than the limit of {limit:,} characters.",
+                            where=at_line(path, number),
+                            limit=MAX_LINE_CHARACTERS,
+                        ),
                         code="line_past_limit",
-                        file=path.name,
-                        line=number,
                     )
                 yield line.removeprefix("\ufeff") if number == 1 else line
     except UnicodeError:
-        raise _unknown_encoding(
-            path, f"is not valid {encoding} text. Name its encoding with --encoding."
+        raise InputError(
+            gettext("{file} is not valid {encoding} text.", file=path, encoding=encoding),
+            gettext("Save it again from the original, as .xlsx or with the UTF-8 encoding."),
+            gettext("Or name its encoding with {option}.", option=Option("encoding")),
+            code="unknown_encoding",
         ) from None
     except LookupError:
-        raise InputError(f'"{encoding}" is not an encoding. Try utf-8 or cp1252.') from None
+        raise InputError(
+            gettext('"{name}" is not an encoding. Try utf-8 or cp1252.', name=encoding)
+        ) from None
 
 
 def read_json_lines(
     path: Path, encoding: str | None = None
-) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each line's place, for messages, and its object."""
-    name = path.name
+) -> Iterator[tuple[Message, dict[str, Any]]]:
+    """Yields each line's place, for messages, and its object."""
     for number, line in enumerate(read_lines(path, encoding), 1):
         if not line.strip():
             continue
-        where = f"{path}, line {number}"
+        where = at_line(path, number)
         try:
             value = _DECODER.decode(line)
         except (ValueError, RecursionError) as error:
             reason = getattr(error, "msg", "too large")
             raise InputError(
-                f"{where}: not valid JSON ({reason}).", code="bad_json_line", file=name, line=number
+                gettext("{where}: not valid JSON ({reason}).", where=where, reason=reason),
+                code="bad_json_line",
             ) from None
         if not isinstance(value, dict):
             raise InputError(
-                f'{where}: expected an object such as {{"text": "..."}}.',
+                gettext(
+                    "{where}: expected an object such as {example}.",
+                    where=where,
+                    example='{"text": "..."}',
+                ),
                 code="bad_json_line",
-                file=name,
-                line=number,
             )
         yield where, value

@@ -7,17 +7,19 @@ from pathlib import Path
 from typing import Any
 
 from ..inference.errors import InputError
-from ..inference.message import gettext
+from ..inference.message import Option, gettext
 from ..notices import warn
 from ..records import Record, as_text
 from .docx import paragraphs_of, read_blocks
+from .garbled import checking_accents
 from .limits import check_file, check_text
 from .options import SPLITS, ReadOptions
+from .places import Place
 from .registry import INPUT_SUFFIXES, SUBTITLE_SUFFIXES, format_to_read, load
-from .surveys.layouts import ID_FLAG, TEXT_FLAG, read_layouts
+from .surveys.layouts import ID_COLUMN, TEXT_COLUMN, read_layouts
 from .surveys.reading import QUESTION_FIELD, RESPONDENT_FIELD, table_records, with_fields
-from .tables.table import TEXT_NAMES, file_name, find_column, find_question, missing_column
-from .text import read_json_lines, read_lines
+from .tables.table import TEXT_NAMES, find_column, find_question, missing_column
+from .text import read_json_lines, read_lines, with_encoding
 from .transcripts.reading import (
     block_lines,
     looks_like_transcript,
@@ -43,7 +45,8 @@ def read_records(path: Path, options: ReadOptions | None = None) -> Iterator[Rec
                 splits=SPLITS,
             )
         )
-    yield from load(format_to_read(path, INPUT_SUFFIXES).text_reader)(path, options)
+    read = load(format_to_read(path, INPUT_SUFFIXES).text_reader)
+    yield from checking_accents(path, read(path, with_encoding(path, options)))
 
 
 def read_table(path: Path, options: ReadOptions) -> Iterator[Record]:
@@ -76,27 +79,31 @@ def read_running_text(path: Path, options: ReadOptions) -> Iterator[Record]:
 
 
 def splits_into_turns(path: Path, options: ReadOptions) -> bool:
+    """Whether the file is read as a transcript, as the options say or its format implies."""
     implied = path.suffix.lower() in SUBTITLE_SUFFIXES or bool(options.interviewers)
     return options.split == "turn" or (options.split is None and implied)
 
 
-def json_records(where: str, fields: dict[str, Any], options: ReadOptions) -> Iterator[Record]:
+def json_records(where: Place, fields: dict[str, Any], options: ReadOptions) -> Iterator[Record]:
     """A line is one record, or one for each answer if several keys are named as texts."""
     if len(options.text_columns) < 2:
         yield json_record(where, fields, options)
         return
     names = list(fields)
-    taken = [names[find_column(names, (), n, where, TEXT_FLAG) or 0] for n in options.text_columns]
+    taken = [
+        names[find_column(names, (), n, where, TEXT_COLUMN) or 0] for n in options.text_columns
+    ]
     others = {name: value for name, value in fields.items() if name not in taken}
     for name in dict.fromkeys(taken):
-        answer = ReadOptions(name, id_column=options.id_column)
+        answer = ReadOptions(text_column=name, id_column=options.id_column)
         record = json_record(where, others | {name: fields[name]}, answer)
         if record.text.strip():
             asked = with_fields({QUESTION_FIELD: name}, record.fields)
             yield Record(record.text, asked, QUESTION_FIELD)
 
 
-def json_record(where: str, fields: dict[str, Any], options: ReadOptions) -> Record:
+def json_record(where: Place, fields: dict[str, Any], options: ReadOptions) -> Record:
+    """One JSON object as a record. Its text is taken out of `fields`."""
     chosen = next(iter(options.text_columns), "text" if "text" in fields else None)
     try:
         text_key, question = _usual_keys(tuple(fields), chosen, options.question_column)
@@ -105,24 +112,23 @@ def json_record(where: str, fields: dict[str, Any], options: ReadOptions) -> Rec
     text = fields.pop(text_key)
     if isinstance(text, dict | list):
         raise InputError(
-            f"{where}: the text must be a string, and is a {type(text).__name__}.",
+            gettext("{where}: the text must be a string, and is a list or an object.", where=where),
             code="text_not_a_string",
-            file=file_name(where),
         )
     if options.id_column:
         names = list(fields)
-        respondent = fields[names[find_column(names, (), options.id_column, where, ID_FLAG) or 0]]
+        respondent = fields[names[find_column(names, (), options.id_column, where, ID_COLUMN) or 0]]
         fields = with_fields({RESPONDENT_FIELD: as_text(respondent).strip()}, fields)
     return Record(check_text(as_text(text), where), fields, question)
 
 
 def _find_keys(
-    keys: tuple[str, ...], text: str | None, question: str | None, where: str = ""
+    keys: tuple[str, ...], text: str | None, question: str | None, where: Place = ""
 ) -> tuple[str, str | None]:
     """Those of the text and the question."""
     names = list(keys)
-    if (text_at := find_column(names, TEXT_NAMES, text, where, TEXT_FLAG)) is None:
-        raise missing_column(where, names, ("text", "testo"), TEXT_FLAG)
+    if (text_at := find_column(names, TEXT_NAMES, text, where, TEXT_COLUMN)) is None:
+        raise missing_column(where, names, ("text", "testo"), TEXT_COLUMN)
     text = names.pop(text_at)
     question_at = find_question(names, question, where)
     return text, None if question_at is None else names[question_at]
@@ -145,10 +151,14 @@ def _text_lines(path: Path, options: ReadOptions) -> Iterable[str]:
         opening, lines = [Line(text) for text in first], chain(first, rest)
     if options.split is None and looks_like_transcript(opening):
         warn(
-            f"{path} looks like a transcript, and each line is coded, with its tag. To code the "
-            "turns and leave out the interviewer, add --split turn.",
+            gettext(
+                "{file} looks like a transcript, and each line is coded, with its tag.", file=path
+            ),
+            gettext(
+                "To code the turns and leave out the interviewer, add {option} turn.",
+                option=Option("split"),
+            ),
             code="looks_like_transcript",
-            file=path.name,
         )
     return lines
 
@@ -162,4 +172,4 @@ def _running_text(path: Path, lines: Iterable[str], split: str | None) -> Iterat
     else:
         texts = (line.rstrip("\r\n") for line in lines if line.strip())
     for number, text in enumerate(texts, 1):
-        yield Record(check_text(text, f"{path}, text {number}"))
+        yield Record(check_text(text, gettext("{file}, text {number}", file=path, number=number)))

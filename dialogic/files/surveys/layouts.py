@@ -12,14 +12,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...inference.errors import InputError
+from ...inference.message import Option, gettext
 from ...inference.repertoires import fold
 from ...records import as_text, free_name, is_blank
 from ..options import ReadOptions
 from ..registry import WORKBOOK_SUFFIXES
 from ..tables.cells import Row, Sheet, filled_cells
 from ..tables.headers import compare_kinds, is_data, is_repeat, likely_header, named_header
-from ..tables.sheets import chosen_sheets, without_copies
+from ..tables.sheets import READ_IT_ALONE, chosen_sheets, without_copies
 from ..tables.table import (
+    NO_HEADER,
     TEXT_NAMES,
     Table,
     build_table,
@@ -40,7 +42,7 @@ from .survey_tools import (
     read_wording,
 )
 
-TEXT_FLAG, ID_FLAG = "--text-column", "--id-column"
+TEXT_COLUMN, ID_COLUMN = Option("text_column"), Option("id_column")
 _SAMPLE_ROWS = 5_000  # of a text file, which is streamed
 
 
@@ -66,12 +68,14 @@ class Layout:
     problem: InputError | None = None
 
     def question(self, at: int) -> str:
+        """The wording of the question that a column answers."""
         if self.wording and at < len(self.wording.questions):
             return self.wording.questions[at] or self.table.columns[at]
         header = self.table.header.cells
         return as_text(header[at]).strip() if at < len(header) else ""
 
     def kind(self, at: int) -> Kind:
+        """Whether a column reads like the answers to an open question."""
         if at in (self.question_at, self.id_at) or is_tools_column(self.table.columns[at]):
             return "field"
         typed = self.wording.typed.get(at) if self.wording else None
@@ -79,11 +83,13 @@ class Layout:
         return column_kind(self.question(at), cells, typed)
 
     def column(self, at: int) -> Column:
+        """A column as a preview shows it."""
         cells = (as_text(row.cells[at]) for row in self.sample if not is_blank(row.cells[at]))
         name, kind = self.table.columns[at], "open" if at in self.text_at else self.kind(at)
         return Column(name, self.question(at) or name, kind, list(islice(cells, 3)))
 
     def names(self, columns: Iterable[int]) -> list[str]:
+        """The names of these columns."""
         return [self.table.columns[at] for at in columns]
 
 
@@ -94,6 +100,7 @@ class Layouts(NamedTuple):
 
 
 def read_layouts(path: Path, options: ReadOptions) -> Layouts:
+    """Reads a table's sheets, and works out what each of their columns is."""
     if path.suffix.lower() not in WORKBOOK_SUFFIXES:
         rows = delimited_rows(path, options, lambda top: _known_header(top, options))
         return Layouts([_layout(path, None, rows, options)], {}, [])
@@ -113,7 +120,8 @@ def read_layouts(path: Path, options: ReadOptions) -> Layouts:
     for each in layouts:
         if not any(each is other for other in taken):
             skipped[each.table.sheet or ""] = each.problem or InputError(
-                f"{each.table.source} has other columns than the rest. Read it with --sheet."
+                gettext("{where} has other columns than the rest.", where=each.table.source),
+                READ_IT_ALONE,
             )
     kept = {sheet.name for sheet in without_copies(path, [e.sheet for e in taken if e.sheet])}
     taken = [each for each in taken if each.table.sheet in kept]
@@ -194,22 +202,26 @@ def _layout(path: Path, sheet: Sheet | None, rows: Iterable[Row], options: ReadO
 
 def _no_header(path: Path, sheet: Sheet | None, row: Row) -> InputError:
     return InputError(
-        f"{source_of(path, sheet)}: row {row.number} looks like an answer, and not a header. For a "
-        "file with no header, add --header-row 0. Otherwise give its row with --header-row, or "
-        f"name the column with {TEXT_FLAG}.",
+        gettext(
+            "{where}: row {row} looks like an answer, and not a header. Add a row of column names "
+            "above it.",
+            where=source_of(path, sheet),
+            row=row.number,
+        ),
+        NO_HEADER,
+        gettext("If it has a header, give its row with {option}.", option=Option("header_row")),
+        gettext("Or name the column with {option}.", option=TEXT_COLUMN),
         code="no_header",
-        file=path.name,
-        row=row.number,
     )
 
 
 def _choose_columns(layout: Layout, options: ReadOptions) -> None:
     table, everyone = layout.table, range(len(layout.table.columns))
     layout.question_at = table.question_at(options.question_column)
-    layout.id_at = _named(layout, options.id_column, ID_FLAG) if options.id_column else None
+    layout.id_at = _named(layout, options.id_column, ID_COLUMN) if options.id_column else None
     exported = layout.wording is not None or is_export(table.header)
     if options.text_columns:
-        chosen = (_named(layout, name, TEXT_FLAG) for name in options.text_columns)
+        chosen = (_named(layout, name, TEXT_COLUMN) for name in options.text_columns)
         layout.text_at, layout.by_name = list(dict.fromkeys(chosen)), True
         if layout.question_at in layout.text_at:
             layout.question_at = None
@@ -217,7 +229,9 @@ def _choose_columns(layout: Layout, options: ReadOptions) -> None:
         asked = fold(name) not in map(fold, TEXT_NAMES) and (exported or is_question(name))
         layout.is_survey = len(layout.text_at) > 1 or layout.wording is not None
         layout.is_survey |= asked and layout.question_at is None
-    elif layout.wording is None and (named := table.find(TEXT_NAMES, None, TEXT_FLAG)) is not None:
+    elif (
+        layout.wording is None and (named := table.find(TEXT_NAMES, None, TEXT_COLUMN)) is not None
+    ):
         asking = (at for at in everyone if at != named and is_question(layout.question(at)))
         others = [at for at in asking if layout.kind(at) == "open"]
         layout.text_at, layout.by_name, layout.passed_over = [named], True, others
@@ -240,11 +254,11 @@ def _is_closed(layout: Layout, at: int) -> bool:
     return 0 < 2 * len(set(values)) <= len(values) and layout.kind(at) == "field"
 
 
-def _named(layout: Layout, chosen: str, flag: str) -> int:
+def _named(layout: Layout, chosen: str, option: Option) -> int:
     """By its name or its wording, or by their first words, such as LimeSurvey's code."""
     table = layout.table
     try:
-        if (at := table.find((), chosen, flag)) is not None:
+        if (at := table.find((), chosen, option)) is not None:
             return at
     except InputError as error:
         if error.code != "no_such_column":
@@ -255,9 +269,9 @@ def _named(layout: Layout, chosen: str, flag: str) -> int:
     found = found or [at for at, pair in enumerate(titles) if any(map(start.match, pair))]
     if len(found) > 1:
         one, other = layout.names(found[:2])
-        raise two_columns(table.source, one, other, flag)
+        raise two_columns(table.source, one, other, option)
     if not found:
-        raise missing_column(table.source, table.columns, [chosen], flag)
+        raise missing_column(table.source, table.columns, [chosen], option)
     return found[0]
 
 
@@ -265,23 +279,25 @@ def _toss_up(layout: Layout) -> InputError:
     table = layout.table
     if not layout.sample:
         return InputError(
-            f"{table.source} has a header and no rows under it.", code="no_records", **table.facts
+            gettext("{where} has a header and no rows under it.", where=table.source),
+            code="no_records",
         )
     if not layout.passed_over:
-        error = missing_column(table.source, table.columns, TEXT_NAMES, TEXT_FLAG)
+        error = missing_column(table.source, table.columns, TEXT_NAMES, TEXT_COLUMN)
         return InputError(
-            f"{error} None reads like the answers to an open question.",
+            *error.args,
+            gettext("None reads like the answers to an open question."),
             code="choose_columns",
-            columns=quoted(table.columns),
-            **table.facts,
         )
     columns = quoted(layout.names(layout.passed_over))
     return InputError(
-        f"{table.source}: cannot tell whether these are open questions: {columns}. Name each "
-        f"column to code with {TEXT_FLAG}.",
+        gettext(
+            "{where}: cannot tell whether these are open questions: {columns}.",
+            where=table.source,
+            columns=columns,
+        ),
+        gettext("Name each column to code with {option}.", option=TEXT_COLUMN),
         code="choose_columns",
-        columns=columns,
-        **table.facts,
     )
 
 

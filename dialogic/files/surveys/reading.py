@@ -4,13 +4,14 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from ...inference.message import gettext, ngettext
 from ...notices import warn
 from ...records import Record, as_text, free_name, is_blank
 from ..limits import check_text
 from ..tables.cells import Row
 from ..tables.sheets import warn_of_cells, warn_skipped
 from ..tables.table import quoted
-from .layouts import ID_FLAG, TEXT_FLAG, Layout, Layouts
+from .layouts import ID_COLUMN, TEXT_COLUMN, Layout, Layouts
 
 SHEET_FIELD, RESPONDENT_FIELD, QUESTION_FIELD = "foglio", "respondent", "question"
 _UNANSWERED = "-99"  # Qualtrics's mark for a question that was seen and skipped
@@ -21,9 +22,10 @@ class RowCount(str):
 
 
 def table_records(path: Path, layouts: Layouts) -> Iterator[Record]:
+    """Yields the records of the sheets that were taken, and says what was left out."""
     if problem := layouts.taken[0].problem:
         raise problem
-    warn_skipped(path, layouts.skipped)
+    warn_skipped(layouts.skipped)
     for layout in layouts.taken:
         table, several = layout.table, len(layouts.taken) > 1
         sheet = {free_name(SHEET_FIELD, table.columns): table.sheet} if several else {}
@@ -33,16 +35,20 @@ def table_records(path: Path, layouts: Layouts) -> Iterator[Record]:
         if layout.passed_over:
             columns = quoted(layout.names(layout.passed_over))
             warn(
-                f"{table.source}: kept as fields, though they may be open questions: {columns}. "
-                f"To code them too, name every column to code with {TEXT_FLAG}.",
+                gettext(
+                    "{where}: kept as fields, though they may be open questions: {columns}.",
+                    where=table.source,
+                    columns=columns,
+                ),
+                gettext(
+                    "To code them too, name every column to code with {option}.", option=TEXT_COLUMN
+                ),
                 code="columns_passed_over",
-                columns=columns,
-                **table.facts,
             )
 
 
 def with_fields(ours: Mapping[str, Any], fields: Mapping[str, Any]) -> dict[str, Any]:
-    """Ours first. One of the file's own with the same name and another value gets a number."""
+    """Joins our fields and the file's. One with our name and another value gets a number."""
     joined = dict(ours)
     for name, value in fields.items():
         if name not in ours:
@@ -110,20 +116,32 @@ def _say_what_was_taken(layout: Layout, counts: Mapping[int, int], rows: int) ->
     listed = []
     for at, count in counts.items():
         titles = dict.fromkeys(filter(None, (table.columns[at], layout.question(at))))
-        listed.append(f"{' '.join(quoted([title]) for title in titles)} ({count:,})")
-    named = "by row" if layout.id_at is None else f"by {quoted(layout.names([layout.id_at]))}"
-    lines = [
-        f"{table.source}: {answers:,} answers from {rows:,} respondents, named {named}. "
-        f"Blank answers: {blank:,}. Columns taken as open questions:",
-        *(f"  {line}" for line in listed),
-        f"Choose others with {TEXT_FLAG}, once for each, and the respondent with {ID_FLAG}.",
-    ]
+        title = " ".join(quoted([title]) for title in titles)
+        listed.append(gettext("{title} ({answers:,})", title=title, answers=count))
+    people = ngettext("{count:,} respondent", "{count:,} respondents", rows)
     warn(
-        "\n".join(lines),
+        ngettext(
+            "{where}: {count:,} answer from {respondents}.",
+            "{where}: {count:,} answers from {respondents}.",
+            answers,
+            where=table.source,
+            respondents=people,
+        ),
+        gettext("Respondents are named by row.")
+        if layout.id_at is None
+        else gettext(
+            "Respondents are named by {column}.", column=quoted(layout.names([layout.id_at]))
+        ),
+        ngettext("{count:,} answer is blank.", "{count:,} answers are blank.", blank)
+        if blank
+        else "",
+        ngettext(
+            "Column taken as an open question: {columns}.",
+            "Columns taken as open questions: {columns}.",
+            len(listed),
+            columns=listed,
+        ),
+        gettext("Choose others with {option}.", option=TEXT_COLUMN),
+        gettext("Name the respondent's column with {option}.", option=ID_COLUMN),
         code="survey_read",
-        answers=answers,
-        respondents=rows,
-        blank=blank,
-        columns=", ".join(listed),
-        **table.facts,
     )

@@ -8,7 +8,9 @@ from itertools import chain, compress, count, dropwhile, islice
 from pathlib import Path
 
 from ...inference.errors import InputError
+from ...inference.message import Option, gettext
 from ..limits import MAX_LINE_CHARACTERS
+from ..places import at_line, at_row
 from ..text import read_lines
 from .cells import Row
 from .grid import kept_columns
@@ -19,7 +21,7 @@ _NO_DELIMITER = "\udfff"  # no decoded text holds it
 _HINT = re.compile(r"sep=(.)\s*$", re.IGNORECASE)  # Excel's way to name the delimiter
 _SAMPLE_LINES = 200
 _LONG_GAP = 100  # empty cells in a row
-_QUOTING = (
+_QUOTING = gettext(
     "Put the whole cell in quotation marks and double those inside it, or save the file as .xlsx."
 )
 
@@ -31,7 +33,10 @@ def read_rows(
     find_header: Callable[[list[Row]], Row | None],
     backslash_quotes: bool = False,
 ) -> Iterator[Row]:
-    """Without a `delimiter`, takes the one that gives `find_header` the widest header."""
+    """Yields a file's rows.
+
+    Without a `delimiter`, it takes the one that gives `find_header` the widest header.
+    """
     csv.field_size_limit(MAX_LINE_CHARACTERS)
 
     def start() -> Iterator[str]:
@@ -46,7 +51,12 @@ def read_rows(
     delimiter = delimiter or _choose_delimiter(path, sample, find_header)
     delimiter = "\t" if delimiter in ("tab", "\\t") else delimiter
     if len(delimiter) != 1 or delimiter in '"\r\n':
-        raise InputError(f'--delimiter takes one character or "tab", not "{delimiter}".')
+        raise InputError(
+            gettext(
+                'A delimiter is one character or "tab", not "{delimiter}".', delimiter=delimiter
+            ),
+            gettext("Check {option}.", option=Option("delimiter")),
+        )
     rows = _rows(path, _Lines(chain(sample, lines)), delimiter)
     if any(delimiter * _LONG_GAP in line for line in sample):  # up to a stray cell, far right
         again = _rows(path, _Lines(start()), delimiter)
@@ -83,21 +93,25 @@ def _rows(path: Path, lines: _Lines, delimiter: str) -> Iterator[Row]:
             # Many tools write tabs and never quote. There, a quotation mark is just text.
             if delimiter != "\t" or len(cells) != width:
                 raise InputError(
-                    f"{path}, row {number}: a cell opens with a quotation mark and does not end "
-                    f"with one. {_QUOTING}",
+                    gettext(
+                        "{where}: a cell opens with a quotation mark and does not end with one.",
+                        where=at_row(path, number),
+                    ),
+                    _QUOTING,
                     code="stray_quote",
-                    file=path.name,
-                    line=line,
                 ) from None
             lines.again.extendleft(reversed(lines.taken[1:]))
             del lines.taken[1:]
         if len(lines.taken) > 1 and _swallows_rows(lines.taken, delimiter, len(cells)):
             raise InputError(
-                f"{path}, line {line}: a quotation mark opens a cell that runs to line "
-                f"{line + len(lines.taken) - 1}, over what look like other rows. {_QUOTING}",
+                gettext(
+                    "{where}: a quotation mark opens a cell that runs to line {last}, over what "
+                    "look like other rows.",
+                    where=at_line(path, line),
+                    last=line + len(lines.taken) - 1,
+                ),
+                _QUOTING,
                 code="stray_quote",
-                file=path.name,
-                line=line,
             )
         yield Row(number, cells)
         number, line, width = number + 1, line + len(lines.taken), max(width, len(cells))
@@ -147,10 +161,14 @@ def _choose_delimiter(
     best = [delimiter for delimiter, width in choices.items() if width == widest]
     if len(best) > 1:
         raise InputError(
-            f"{path}: the columns could be separated by {best[0]!r} or by {best[1]!r}. "
-            "Choose with --delimiter.",
+            gettext(
+                "{file}: the columns could be separated by {one} or by {other}. Save it as .xlsx.",
+                file=path,
+                one=repr(best[0]),
+                other=repr(best[1]),
+            ),
+            gettext("Or choose with {option}.", option=Option("delimiter")),
             code="unclear_delimiter",
-            file=path.name,
         )
     return best[0]
 

@@ -1,8 +1,7 @@
 """Spreadsheets as tables, with their columns by Italian or English names."""
 
-import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -10,10 +9,12 @@ from typing import Any
 from xlsxwriter.utility import xl_col_to_name
 
 from ...inference.errors import InputError, did_you_mean
+from ...inference.message import Message, Option, gettext, ngettext
 from ...inference.repertoires import fold
 from ...notices import warn
 from ...records import as_text, free_name, is_blank
 from ..options import ReadOptions
+from ..places import Place, at_row, in_sheet
 from ..registry import WORKBOOK_SUFFIXES
 from .cells import ErrorValue, Row, Sheet, UnsavedFormula, filled_cells, unescape_formula
 from .delimited import read_rows
@@ -22,35 +23,40 @@ from .sheets import chosen_sheets, warn_of_cells, warn_skipped, without_copies
 
 TEXT_NAMES = ("testo", "text", "risposta", "answer", "response", "testi", "risposte", "answers")
 QUESTION_NAMES = ("domanda", "question", "testo della domanda", "quesito", "domande")
-QUESTION_FLAG = "--question-column"
+NO_HEADER = gettext("For a file with no header, add {option} 0.", option=Option("header_row"))
 _HEADER_REACH = 50  # rows in which to look for the header
 
 FindHeader = Callable[[list[Row]], Row | None]
+Chooser = Option | str | None  # what names a column, if the user has a way to
 
 
 @dataclass
 class Table:
-    source: str  # the file and sheet, for messages
+    """A sheet or a text file, with its header found."""
+
+    source: Place  # the file and sheet, for messages
     sheet: str | None
+    header: Row
     columns: list[str]
     rows: Iterable[Row]  # none blank, each as wide as `columns`
-    header: Row = field(default_factory=lambda: Row(0, []))
-    places: Sequence[int] = ()  # each column's place in the sheet, where empty ones were left out
+    places: Sequence[int]  # each column's place in the sheet, where empty ones were left out
 
-    @property
-    def facts(self) -> dict[str, Any]:
-        return {"file": file_name(self.source), "sheet": self.sheet or ""}
-
-    def where(self, row: Row) -> str:
-        return f"{self.source}, row {row.number}"
+    def where(self, row: Row) -> Message:
+        """A row's place, for messages."""
+        return at_row(self.source, row.number)
 
     def cell_name(self, row: Row, at: int) -> str:
+        """A cell's name in the spreadsheet, such as B7."""
         return f"{_letter(at, self.places)}{row.number}"
 
-    def find(self, names: Iterable[str], chosen: str | None = None, flag: str = "") -> int | None:
-        return find_column(self.columns, names, chosen, self.source, flag)
+    def find(
+        self, names: Iterable[str], chosen: str | None = None, option: Chooser = None
+    ) -> int | None:
+        """The column that the user has `chosen`, or else one with one of these names."""
+        return find_column(self.columns, names, chosen, self.source, option)
 
     def question_at(self, chosen: str | None = None) -> int | None:
+        """The column that holds the question, if there is one."""
         return find_question(self.columns, chosen, self.source)
 
     def text(self, row: Row, at: int) -> str:
@@ -58,16 +64,18 @@ class Table:
         cell = row.cells[at]
         if isinstance(cell, UnsavedFormula):
             raise InputError(
-                f"{self.source}: cell {self.cell_name(row, at)} holds a formula with no saved "
-                "value. Open the file in a spreadsheet, and save it again.",
+                gettext(
+                    "{where}: cell {cell} holds a formula with no saved value. Open the file in a "
+                    "spreadsheet, and save it again.",
+                    where=self.source,
+                    cell=self.cell_name(row, at),
+                ),
                 code="unsaved_formula",
-                cell=self.cell_name(row, at),
-                **self.facts,
             )
         return "" if isinstance(cell, ErrorValue) else as_text(cell)
 
     def without_guards(self) -> "Table":
-        """For a .csv of ours: drops the apostrophe that keeps a text from running as a formula."""
+        """Drops the apostrophes that keep the texts of our own .csv from running as formulas."""
         if self.sheet is not None:
             return self
         rows = (
@@ -77,13 +85,12 @@ class Table:
         return replace(self, columns=list(map(unescape_formula, self.columns)), rows=rows)
 
 
-def file_name(where: str) -> str:
-    """Of a place as messages give it: a path, and then perhaps a sheet, a row or a line."""
-    return Path(re.split(r', (?:sheet "|row \d|line \d)', where)[0]).name
-
-
 def find_column(
-    columns: Sequence[str], names: Iterable[str], chosen: str | None, source: str, flag: str
+    columns: Sequence[str],
+    names: Iterable[str],
+    chosen: str | None,
+    source: Place,
+    option: Chooser = None,
 ) -> int | None:
     """The column that the user has `chosen`, which must exist, or else one of the usual names."""
     if chosen in columns:
@@ -91,41 +98,50 @@ def find_column(
     wanted = {fold(name) for name in ([chosen] if chosen else names)}
     found = [index for index, name in enumerate(columns) if _is_one_of(name, wanted)]
     if len(found) > 1:
-        raise two_columns(source, columns[found[0]], columns[found[1]], flag)
+        raise two_columns(source, columns[found[0]], columns[found[1]], option)
     if chosen and not found:
-        raise missing_column(source, columns, [chosen], flag)
+        raise missing_column(source, columns, [chosen], option)
     return found[0] if found else None
 
 
-def find_question(columns: Sequence[str], chosen: str | None, source: str) -> int | None:
-    """Our own "question" wins over the file's "domanda"."""
+def find_question(columns: Sequence[str], chosen: str | None, source: Place) -> int | None:
+    """The column that holds the question. Our own "question" wins over the file's "domanda"."""
     chosen = chosen or ("question" if "question" in columns else None)
-    return find_column(columns, QUESTION_NAMES, chosen, source, QUESTION_FLAG)
+    return find_column(columns, QUESTION_NAMES, chosen, source, Option("question_column"))
 
 
-def two_columns(source: str, one: str, other: str, flag: str) -> InputError:
-    remedy = f"Choose with {flag}." if flag else "Rename one."
+def two_columns(source: Place, one: str, other: str, option: Chooser = None) -> InputError:
+    """The error for two columns that could both be the one to read."""
     return InputError(
-        f'{source}: both "{one}" and "{other}" could be the column to read. {remedy}',
+        gettext(
+            '{where}: both "{one}" and "{other}" could be the column to read.',
+            where=source,
+            one=one,
+            other=other,
+        ),
+        gettext("Rename one."),
+        gettext("Or choose with {option}.", option=option) if option else "",
         code="two_columns_alike",
-        file=file_name(source),
-        one=one,
-        other=other,
     )
 
 
 def missing_column(
-    source: str, columns: Sequence[str], names: Sequence[str], flag: str
+    source: Place, columns: Sequence[str], names: Sequence[str], option: Chooser = None
 ) -> InputError:
-    wanted = " or ".join(f'"{name}"' for name in names[:4])
-    listed = quoted(columns) or "nothing"
-    remedy = did_you_mean(names[0], columns) + (f" Name the column with {flag}." if flag else "")
+    """The error for a table that has no column with one of these names."""
+    wanted, found = quoted(names[:4]), quoted(columns) or "–"
     return InputError(
-        f"{source} has no column {wanted}. Found: {listed}.{remedy}",
+        ngettext(
+            "{where} has no column {wanted}. Found: {found}.",
+            "{where} has none of the columns {wanted}. Found: {found}.",
+            len(names),
+            where=source,
+            wanted=wanted,
+            found=found,
+        ),
+        did_you_mean(names[0], columns),
+        gettext("Name the column with {option}.", option=option) if option else "",
         code="no_such_column",
-        file=file_name(source),
-        wanted=names[0],
-        found=quoted(columns) or "–",
     )
 
 
@@ -137,19 +153,21 @@ def quoted(names: Sequence[str], most: int = 20) -> str:
 
 
 def read_tables(
-    path: Path, names: Sequence[str], options: ReadOptions, flag: str
+    path: Path, names: Sequence[str], options: ReadOptions, option: Chooser = None
 ) -> Iterator[Table]:
     """The tables of a file that have a column with one of these names. A name may end in *."""
     if path.suffix.lower() in WORKBOOK_SUFFIXES:
         from .xlsx import read_sheets
 
-        yield from sheet_tables(path, read_sheets(path), names, options, flag)
+        yield from sheet_tables(path, read_sheets(path), names, options, option)
         return
     rows = delimited_rows(path, options, lambda top: named_header(top, names))
-    yield _named_table(path, None, rows, names, options, flag)
+    yield _named_table(path, None, rows, names, options, option)
 
 
 def delimited_rows(path: Path, options: ReadOptions, find_header: FindHeader) -> Iterator[Row]:
+    """The rows of a .csv or .tsv file, read as the options say."""
+
     def header(top: list[Row]) -> Row | None:
         return _header(top[: _reach(options)], options, find_header)
 
@@ -161,20 +179,23 @@ def sheet_tables(
     sheets: Sequence[Sheet],
     names: Sequence[str],
     options: ReadOptions,
-    flag: str,
+    option: Chooser = None,
     quiet_rows: bool = False,
 ) -> list[Table]:
-    """`quiet_rows` is for files in which hidden rows are usual, and need no warning."""
+    """The sheets that have a column with one of these names, as tables.
+
+    `quiet_rows` is for files in which hidden rows are usual, and need no warning.
+    """
     shown, skipped = chosen_sheets(path, sheets, options.sheet)
     tables = {}
     for sheet in shown:
         try:
-            tables[sheet.name] = _named_table(path, sheet, sheet.rows, names, options, flag)
+            tables[sheet.name] = _named_table(path, sheet, sheet.rows, names, options, option)
         except InputError as refusal:
             skipped[sheet.name] = refusal
     if not tables:
         raise skipped[shown[0].name]
-    warn_skipped(path, skipped)
+    warn_skipped(skipped)
     kept = without_copies(path, [sheet for sheet in shown if sheet.name in tables])
     for sheet in kept:
         warn_of_cells(path, sheet, quiet_rows)
@@ -202,24 +223,21 @@ def _named_table(
     rows: Iterable[Row],
     names: Sequence[str],
     options: ReadOptions,
-    flag: str,
+    option: Chooser = None,
 ) -> Table:
     def find_header(top: list[Row]) -> Row:
         if header := named_header(top, names):
             return header
         likely = max(top[:10], key=lambda row: len(filled_cells(row)))
-        error = missing_column(source_of(path, sheet), filled_cells(likely), names, flag)
-        raise InputError(
-            f"{error} For a file with no header, add --header-row 0.",
-            code=error.code,
-            **error.facts,
-        )
+        error = missing_column(source_of(path, sheet), filled_cells(likely), names, option)
+        raise InputError(*error.args, NO_HEADER, code=error.code)
 
     return build_table(path, sheet, rows, options, find_header)
 
 
-def source_of(path: Path, sheet: Sheet | None) -> str:
-    return str(path) if sheet is None else f'{path}, sheet "{sheet.name}"'
+def source_of(path: Path, sheet: Sheet | None) -> Place:
+    """A table's place, for messages."""
+    return in_sheet(path, sheet.name if sheet else None)
 
 
 def build_table(
@@ -229,17 +247,21 @@ def build_table(
     options: ReadOptions,
     find_header: Callable[[list[Row]], Row],
 ) -> Table:
+    """Makes a table of these rows. `find_header` is asked unless the options name its row."""
     source = source_of(path, sheet)
     filled = (row for row in rows if not all(map(is_blank, row.cells)))
     if not (top := list(islice(filled, _reach(options)))):
-        raise InputError(f"{source} is empty.", code="empty_file", file=path.name)
+        raise InputError(gettext("{where} is empty.", where=source), code="empty_file")
     header = Row(0, []) if options.header_row == 0 else _header(top, options, find_header)
     if header is None:
         raise InputError(
-            f"{source}: row {options.header_row} is empty. Check --header-row.",
+            gettext(
+                "{where}: row {row} is empty, and cannot be the header.",
+                where=source,
+                row=options.header_row,
+            ),
+            gettext("Check {option}.", option=Option("header_row")),
             code="empty_header_row",
-            file=path.name,
-            row=options.header_row,
         )
 
     body: Iterable[Row] = (row for row in chain(top, filled) if row.number > header.number)
@@ -251,11 +273,11 @@ def build_table(
         width = max(len(row.cells) for row in top)
     places = sheet.places if sheet else ()
     columns = _column_names(header.cells, width, places)
-    even = _even(path, source, body, header, width)
-    return Table(source, sheet.name if sheet else None, columns, even, header, places)
+    even = _even(source, body, header, width)
+    return Table(source, sheet.name if sheet else None, header, columns, even, places)
 
 
-def _even(path: Path, source: str, rows: Iterable[Row], header: Row, width: int) -> Iterator[Row]:
+def _even(source: Place, rows: Iterable[Row], header: Row, width: int) -> Iterator[Row]:
     repeats = []
     for row in rows:
         if is_repeat(row, header):
@@ -266,18 +288,24 @@ def _even(path: Path, source: str, rows: Iterable[Row], header: Row, width: int)
             yield Row(row.number, row.cells[:width] + [None] * (width - count), row.merged)
         else:
             raise InputError(
-                f"{source}, row {row.number}: {count} cells under a header of {width}. "
-                "Put quotation marks around text that holds the delimiter, or check --delimiter.",
+                gettext(
+                    "{where}: {cells} cells under a header of {width}. Put quotation marks around "
+                    "text that holds the delimiter, or save the file as .xlsx.",
+                    where=at_row(source, row.number),
+                    cells=count,
+                    width=width,
+                ),
+                gettext("Check {option}.", option=Option("delimiter")),
                 code="row_too_wide",
-                file=path.name,
-                row=row.number,
             )
     if repeats:
         warn(
-            f"{source}: left out the header where it is repeated, first in row {repeats[0]}.",
+            gettext(
+                "{where}: left out the header where it is repeated, first in row {row}.",
+                where=source,
+                row=repeats[0],
+            ),
             code="repeated_header",
-            file=path.name,
-            row=repeats[0],
         )
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ...inference.errors import InputError
+from ...inference.message import gettext
 from .. import limits
 from ..archives import readable
 from .cells import ErrorValue, Sheet
@@ -17,21 +18,22 @@ _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")  # a protected .xlsx has the
 
 
 def is_xls(path: Path) -> bool:
+    """Whether a file starts as an Excel 97-2003 workbook does, whatever its suffix."""
     with path.open("rb") as file:
         return file.read(len(_SIGNATURE)) == _SIGNATURE
 
 
 def read_xls(path: Path) -> list[Sheet]:
+    """Reads every sheet, with its cells as Excel shows them."""
     import xlrd
 
     limits.check_size(path, limits.MAX_XLS_BYTES)
     if _ENCRYPTED in (content := path.read_bytes()):
         raise InputError(
-            f"{path} is protected by a password. Save a copy without it.",
+            gettext("{file} is protected by a password. Save a copy without it.", file=path),
             code="protected_file",
-            file=path.name,
         )
-    with readable(path, "workbook"):
+    with readable(path):
         book = xlrd.open_workbook(
             file_contents=content, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
         )

@@ -20,13 +20,13 @@ _PERCENT_FORMATS = {"9": "0%", "10": "0.00%"}  # built in, so that a file does n
 
 
 def read_sheets(path: Path) -> list[Sheet]:
-    """Of a .xlsx, .xls or .ods file. The content says which, since suffixes get mixed up."""
+    """Reads a .xlsx, .xls or .ods file. The content says which, since suffixes get mixed up."""
     from .ods import read_ods
     from .xls import is_xls, read_xls
 
     if is_xls(path):
         return read_xls(path)
-    with open_archive(path, "workbook") as archive:
+    with open_archive(path) as archive:
         if "content.xml" in archive.namelist():
             return read_ods(path, archive)
         return _read_xlsx(path, archive)

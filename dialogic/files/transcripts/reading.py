@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...inference.errors import InputError
+from ...inference.message import Option, gettext, ngettext
 from ...notices import warn
 from ...records import Record
 from .. import limits
@@ -24,6 +25,7 @@ from .turns import Line, Turn, find_turns
 
 SPEAKER_FIELD, TIME_FIELD, END_TIME_FIELD = "speaker", "time", "end_time"
 _ASKING, _ANSWERING = "Domanda", "Risposta"  # for speakers whom a file does not name
+_NAME_THE_INTERVIEWER = gettext("Name the interviewer with {option}.", option=Option("interviewer"))
 
 
 class Interview(NamedTuple):
@@ -38,6 +40,7 @@ class Interview(NamedTuple):
 
 
 def read_transcript_lines(path: Path, options: ReadOptions) -> list[Line]:
+    """The lines of a Word file, a text file or subtitles."""
     if path.suffix.lower() == ".docx":
         return list(block_lines(read_blocks(path)))
     limits.check_size(path, limits.MAX_TRANSCRIPT_BYTES)
@@ -48,6 +51,7 @@ def read_transcript_lines(path: Path, options: ReadOptions) -> list[Line]:
 
 
 def block_lines(blocks: Iterable[Block]) -> Iterator[Line]:
+    """The lines of a Word file's paragraphs and tables."""
     for block in blocks:
         if isinstance(block, Paragraph):
             for text in block.text.split("\n"):
@@ -67,36 +71,47 @@ def looks_like_transcript(lines: Sequence[Line]) -> bool:
 
 
 def read_interview(path: Path, lines: Sequence[Line], options: ReadOptions) -> Interview:
+    """Finds the turns and the interviewer. Bad input is the `problem`, and raises nothing."""
     are_cues = path.suffix.lower() in SUBTITLE_SUFFIXES
     turns, left_out = find_turns(lines, options.interviewers, are_cues)
     if not are_cues and not _has_speakers(turns, left_out):
         turns, left_out = find_turns(_by_emphasis(lines), ()) if _asks_in_bold(lines) else ([], [])
     speakers = list(dict.fromkeys(turn.speaker for turn in turns if turn.speaker))
-    facts = {"file": path.name, "speakers": quoted(speakers) or "–"}
+    listed = quoted(speakers) or "–"
     named = [each for name in options.interviewers for each in match_speaker(name, speakers)]
     usual, swapped = usual_interviewers([(turn.speaker, " ".join(turn.parts)) for turn in turns])
     problem = None
     if not turns and not are_cues and any(line.text.strip() for line in lines):
         problem = InputError(
-            f'{path} has no turns that start with a speaker, such as "I:" or "Maria:". '
-            "Read it with --split line or --split paragraph.",
+            gettext(
+                '{file} has no turns that start with a speaker, such as "I:" or "Maria:".',
+                file=path,
+            ),
+            gettext("Set {option} to line or paragraph.", option=Option("split")),
             code="no_turns",
-            **facts,
         )
     elif options.interviewers and not named and (swapped or not usual):
         problem = InputError(
-            f"{path} has no speaker {quoted(options.interviewers)}. Its speakers: "
-            f"{facts['speakers']}. Check --interviewer.",
+            gettext(
+                "{file} has no speaker {wanted}. Its speakers: {speakers}.",
+                file=path,
+                wanted=quoted(options.interviewers),
+                speakers=listed,
+            ),
+            gettext("Check {option}.", option=Option("interviewer")),
             code="no_such_speaker",
-            wanted=quoted(options.interviewers),
-            **facts,
         )
     elif swapped and not named:
         problem = InputError(
-            f"{path}: {quoted(usual)} is usually the interviewer, but another speaker asks the "
-            f"questions. Name the interviewer with --interviewer. Speakers: {facts['speakers']}.",
+            gettext(
+                "{file}: {usual} is usually the interviewer, but another speaker asks the "
+                "questions. Speakers: {speakers}.",
+                file=path,
+                usual=quoted(usual),
+                speakers=listed,
+            ),
+            _NAME_THE_INTERVIEWER,
             code="choose_interviewer",
-            **facts,
         )
     # One who is named may share the work with a "Moderatore", but not with a mere initial.
     also = [each for each in usual if not named or len(each) > 4]
@@ -105,10 +120,13 @@ def read_interview(path: Path, lines: Sequence[Line], options: ReadOptions) -> I
         turns = [each for turn in turns for each in _with_untagged_answer(turn)]
     if interviewers and all(turn.speaker in interviewers for turn in turns):
         problem = InputError(
-            f"{path}: only the interviewer, {quoted(interviewers)}, has turns. Start each answer "
-            'on a new line, with a tag such as "R:".',
+            gettext(
+                "{file}: only the interviewer, {names}, has turns. Start each answer on a new "
+                'line, with a tag such as "R:".',
+                file=path,
+                names=quoted(interviewers),
+            ),
             code="no_answers",
-            **facts,
         )
     return Interview(turns, left_out, interviewers, problem)
 
@@ -146,6 +164,7 @@ def _with_untagged_answer(turn: Turn) -> Iterator[Turn]:
 
 
 def turn_records(path: Path, interview: Interview) -> Iterator[Record]:
+    """Yields a record for each turn but the interviewer's, and then says who speaks."""
     if interview.problem:
         raise interview.problem
     joint = " " if path.suffix.lower() in SUBTITLE_SUFFIXES else "\n"
@@ -159,39 +178,53 @@ def turn_records(path: Path, interview: Interview) -> Iterator[Record]:
         times = {TIME_FIELD: turn.time, END_TIME_FIELD: turn.end_time}
         fields = {SPEAKER_FIELD: turn.speaker, QUESTION_FIELD: question}
         fields |= {name: time for name, time in times.items() if time}
-        yield Record(limits.check_text(text, f"{path}, turn {count}"), fields, QUESTION_FIELD)
+        where = gettext("{file}, turn {number}", file=path, number=count)
+        yield Record(limits.check_text(text, where), fields, QUESTION_FIELD)
     _say_who_speaks(path, interview, count)
 
 
 def _say_who_speaks(path: Path, interview: Interview, count: int) -> None:
     coded = [each for each in interview.speakers if each not in interview.interviewers]
-    facts = {"file": path.name, "count": count, "speakers": quoted(coded) or "–"}
     if interview.interviewers:
-        asking = quoted(interview.interviewers)
         warn(
-            f"{path}: {count:,} turns by {facts['speakers']}. The interviewer, {asking}, is not "
-            "coded. Name another with --interviewer.",
+            ngettext(
+                "{file}: {count:,} turn by {speakers}. The interviewer, {asking}, is not coded.",
+                "{file}: {count:,} turns by {speakers}. The interviewer, {asking}, is not coded.",
+                count,
+                file=path,
+                speakers=quoted(coded) or "–",
+                asking=quoted(interview.interviewers),
+            ),
+            gettext("Name another with {option}.", option=Option("interviewer")),
             code="turns_read",
-            interviewers=asking,
-            **facts,
         )
     elif coded:
         warn(
-            f"{path}: found no interviewer, so all {count:,} turns are coded. Name one with "
-            f"--interviewer. Speakers: {facts['speakers']}.",
+            ngettext(
+                "{file}: found no interviewer, so its one turn is coded. Speakers: {speakers}.",
+                "{file}: found no interviewer, so all {count:,} turns are coded. Speakers: "
+                "{speakers}.",
+                count,
+                file=path,
+                speakers=quoted(coded),
+            ),
+            _NAME_THE_INTERVIEWER,
             code="no_interviewer",
-            **facts,
         )
     elif count:
         warn(
-            f"{path} names no speakers, so an interviewer's words are coded with the rest.",
+            gettext(
+                "{file} names no speakers, so an interviewer's words are coded with the rest.",
+                file=path,
+            ),
             code="no_speakers",
-            **facts,
         )
     if lines := interview.left_out:
         warn(
-            f"{path}: left out as titles or front matter: {quoted(lines, 3)}.",
+            gettext(
+                "{file}: left out as titles or front matter: {lines}.",
+                file=path,
+                lines=quoted(lines, 3),
+            ),
             code="front_matter",
-            file=path.name,
-            lines=quoted(lines, 3),
         )

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...inference.errors import InputError
+from ...inference.message import gettext
 from .tags import is_role
 from .turns import Line
 
@@ -30,14 +31,17 @@ class _Cue(NamedTuple):
 
 
 def cue_lines(path: Path, lines: Iterable[str]) -> list[Line]:
+    """What is said in a subtitle file: a line for each voice of each cue."""
     raw = [line.rstrip("\r\n") for line in lines]
     cues = list(_cues(raw))
     if not cues and any(line.strip() and not _ASIDE.match(line) for line in raw):
         raise InputError(
-            f'{path} has no cue with times such as "00:01:10.000 --> 00:01:14.000". If it is a '
-            "typed transcript, save it as .txt.",
+            gettext(
+                '{file} has no cue with times such as "00:01:10.000 --> 00:01:14.000". If it is a '
+                "typed transcript, save it as .txt.",
+                file=path,
+            ),
             code="no_cues",
-            file=path.name,
         )
     # YouTube's automatic captions scroll: each cue first repeats the last line of the one before.
     repeats = sum(

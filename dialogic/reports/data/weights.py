@@ -18,7 +18,7 @@ _WEIGHT_NAMES = ("peso", "weight", "peso dialogico")
 def read_weights(path: Path, labels: Sequence[str], used: Sequence[str]) -> dict[str, float]:
     check_file(path)
     weights: dict[str, float] = {}
-    for table in read_tables(path, _WEIGHT_NAMES, ReadOptions(), flag=""):
+    for table in read_tables(path, _WEIGHT_NAMES, ReadOptions()):
         columns = [required_column(table, names) for names in (LABEL_NAMES, _WEIGHT_NAMES)]
         for row in table.rows:
             name, number = (as_text(row.cells[at]).strip() for at in columns)

@@ -1,9 +1,11 @@
+import re
+
 import pytest
 
 from dialogic.files.options import ReadOptions
 from dialogic.files.uncoded import read_records
+from dialogic.messages import PageWording
 from dialogic.notices import collect_notices
-from dialogic.rendering.messages import catalogue, page_message
 
 
 @pytest.fixture
@@ -36,7 +38,7 @@ def refusal(read):
 
 
 def _assert_worded_for_pages(problem, path):
-    assert problem.code in catalogue()
-    for language in ("it", "en"):
-        worded = page_message(problem, language)
-        assert " --" not in worded and str(path.parent) not in worded
+    italian, english = (PageWording(language)(*problem.args) for language in ("it", "en"))
+    assert italian != english
+    for worded in (italian, english):
+        assert not re.search(" --[a-z]", worded) and str(path.parent) not in worded

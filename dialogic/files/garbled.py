@@ -1,0 +1,111 @@
+"""Finds accents that were once read in the wrong encoding: "PerchÃ©", "citt…".
+
+They are a matter of content, so a file of any format may hold them.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ..inference.errors import InputError
+from ..inference.message import Option, gettext, ngettext
+from ..notices import warn
+from ..records import Record
+from .registry import is_plain_text
+
+_GARBLED = re.compile(
+    # UTF-8, read as Windows-1252 or as Mac Roman
+    r"(?P<utf_8>Ã[\xa0¨©¬²¹ˆ€‰]|(?<=[a-z])Ã\b|â€|√[†®©¨≤π]|‚Ä[ôúù¶])"
+    # Mac Roman, read as Windows-1252
+    r"|(?P<mac_roman>(?<=[a-z])[ˆŽ˜])"
+    # Excel's "CSV (MS-DOS)". Its accents read as punctuation, so they count in common words only.
+    r"|(?P<cp850>(?:(?<=[a-z])Š|\bŠ|(?:ch|\b[ns])‚|(?:[a-z]r|\b[Pp]u|\b[Cc]i)•|\b[Pp]i—"
+    r"|(?:[a-z]{2}it|\b[Cc]itt|\b[Gg]i|\b[Mm]?[Ee]t)…)(?![A-Za-z]))"
+    # Windows-1252, read as Mac Roman. Then a letter that a decoder gave up on.
+    r"|(?<=[a-z]{2})[‡˘ÚÏË](?!\w)|(?<=[A-Za-z])\ufffd(?!\ufffd)"
+)
+_SIGNS = "Ãâ√‚ˆŽ˜Š•—…‡˘ÚÏË\ufffd"  # a match has one of these, which are far quicker to look for
+_SUSPECT = re.compile(f"[{_SIGNS}]")
+_SOUND = "àèéìòù"
+_A_FEW = 20  # garbled accents, which a large and sound file may hold
+_LARGE_SHARE = 0.1  # of all accents
+_SPARSEST = 2_000  # characters for each accent. Italian has one in about 150
+
+
+class Accents:
+    """Counts the sound and the garbled accents of one file."""
+
+    def __init__(self, path: Path, texts: Iterable[str] = ()) -> None:
+        self.path = path
+        self.sound = self.garbled = self.characters = 0
+        self.word = self.encoding = ""  # the first garbled word, and what it was written in
+        for text in texts:
+            self.add(text)
+
+    def add(self, text: str) -> None:
+        """Counts those of one more text."""
+        self.characters += len(text)
+        if text.isascii():
+            return
+        self.sound += sum(map(text.count, _SOUND))
+        for match in _GARBLED.finditer(text) if _SUSPECT.search(text) else ():
+            self.garbled += 1
+            self.word = self.word or _word_at(match)
+            self.encoding = self.encoding or (match.lastgroup or "").replace("_", "-")
+
+    def refuse_if_garbled(self) -> None:
+        """Refuses a file that is garbled throughout. A few garbled lines pass."""
+        share = self.garbled / max(self.garbled + self.sound, 1)
+        is_widespread = share >= (_LARGE_SHARE if self.garbled > _A_FEW else 0.5)
+        if is_widespread and self.garbled * _SPARSEST >= self.characters:
+            raise self.refusal()
+
+    def refusal(self) -> InputError:
+        """The error for this file, with a garbled word and what to do."""
+        found = gettext(
+            'The accents in {file} are garbled, as in "{word}".', file=self.path, word=self.word
+        )
+        if not is_plain_text(self.path):
+            remedy = gettext(
+                "Export the texts again from where they came, and choose UTF-8 if you are asked "
+                "for an encoding."
+            )
+            return InputError(found, remedy, code="garbled")
+        option, likely = Option("encoding"), self.encoding
+        return InputError(
+            found,
+            gettext("Save it again from the original, as .xlsx or with the UTF-8 encoding."),
+            gettext("Or try {option} {encoding}.", option=option, encoding=likely)
+            if likely in ("mac-roman", "cp850")
+            else gettext("Or name its encoding with {option}.", option=option),
+            code="garbled",
+        )
+
+    def check(self) -> None:
+        """Refuses a file that is garbled throughout, and warns of one with a few garbled words."""
+        self.refuse_if_garbled()
+        if self.encoding == "utf-8":  # the other signs are too weak to report one by one
+            message = ngettext(
+                '{file}: one accent is garbled, in "{word}".',
+                '{file}: {count:,} accents are garbled, as in "{word}".',
+                self.garbled,
+                file=self.path,
+                word=self.word,
+            )
+            warn(message, code="garbled")
+
+
+def checking_accents(path: Path, records: Iterable[Record]) -> Iterator[Record]:
+    """Passes a file's records on, and checks their accents after the last."""
+    accents = Accents(path)
+    for record in records:
+        if "spans" not in record.fields:  # what we stored ourselves always opens
+            accents.add(record.text)
+        yield record
+    accents.check()
+
+
+def _word_at(match: re.Match[str]) -> str:
+    before = re.split(r"[\W\d]", match.string[max(match.start() - 30, 0) : match.start()])[-1]
+    after = re.split(r"[\s.,;:!?\"]", match.string[match.end() : match.end() + 30])[0]
+    return (before + match[0] + after).strip()
