@@ -336,6 +336,21 @@ def test_the_report_leads_to_its_excerpts_and_everything_downloads(page, server,
     assert list(temporary.iterdir()) == []
 
 
+def test_a_before_and_after_bar_leads_to_its_excerpts(page, server):
+    records = [
+        suggested([(f"{when}, dice {who}.", label)], respondent=who, fase=when)
+        for who in ("Ada", "Ugo", "Lia")
+        for when, label in (("Prima", "judgment"), ("Dopo", "description"))
+    ]
+    server.path = make_study(server.studies.folder / "Corso.dialogic", records)
+    enter(page, server, "results")
+    page.get_by_label("Prima e dopo").select_option("fase")
+    page.locator(".mark[data-paired][data-group=Dopo][data-family=generative]").first.click()
+    expect(page.get_by_role("dialog").locator(".span")).to_have_text(
+        ["Dopo, dice Ada.", "Dopo, dice Ugo.", "Dopo, dice Lia."]
+    )
+
+
 def test_text_is_never_markup_and_the_browser_stores_none(page, server):
     fields = {"question": MARKUP, MARKUP: MARKUP}
     records = [suggested([(MARKUP, MARKUP)], **fields), suggested([("Altro.", "comment")])]

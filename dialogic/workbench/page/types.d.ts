@@ -118,6 +118,12 @@ interface Start {
   language: "it" | "en";
   coder: string;
   limit: number;
+  /** The suffixes that a drop box takes. */
+  formats: Record<"surveys" | "interviews" | "coded", string[]>;
+  /** The suffixes in which each kind of download comes. */
+  downloads: Record<string, string[]>;
+  /** The defaults. */
+  report_options: ReportOptions;
 }
 
 interface Choices {

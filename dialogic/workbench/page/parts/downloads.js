@@ -21,37 +21,69 @@ export function downloadButton(place, label, what, suffix, options) {
   return slowButton(label, () => place.of(() => download({ what, suffix, options }, name)));
 }
 
+/** What a download is good for, by its kind and suffix, in the order of the buttons. */
+function labels() {
+  return new Map([
+    ["report.docx", t("Report for Word")],
+    ["figures.zip", t("Figures, SVG and PNG")],
+    ["report.xlsx", t("Tables, and data by respondent")],
+    ["report.html", t("Web page")],
+    ["report.json", t("All the numbers")],
+    ["records.xlsx", t("Excel, to review")],
+    ["records.qdpx", "MAXQDA, NVivo, ATLAS.ti"],
+    ["italian_csv.csv", t("CSV for Italian Excel")],
+    ["records.csv", t("CSV with commas")],
+    ["records.tsv", t("Tab-separated text")],
+    ["records.jsonl", "JSON Lines"],
+    ["records.json", "Label Studio"],
+    ["study.dialogic", t("A copy of the study")],
+  ]);
+}
+
+/**
+ * Every download of these kinds that the server offers. One with no label goes by its suffix, last.
+ * @param {string[]} kinds
+ */
+function offered(kinds) {
+  const known = labels();
+  const order = [...known.keys()];
+  const downloads = kinds.flatMap((what) =>
+    session.start.downloads[what].map((suffix) => {
+      const key = what + suffix;
+      return {
+        what,
+        suffix,
+        label: known.get(key) ?? suffix,
+        rank: known.has(key) ? order.indexOf(key) : order.length,
+        // Label Studio's tasks come in an archive, with its configuration.
+        shown: key === "records.json" ? ".zip" : suffix,
+      };
+    }),
+  );
+  return downloads.sort((a, b) => a.rank - b.rank);
+}
+
 /** @param {ReportOptions} options */
 export function showDownloads(options) {
   const place = outcome();
-  /** @param {string[]} entry */
-  const item = ([label, what, suffix, shown = suffix]) =>
-    downloadButton(place, [label, h("span", "hint", shown)], what, suffix, options);
-  const report = [
-    [t("Report for Word"), "report", ".docx"],
-    [t("Figures, SVG and PNG"), "figures", ".zip"],
-    [t("Tables, and data by respondent"), "report", ".xlsx"],
-    [t("Web page"), "report", ".html"],
-    [t("All the numbers"), "report", ".json"],
-  ];
-  const coding = [
-    [t("Excel, to review"), "records", ".xlsx"],
-    ["MAXQDA, NVivo, ATLAS.ti", "records", ".qdpx"],
-    [t("CSV for Italian Excel"), "italian_csv", ".csv"],
-    [t("CSV with commas"), "records", ".csv"],
-    [t("Tab-separated text"), "records", ".tsv"],
-    ["JSON Lines", "records", ".jsonl"],
-    ["Label Studio", "records", ".json", ".zip"],
-    [t("A copy of the study"), "study", ".dialogic"],
-  ];
+  /** @param {...string} kinds */
+  const buttons = (...kinds) =>
+    offered(kinds).map(({ what, suffix, label, shown }) =>
+      downloadButton(place, [label, h("span", "hint", shown)], what, suffix, options),
+    );
   const withoutTexts = tick(t("Without excerpts"), !options.texts, (ticked) => {
     options.texts = !ticked;
   });
   const halves = h(
     "div",
     "halves downloads",
-    h("div", "stack", h("h3", {}, t("The report")), report.map(item), withoutTexts),
-    h("div", "stack", h("h3", {}, t("The coding, with every text")), coding.map(item)),
+    h("div", "stack", h("h3", {}, t("The report")), buttons("report", "figures"), withoutTexts),
+    h(
+      "div",
+      "stack",
+      h("h3", {}, t("The coding, with every text")),
+      buttons("records", "italian_csv", "study"),
+    ),
   );
   openDialog(t("Download"), [place.element, halves], "wide");
 }

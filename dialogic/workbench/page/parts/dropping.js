@@ -20,3 +20,8 @@ export function dropBox(title, hint, take, multiple = true) {
   };
   return box;
 }
+
+/** @param {string} name of a file @param {string[]} suffixes in lower case */
+export function hasSuffix(name, suffixes) {
+  return suffixes.some((suffix) => name.toLowerCase().endsWith(suffix));
+}

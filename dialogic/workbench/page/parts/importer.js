@@ -6,7 +6,7 @@ import { t, texts } from "../language.js";
 import { notes, outcome, wording } from "../messages.js";
 import { call, discard, upload } from "../server.js";
 import { session } from "../session.js";
-import { dropBox } from "./dropping.js";
+import { dropBox, hasSuffix } from "./dropping.js";
 import { previewCard } from "./preview.js";
 
 /** @typedef {import("./preview.js").Staged} Staged */
@@ -37,9 +37,7 @@ export function importer({ action, submit, extra, staged, takeStudy }) {
     t(
       "Surveys ({surveys}), interviews ({interviews}), coded files ({coded}). Up to {limit:,} MB at a time.",
       {
-        surveys: [".xlsx", ".csv", ".xls", ".ods"],
-        interviews: [".docx", ".txt", ".vtt", ".srt"],
-        coded: [".qdpx", ".json", ".jsonl"],
+        ...session.start.formats,
         limit,
       },
     ),
@@ -137,7 +135,7 @@ export function importer({ action, submit, extra, staged, takeStudy }) {
       const file = { name: each.name, choices: { upload: "" }, preview: null };
       try {
         file.choices.upload = await upload(each);
-        if (takeStudy && /\.dialogic$/i.test(each.name)) {
+        if (takeStudy && hasSuffix(each.name, session.start.downloads.study)) {
           await takeStudy(file.choices.upload);
           continue;
         }

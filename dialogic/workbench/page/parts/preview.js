@@ -4,6 +4,8 @@ import { button, field, select, tick } from "../controls.js";
 import { h, shortened } from "../dom.js";
 import { ngettext, pgettext, t, texts } from "../language.js";
 import { notes } from "../messages.js";
+import { session } from "../session.js";
+import { hasSuffix } from "./dropping.js";
 
 /** @typedef {{name: string, choices: Choices, preview: Preview | null, guessed?: string[]}} Staged */
 
@@ -149,7 +151,7 @@ function tableChoices(choices, preview, change, guessed) {
 
 /** @param {string} name @param {Choices} choices @param {Preview} preview @param {(choices: Partial<Choices>) => unknown} change */
 function textChoices(name, choices, preview, change) {
-  if (!/\.(txt|docx|vtt|srt)$/i.test(name)) return null;
+  if (!hasSuffix(name, session.start.formats.interviews)) return null;
   const asking = () => choices.interviewer ?? preview.interviewer ?? [];
   const ticks = (preview.speakers ?? []).map(([speaker, turns]) =>
     tick(

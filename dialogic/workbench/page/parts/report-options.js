@@ -3,20 +3,13 @@
 import { button, field, input, select, tick } from "../controls.js";
 import { fill, h, shortened } from "../dom.js";
 import { fieldName, t } from "../language.js";
+import { session } from "../session.js";
 
 /** @typedef {{first: string, second: string, crossed: boolean, options: ReportOptions}} Chosen */
 
 /** @returns {Chosen} */
 export function noChoices() {
-  const options = {
-    by: [],
-    paired: null,
-    where: [],
-    bands: {},
-    unit: "spans",
-    dates: "month",
-    texts: true,
-  };
+  const options = structuredClone(session.start.report_options);
   return { first: "", second: "", crossed: false, options };
 }
 
