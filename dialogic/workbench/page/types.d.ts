@@ -119,7 +119,7 @@ interface Start {
   coder: string;
   limit: number;
   /** The suffixes that a drop box takes. */
-  formats: Record<"surveys" | "interviews" | "coded", string[]>;
+  formats: Record<"surveys" | "interviews" | "coded" | "mergeable", string[]>;
   /** The suffixes in which each kind of download comes. */
   downloads: Record<string, string[]>;
   /** The defaults. */

@@ -189,7 +189,7 @@ function mergeCard(refresh) {
     field(t("Whose file it is, if it does not say"), sender),
     dropBox(
       t("Merge a copy"),
-      t("A .dialogic study, or a corrected workbook"),
+      t("A study, or a corrected file ({mergeable})", session.start.formats),
       (files) => place.of(() => merge(files)).then(() => place.element.scrollIntoView(false)),
       false,
     ),
