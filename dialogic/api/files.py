@@ -1,19 +1,16 @@
 """`dialogic.read` and `dialogic.write`."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ..files.options import ReadOptions
-from ..files.sources import read_files
-from ..files.workbook.layout import LANGUAGES
-from ..files.writing import check_records_output, write_records
-from ..inference.checkpoint import Checkpoint
 from ..inference.errors import InputError
-from ..provenance import Provenance
+from ..inference.message import gettext
+from ..operations.convert import convert
+from ..operations.inputs import Inputs
+from ..operations.options import ConvertOptions, InputOptions, OutputOptions
 from ..records import Record
+from .arguments import several
 from .results import Records
 
 
@@ -24,34 +21,37 @@ def read(
     attributes: str | Path | None = None,
     **options: Any,
 ) -> Records:
-    """The records of a file, a folder or several, with their spans where they are coded.
+    """Read the records of a file, a folder or several, with their spans where they are coded.
 
     `options` are the commands' flags for reading: `text_column`, `split`, `sheet` and so on.
     """
-    paths = [Path(each) for each in ([path] if isinstance(path, str | PathLike) else path)]
-    if not paths:
-        raise InputError("Name at least one file.")
-    table = Path(attributes) if attributes else None
-    return Records(read_files(paths, ReadOptions(**options), extra_labels, table).records)
+    reading = InputOptions(extra_labels=extra_labels, attributes=attributes, **options)
+    inputs = Inputs(path, reading, uncoded=True)
+    if not inputs.sources:
+        raise InputError(gettext("Name at least one file."))
+    return Records(inputs.coded.records)
 
 
 def write(
     records: Iterable[Record],
     path: str | Path,
     *,
-    language: str = "it",
-    overwrite: bool = False,
+    language: str = OutputOptions.language,
+    overwrite: bool = OutputOptions.overwrite,
     delimiter: str | None = None,
+    as_suggestions: bool = ConvertOptions.as_suggestions,
+    drop_columns: str | Sequence[str] = (),
+    replace: str | Path | None = None,
 ) -> None:
     """Write records in the format that the path's suffix names, as `dialogic convert` does."""
-    if language not in LANGUAGES:
-        raise InputError(f'"{language}" is not a language. Choose from {", ".join(LANGUAGES)}.')
     kept = list(records)
     if not all(isinstance(record, Record) for record in kept):
         raise TypeError("Expected records, as `read` gives them, or `Record(text, spans=spans)`.")
-    check_records_output(Path(path), [], overwrite, keeps=kept)
-    info = Provenance.of_model(Checkpoint(), language)
-    used = (span["label"] for record in kept for span in record.spans if span["label"])
-    labels = list(dict.fromkeys([*info.labels, *used]))
-    info = replace(info, labels=labels, quality=None, models=())
-    write_records(Path(path), kept.copy, info, delimiter, keep_old=overwrite)
+    convert(
+        Inputs(kept),
+        Path(path),
+        ConvertOptions(
+            as_suggestions=as_suggestions, drop_columns=several(drop_columns), replace=replace
+        ),
+        OutputOptions(language=language, overwrite=overwrite, output_delimiter=delimiter),
+    )

@@ -1,15 +1,17 @@
 """`dialogic.label`."""
 
 import sys
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
 from ..files.limits import check_text
-from ..inference.errors import InputError
-from ..inference.loading import find_checkpoints, shared_analyzer, text_of
-from ..records import Record, is_checked
+from ..inference.loading import text_of
+from ..operations import label as labelling
+from ..operations.inputs import Given
+from ..operations.options import LabelOptions
+from ..records import Record
+from .arguments import studies
 from .frames import frame_texts, span_frame
 from .results import Records, Spans, Texts
 
@@ -31,16 +33,21 @@ def label(  # type: ignore[misc]
     text_column: str | int | None = None,
     model: str | Path | None = None,
     segmenter: str | Path | None = None,
-    granularity: str = "normal",
-    keep_spans: bool = False,
-    merge: bool = True,
-    backend: str = "auto",
+    granularity: str = LabelOptions.granularity,
+    keep_spans: bool = LabelOptions.keep_spans,
+    merge: bool = LabelOptions.merge,
+    learn_from: Given = (),
+    extra_labels: Sequence[str] = (),
+    backend: str = LabelOptions.backend,
+    threads: int | None = None,
+    batch_tokens: int | None = None,
 ) -> Any:
     """Cut Italian text into spans and suggest a repertoire for each, as `dialogic label` does.
 
     A string gives its spans, and strings a list of those. Records, as `read` gives them, give
     records. A DataFrame gives one row a span, with its other columns kept: name its `text_column`
-    unless that is called testo, text, risposta or answer.
+    unless that is called testo, text, risposta or answer. `learn_from` names earlier studies, as
+    files or records, whose checked spans are learnt from.
     """
     pandas = sys.modules.get("pandas")
     is_frame = pandas is not None and isinstance(texts, pandas.DataFrame)
@@ -48,21 +55,25 @@ def label(  # type: ignore[misc]
         raise TypeError("text_column= goes with a DataFrame.")
     single = isinstance(texts, str | bytes | Mapping | Record) or not isinstance(texts, Iterable)
     items = frame_texts(texts, text_column) if is_frame else [texts] if single else list(texts)
-    records = [each for each in items if isinstance(each, Record)]
-    if any(is_checked(span) for record in records for span in record.spans):
-        raise InputError("These records hold a review, which labelling would undo. Use suggest.")
-    strings = [
-        check_text(each.text if isinstance(each, Record) else text_of(each), f"Text {number}")
-        for number, each in enumerate(items, 1)
-    ]
-
-    analyzer = shared_analyzer(*find_checkpoints(model, segmenter), backend)
-    spans = list(analyzer.label(strings, merge, granularity, keep_spans))
+    records = [each if isinstance(each, Record) else Record(text_of(each)) for each in items]
+    for number, record in enumerate(records, 1):
+        check_text(record.text, f"Text {number}")
+    options = LabelOptions(
+        model=model,
+        segmenter=segmenter,
+        granularity=granularity,
+        keep_spans=keep_spans,
+        merge=merge,
+        learn_from=studies(learn_from),
+        extra_labels=extra_labels,
+        backend=backend,
+        threads=threads,
+        batch_tokens=batch_tokens,
+    )
+    labelled = Records(labelling.label(records, options))
     if is_frame:
-        return span_frame(texts, spans)
-    results: Records | Texts
-    if records and len(records) == len(items):
-        results = Records(replace(one, spans=own) for one, own in zip(records, spans, strict=True))
-    else:
-        results = Texts(map(Spans.of, strings, spans))
+        return span_frame(texts, [record.spans for record in labelled])
+    results: Records | Texts = labelled
+    if not items or not all(isinstance(each, Record) for each in items):
+        results = Texts(Spans.of(record.text, record.spans) for record in labelled)
     return results[0] if single else results

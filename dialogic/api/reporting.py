@@ -4,22 +4,23 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..files.coded import read_coded
-from ..files.options import ReadOptions
 from ..inference.errors import InputError
-from ..inference.repertoires import LABELS, find_label
+from ..inference.message import gettext
+from ..operations import agree as agreeing
+from ..operations import report as reporting
+from ..operations.agree import Coding
+from ..operations.inputs import Given, Inputs
+from ..operations.options import AgreeOptions, InputOptions, OutputOptions
 from ..records import Record
-from ..reports.agreement.coders import agreement_in_file, agreement_of, coder_names
-from ..reports.content.results import Results, build_results
+from ..reports.content.results import Results
 from ..reports.data.options import ReportOptions
-from ..reports.data.weights import read_weights
 from ..reports.output.exporting import report_data, respondent_table
-from ..reports.output.writing import check_report_output, guarded, write_figures, write_report
+from ..reports.output.writing import write_figures
+from .arguments import several
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-Source = str | Path | Iterable[Record]
 _LEVELS = {"families": "family", "repertoires": "repertoire"}
 _SHARE = ["level", "name", "share", "low", "high"]
 _SIZES = ["respondents", "answers", "spans"]
@@ -43,66 +44,61 @@ class Frames(dict[str, "DataFrame"]):
 
 
 class ReportFrames(Frames):
+    """A report's tables, with its methods paragraph."""
+
     def __init__(self, frames: Mapping[str, "DataFrame"], results: Results, name: str) -> None:
         super().__init__(frames, [*results.findings, *results.cautions])
         self.methods, self._results, self._name = results.methods, results, name
 
     def write(self, path: str | Path, *, overwrite: bool = False) -> None:
-        """As .html, .docx, .xlsx or .json."""
-        check_report_output(Path(path), [], overwrite)
-        with guarded(Path(path)):
-            write_report(Path(path), self._results, self._name)
+        """Writes the report as .html, .docx, .xlsx or .json."""
+        reporting.save_report(self._results, Path(path), self._name, overwrite)
 
     def write_figures(self, folder: str | Path) -> None:
-        """Each as SVG and PNG."""
+        """Writes each figure as SVG and PNG."""
         write_figures(Path(folder), self._results)
 
 
 def report(
-    source: Source,
+    source: Given,
     *,
     by: str | Sequence[str] = (),
     paired: str | None = None,
     where: str | Sequence[str] = (),
     bands: Mapping[str, Sequence[float]] | None = None,
-    dates: str = "day",
-    unit: str = "spans",
+    dates: str = ReportOptions.dates,
+    unit: str = ReportOptions.unit,
     id_column: str | None = None,
     weights: str | Path | Mapping[str, float] | None = None,
-    language: str = "it",
-    texts: bool = True,
+    language: str = ReportOptions.language,
+    texts: bool = ReportOptions.texts,
+    agreement: Coding | Iterable[Coding] = (),
     extra_labels: Sequence[str] = (),
+    **reading: Any,
 ) -> ReportFrames:
-    """The tables of `dialogic report`, for a coded file or its records. Shares run from 0 to 1.
+    """Counts and compares the repertoires of coded files or records, as `dialogic report` does.
 
-    They are `families`, `repertoires`, `index`, `comparisons`, `groups`, `differences`,
+    The tables are `families`, `repertoires`, `index`, `comparisons`, `groups`, `differences`,
     `corrected`, `corrected_groups`, `corrected_differences`, `respondents`, `co_occurrence` and
-    `successions`. One that does not apply is empty.
+    `successions`. One that does not apply is empty. Shares run from 0 to 1.
+
+    `agreement` is another coder's file or records, or a list of those, for the methods paragraph.
+    `reading` takes the options of `read`.
     """
-    frame, info, name = _data_frame(), None, "dialogic"
-    if isinstance(source, str | Path):
-        coded = read_coded(source, extra_labels, ReadOptions(id_column=id_column))
-        records, info, name = coded.records, coded.info, coded.name
-    else:
-        records = _records(source)
-    if isinstance(weights, str | Path):
-        used = (span["label"] for each in records for span in each.spans if span["label"])
-        weights = read_weights(Path(weights), [*dict.fromkeys([*LABELS, *extra_labels, *used])], [])
-    elif weights is not None:
-        weights = {find_label(label) or label: float(weight) for label, weight in weights.items()}
+    frame = _data_frame()
+    inputs = Inputs(source, InputOptions(id_column=id_column, extra_labels=extra_labels, **reading))
     options = ReportOptions(
-        language,
-        _several(by),
-        paired,
-        _several(where),
-        bands or {},
-        dates,
-        unit,
-        id_column,
-        weights,
-        texts,
+        language=language,
+        by=several(by),
+        paired=paired,
+        where=several(where),
+        bands=bands or {},
+        dates=dates,
+        unit=unit,
+        id_column=id_column,
+        texts=texts,
     )
-    results = build_results(records, options, info)
+    results = reporting.report(inputs, options, weights=weights, agreement=_codings(agreement))
     data, people = report_data(results), respondent_table(results)
 
     plain = [*data["comparisons"], *filter(None, [data["paired"]])]
@@ -132,36 +128,32 @@ def report(
     frames["respondents"] = frame(people.rows, columns=people.columns)
     frames["co_occurrence"] = frame(data["co_occurrence"], columns=["first", "second", "texts"])
     frames["successions"] = frame(data["successions"], columns=["first", "second", "count"])
-    return ReportFrames(frames, results, name)
+    return ReportFrames(frames, results, inputs.name)
 
 
 def agree(
-    *sources: Source,
+    *sources: Coding,
     columns: Sequence[str] | None = None,
     id_column: str | None = None,
-    language: str = "it",
+    language: str = OutputOptions.language,
     extra_labels: Sequence[str] = (),
+    **reading: Any,
 ) -> Frames:
-    """The tables of `dialogic agree`, for one file or list of records a coder, or one file of all.
+    """Measures how far coders agree, as `dialogic agree` does.
 
-    They are `agreement`, `alpha`, `classes`, `confusion`, `disagreements` and `model`.
+    Give one file or list of records a coder, or one file of all. The tables are `agreement`,
+    `alpha`, `classes`, `confusion`, `disagreements` and `model`. `reading` takes the options of
+    `read`.
     """
-    frame, options = _data_frame(), ReadOptions(id_column=id_column)
-    paths = [Path(each) for each in sources if isinstance(each, str | Path)]
-    if not sources or (columns and (len(sources), len(paths)) != (1, 1)):
+    frame, one_file = _data_frame(), len(sources) == 1 and isinstance(sources[0], str | Path)
+    if not sources or (columns and not one_file):
         raise TypeError("Expected one file or list of records a coder, or one file with columns=.")
-    if len(sources) == len(paths) == 1:
-        agreement = agreement_in_file(paths[0], columns, extra_labels, options)
-    else:
-        files, codings = iter(coder_names(paths)), {}
-        for number, each in enumerate(sources, 1):
-            if isinstance(each, str | Path):
-                codings[next(files)] = read_coded(each, extra_labels, options).records
-            else:
-                codings[f"coder {number}"] = _records(each)
-        agreement = agreement_of(codings, id_column)
-    agreement.check_not_empty()
-
+    agreement = agreeing.agree(
+        sources,
+        AgreeOptions(columns=columns),
+        InputOptions(id_column=id_column, extra_labels=extra_labels, **reading),
+        writing=OutputOptions(language=language),
+    )
     data = agreement.results()
     overall, classes, confusion = [], [], []
     for pair in (each for each in data.get("pairs", [data]) if each["count"]):
@@ -204,21 +196,18 @@ def _data_frame() -> "type[DataFrame]":
         from pandas import DataFrame
     except ModuleNotFoundError:
         raise InputError(
-            "This gives DataFrames, so it needs pandas, which the light install leaves out: "
-            "pip install pandas"
+            gettext(
+                "This gives DataFrames, so it needs pandas, which the light install leaves out: "
+                "{command}",
+                command="pip install pandas",
+            )
         ) from None
     return DataFrame
 
 
-def _records(source: Iterable[Record]) -> list[Record]:
-    records = list(source)
-    if not all(isinstance(record, Record) for record in records):
-        raise TypeError("Expected a file's path, or records as `read` and `label` give them.")
-    return records
-
-
-def _several(names: str | Sequence[str]) -> Sequence[str]:
-    return [names] if isinstance(names, str) else names
+def _codings(given: Any) -> list[Coding]:
+    items = [given] if isinstance(given, str | Path) else list(given)
+    return [items] if items and isinstance(items[0], Record) else items
 
 
 def _rows(figures: Mapping[str, Any]) -> list[dict[str, Any]]:

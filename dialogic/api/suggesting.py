@@ -1,22 +1,19 @@
 """`dialogic.suggest`."""
 
-from collections.abc import Iterable, Sequence
-from os import PathLike
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from ..embeddings.store import PieceStore
-from ..files.sources import read_files
-from ..inference.checkpoint import Checkpoint
-from ..inference.errors import InputError
 from ..learning.labeller import Estimate
 from ..learning.order import DEFAULT_ORDER, review_order
 from ..learning.precedents import Outlier, Precedent
-from ..learning.suggesting import Round, read_earlier, refuse_unknown_labels, suggest_again
+from ..learning.suggesting import Round
 from ..notices import warn
-from ..records import Record
+from ..operations import suggest as suggesting
+from ..operations.inputs import Given, Inputs
+from ..operations.options import InputOptions, SuggestOptions
+from .arguments import studies
 from .results import Records
-
-Source = str | Path | Record
 
 
 class Suggested(Records):
@@ -33,7 +30,7 @@ class Suggested(Records):
     @property
     def summary(self) -> str:
         """What the command says."""
-        return "\n".join(self._round.account())
+        return "\n".join(map(str, self._round.account()))
 
     @property
     def estimate(self) -> Estimate | None:
@@ -56,40 +53,37 @@ class Suggested(Records):
 
 
 def suggest(
-    study: Source | Iterable[Source],
+    study: Given,
     *,
-    learn_from: Source | Iterable[Source] = (),
-    keep_spans: bool = False,
+    learn_from: Given = (),
+    keep_spans: bool = SuggestOptions.keep_spans,
     audit: int | None = None,
-    seed: int = 0,
-    decide_copies: bool = False,
+    seed: int = SuggestOptions.seed,
+    decide_copies: bool = SuggestOptions.decide_copies,
     extra_labels: Sequence[str] = (),
     model: str | Path | None = None,
-    backend: str = "auto",
+    backend: str = SuggestOptions.backend,
+    threads: int | None = None,
+    **reading: Any,
 ) -> Suggested:
     """Learn from a study's checks and suggest again for the rest, as `dialogic suggest` does.
 
     `study` and `learn_from` are records, as `read` gives them, or files. They are not changed.
+    `reading` takes the options of `read`.
     """
-    if audit is not None and audit < 1:
-        raise InputError(f"audit= takes a whole number above 0, and found {audit}.")
-    records, paths = _sorted_out(study)
-    if paths:
-        coded = read_files(paths, extra_labels=extra_labels)
-        refuse_unknown_labels(coded)
-        records += coded.records
-    earlier, paths = _sorted_out(learn_from)
-    earlier += read_earlier(paths, extra_labels)
-    store = PieceStore(Checkpoint(model), backend)
-    done = suggest_again(records, store, earlier, keep_spans, audit, seed, decide_copies)
+    options = SuggestOptions(
+        learn_from=studies(learn_from),
+        keep_spans=keep_spans,
+        audit=audit,
+        seed=seed,
+        decide_copies=decide_copies,
+        extra_labels=extra_labels,
+        model=model,
+        backend=backend,
+        threads=threads,
+    )
+    inputs = Inputs(study, InputOptions(extra_labels=extra_labels, **reading), uncoded=True)
+    done = suggesting.suggest(inputs, options)
     if not done.learner.checks:
-        warn(" ".join(done.account()), code="nothing_to_learn")
+        warn(*done.account())
     return Suggested.of(done)
-
-
-def _sorted_out(given: Source | Iterable[Source]) -> tuple[list[Record], list[Path]]:
-    items = [given] if isinstance(given, str | PathLike | Record) else list(given)
-    if not all(isinstance(item, str | PathLike | Record) for item in items):
-        raise TypeError("Expected records, as `read` gives them, or the paths of files.")
-    records = [item for item in items if isinstance(item, Record)]
-    return records, [Path(item) for item in items if not isinstance(item, Record)]

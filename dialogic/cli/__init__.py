@@ -10,6 +10,7 @@ from .parser import build_parser
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs the command, and gives its exit status."""
     parsed = build_parser().parse_args(arguments)
     try:
         return run_for_user(lambda: import_module(f".{parsed.command}", __package__).run(parsed))

@@ -5,12 +5,12 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from ..files.overwriting import check_output, check_replacing
-from ..inference.errors import InputError
+from ..inference.message import gettext, ngettext
+from ..operations.agree import agree
+from ..operations.options import AgreeOptions, InputOptions, OutputOptions
 from ..rendering.console import harmless
-from ..reports.agreement.coders import Agreement, agreement_in_file, agreement_of, coder_names
-from ..reports.output.writing import AGREEMENT_SUFFIXES, guarded, write_agreement
-from .options import open_coded, read_options
+from ..reports.agreement.coders import Agreement
+from .options import chosen
 
 logger = logging.getLogger(__name__)
 
@@ -18,38 +18,30 @@ _SHOWN, _LENGTH = 10, 60  # disagreements in the terminal, and characters of eac
 
 
 def run(arguments: Namespace) -> None:
-    output, language = arguments.output, arguments.language
-    paths = [*filter(None, (arguments.first, arguments.second, *getattr(arguments, "others", ())))]
-    columns = arguments.columns
+    """Prints how far the coders agree, and their first disagreements."""
+    paths, columns, output = arguments.files, arguments.columns, arguments.output
     if not paths and len(columns or ()) > 2:  # --columns A B FILE
-        *columns, last = columns
-        paths = [Path(last)]
-    if not paths:
-        raise InputError("Name each coder's file, or one file that has a column for each.")
-    if output:
-        check_output(output, AGREEMENT_SUFFIXES, paths, arguments.overwrite)
-        check_replacing(output, arguments.overwrite)
-    options = read_options(arguments)
-    if len(paths) == 1:
-        agreement = agreement_in_file(paths[0], columns, arguments.extra_labels, options)
-    elif columns:
-        raise InputError("--columns compares the columns of one file. Leave out the second file.")
-    else:
-        names = coder_names(paths)
-        codings = (open_coded(path, arguments).records for path in paths)
-        agreement = agreement_of(dict(zip(names, codings, strict=True)), options.id_column)
-    agreement.check_not_empty()
-    if output:
-        with guarded(output):
-            write_agreement(output, agreement, language)
-    disagreements = _print(agreement, language)
-    if not agreement.shared:
-        logger.warning("No kappa: no span was labelled by two people.")
-    elif output:
-        logger.info("Wrote the tables and all %d disagreements to %s.", disagreements, output)
-    elif disagreements > _SHOWN:
+        paths, columns = [Path(columns[-1])], columns[:-1]
+    options, writing = AgreeOptions(columns=columns), chosen(OutputOptions, arguments)
+    agreement = agree(paths, options, chosen(InputOptions, arguments), output, writing)
+    count = _print(agreement, writing.language)
+    if output and agreement.shared:
         logger.info(
-            "These are %d of %d disagreements. -o FILE.xlsx lists all.", _SHOWN, disagreements
+            ngettext(
+                "Wrote the tables and {count:,} disagreement to {file}.",
+                "Wrote the tables and all {count:,} disagreements to {file}.",
+                count,
+                file=output,
+            )
+        )
+    elif count > _SHOWN:
+        logger.info(
+            gettext(
+                "These are {shown} of {total:,} disagreements. {command} lists all.",
+                shown=_SHOWN,
+                total=count,
+                command="-o FILE.xlsx",
+            )
         )
 
 

@@ -8,6 +8,7 @@ from .flags import open as workbench
 
 
 def build_parser() -> ArgumentParser:
+    """Builds the parser of every subcommand."""
     parser = ArgumentParser(
         prog="dialogic",
         description="A first pass at MADIT coding of Italian text, for an analyst to review.",

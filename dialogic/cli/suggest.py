@@ -2,28 +2,19 @@
 
 import logging
 from argparse import Namespace
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
-from ..embeddings.store import PieceStore
-from ..files.overwriting import check_output
-from ..files.registry import OUTPUT_SUFFIXES
-from ..files.writing import check_fits, check_records_output, write_records
-from ..inference.checkpoint import Checkpoint
 from ..inference.errors import InputError
+from ..inference.message import Message, Option, gettext
 from ..inference.repertoires import label_name
 from ..learning.order import review_order
-from ..learning.suggesting import (
-    Round,
-    info_after,
-    read_earlier,
-    refuse_unknown_labels,
-    suggest_again,
-)
-from ..provenance import Provenance
+from ..learning.suggesting import Round
+from ..operations.inputs import Inputs
+from ..operations.options import InputOptions, OutputOptions, SuggestOptions
+from ..operations.suggest import suggest, suggest_to_file
 from ..rendering.console import harmless
 from ..rendering.tables import ReportTable
-from .options import input_files, open_any
+from .options import chosen, other_files, refuse_without_output, wrote
 
 logger = logging.getLogger(__name__)
 
@@ -31,42 +22,26 @@ _EXCERPT = 70  # characters
 
 
 def run(arguments: Namespace) -> None:
-    output, overwrite, delimiter = arguments.output, arguments.overwrite, arguments.output_delimiter
-    inputs = [*input_files(arguments), *arguments.learn_from, *filter(None, [arguments.attributes])]
-    if output is not None:
-        check_output(output, OUTPUT_SUFFIXES, inputs, overwrite)
-    elif arguments.audit or arguments.decide_copies or delimiter:
+    """Suggests again, says what changed, and prints the lists that were asked for."""
+    refuse_without_output(arguments, "audit", "decide_copies", "output_delimiter")
+    reading, options = chosen(InputOptions, arguments), chosen(SuggestOptions, arguments)
+    inputs = Inputs(arguments.input, reading, uncoded=True, leave_out=other_files(arguments))
+    if arguments.precedents and arguments.precedents > (last := len(inputs.coded.records)):
         raise InputError(
-            "--audit, --decide-copies and --output-delimiter need -o, a file to write."
+            gettext(
+                "{option} takes a record's number, from 1 to {last:,}.",
+                option=Option("precedents"),
+                last=last,
+            )
         )
-    checkpoint = Checkpoint(arguments.model)
-    store = PieceStore(checkpoint, arguments.backend, arguments.threads)
-    coded = open_any(arguments)
-    if (arguments.precedents or 0) > len(coded.records):
-        raise InputError(f"--precedents takes a record's number, from 1 to {len(coded.records):,}.")
-    if output is not None:
-        refuse_unknown_labels(coded)
-        check_records_output(output, inputs, overwrite, keeps=coded.records)
-        check_fits(output, coded.records, not arguments.keep_spans, delimiter)
-    done = suggest_again(
-        coded.records,
-        store,
-        read_earlier(arguments.learn_from, arguments.extra_labels),
-        arguments.keep_spans,
-        arguments.audit,
-        arguments.seed,
-        arguments.decide_copies,
-    )
-    for line in done.account():
-        logger.info("%s", line)
-    if output is None:
-        logger.info("Nothing was written: name a file with -o.")
+    if output := arguments.output:
+        done = suggest_to_file(inputs, output, options, chosen(OutputOptions, arguments))
+        ending = wrote(len(done.records), output)
     else:
-        is_new = not any(record.spans for record in coded.records)
-        info = Provenance.of_model(checkpoint, arguments.language) if is_new else coded.info
-        info = replace(info_after(done.learner, info), language=arguments.language)
-        write_records(output, done.records.copy, info, delimiter, keep_old=overwrite)
-        logger.info("Wrote %s records to %s.", f"{len(done.records):,}", output)
+        done = suggest(inputs, options, dry_run=True)
+        ending = gettext("Nothing was written: name a file with {option}.", option=Option("output"))
+    for line in (*done.account(), ending):
+        logger.info(line)
     for table in _lists(done, arguments):
         print(table.markdown(), end="\n\n")
 
@@ -77,38 +52,43 @@ def _lists(done: Round, arguments: Namespace) -> Iterator[ReportTable]:
     def name(label: str) -> str:
         return label_name(label, arguments.language)
 
+    checked = [gettext("record"), gettext("span"), gettext("checked as")]
     if arguments.next:
         order = review_order(records, learner.store, arguments.order, arguments.seed)
         rows = [[str(at + 1), _excerpt(records[at].text)] for at in order[: arguments.next]]
-        yield ReportTable("To review next", ["record", "text"], rows)
+        yield _table(gettext("To review next"), [gettext("record"), gettext("text")], rows)
     if arguments.outliers:
-        yield ReportTable(
-            "Checks that disagree most with the rest",
-            ["record", "span", "checked as", "the rest suggests", "confidence"],
+        yield _table(
+            gettext("Checks that disagree most with the rest"),
+            [*checked, gettext("the rest suggests"), gettext("confidence")],
             [
                 [str(x.record + 1), _excerpt(x.text), name(x.label), name(y["label"]), y["score"]]
                 for x, _, y in learner.outliers(arguments.outliers)
             ],
-            digits=2,
         )
     if arguments.precedents:
-        number = arguments.precedents - 1
+        number, earlier = arguments.precedents - 1, str(gettext("earlier"))
         for at, span in enumerate(records[number].spans):
-            yield ReportTable(
-                f"Precedents of span {at + 1}",
-                ["record", "span", "checked as", "similarity"],
+            yield _table(
+                gettext("Precedents of span {number}", number=at + 1),
+                [*checked, gettext("similarity")],
                 [
                     [
-                        "earlier" if x.earlier else str(x.record + 1),
+                        earlier if x.earlier else str(x.record + 1),
                         _excerpt(x.text),
                         name(x.label),
                         y,
                     ]
                     for x, y, _ in learner.precedents(records[number], at, number=number)
                 ],
-                note=f'The span is "{_excerpt(span["text"])}".',
-                digits=2,
+                str(gettext('The span is "{text}".', text=_excerpt(span["text"]))),
             )
+
+
+def _table(
+    title: Message, columns: list[Message], rows: Sequence[Sequence[str | float]], note: str = ""
+) -> ReportTable:
+    return ReportTable(str(title), [*map(str, columns)], [*map(list, rows)], note=note, digits=2)
 
 
 def _excerpt(text: str) -> str:

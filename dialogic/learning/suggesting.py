@@ -1,23 +1,18 @@
 """New suggestions for a whole study, and an account of what changed."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from tqdm import tqdm
 
 from ..embeddings.store import PieceStore
-from ..files.coded import CodedFile
-from ..files.sources import read_files
-from ..files.tables.table import quoted
-from ..inference.errors import InputError, did_you_mean
-from ..inference.repertoires import LABELS, known_names
-from ..notices import warn
+from ..inference.message import Message, gettext, ngettext
+from ..inference.repertoires import LABELS
 from ..pause_gc import without_collector
 from ..provenance import Provenance
 from ..records import Record, is_checked
 from .audit import with_sample
-from .checks import is_cut_by_hand, lessons
+from .checks import Check, is_cut_by_hand, lessons
 from .deciding import decide_copies
 from .labeller import FEWEST_TO_ESTIMATE
 from .learner import Learner, audit_of
@@ -34,21 +29,33 @@ class Round:
     learner: Learner
     copied: int = 0  # records that were checked as copies of a decided one
 
-    def account(self) -> list[str]:
-        """What it learnt from, what changed, and how good it now is."""
+    def account(self) -> list[Message]:
+        """Says what it learnt from, what changed, and how good it now is."""
         lines = learnt_from(self.learner)
         if self.copied:
-            lines.append(f"Checked {_count(self.copied, 'copy', 'copies')} of decided answers.")
+            lines.append(
+                ngettext(
+                    "Checked {count:,} copy of decided answers.",
+                    "Checked {count:,} copies of decided answers.",
+                    self.copied,
+                )
+            )
         lines += self._changes()
         if sample := [record for record in self.records if record.audit is not None]:
             done = sum(all(map(is_checked, record.spans)) for record in sample)
             lines.append(
-                f"The audit sample has {_count(len(sample), 'record')}, with {done:,} checked in "
-                "full. Nothing is learnt from them."
+                ngettext(
+                    "The audit sample has {count:,} record, with {done:,} checked in full. "
+                    "Nothing is learnt from it.",
+                    "The audit sample has {count:,} records, with {done:,} checked in full. "
+                    "Nothing is learnt from them.",
+                    len(sample),
+                    done=done,
+                )
             )
         return lines
 
-    def _changes(self) -> list[str]:
+    def _changes(self) -> list[Message]:
         total = changed = recut = first = 0
         for old, new in zip(self.before, self.records, strict=True):
             if not any(span["label"] for span in old.spans):
@@ -59,12 +66,32 @@ class Round:
             total += len(unchecked)
             changed += sum(was.get((x["start"], x["end"])) != x["label"] for x in unchecked)
             recut += was.keys() != {(span["start"], span["end"]) for span in new.spans}
-        lines = [f"Labelled {_count(first, 'text')} that had no label."] if first else []
+        lines = []
+        if first:
+            lines.append(
+                ngettext(
+                    "Labelled {count:,} text that had no label.",
+                    "Labelled {count:,} texts that had no label.",
+                    first,
+                )
+            )
         if self.learner.checks or changed:
-            cuts = f", and {_count(recut, 'text was', 'texts were')} cut again" if recut else ""
-            lines.append(f"{changed:,} of {_count(total, 'suggestion')} changed{cuts}.")
+            lines.append(
+                ngettext(
+                    "{changed:,} of {count:,} suggestion changed.",
+                    "{changed:,} of {count:,} suggestions changed.",
+                    total,
+                    changed=changed,
+                )
+            )
+            if recut:
+                lines.append(
+                    ngettext(
+                        "{count:,} text was cut again.", "{count:,} texts were cut again.", recut
+                    )
+                )
         elif total:
-            lines.append("No suggestion changed.")
+            lines.append(gettext("No suggestion changed."))
         return lines
 
 
@@ -77,7 +104,10 @@ def suggest_again(
     seed: int = 0,
     copies: bool = False,
 ) -> Round:
-    """`audit` is the size that the sample should have. With `copies`, decisions spread to them."""
+    """Learns from the checks, and suggests again for every other span.
+
+    `audit` is the size that the sample should have. With `copies`, decisions spread to them.
+    """
     sampled = with_sample(records, audit, seed) if audit else records
     marked = decide_copies(sampled) if copies else sampled
     copied = sum(one is not other for one, other in zip(sampled, marked, strict=True))
@@ -92,63 +122,38 @@ def suggest_again(
         return Round(records, list(bar), learner, copied)
 
 
-def refuse_unknown_labels(coded: CodedFile) -> None:
-    """Their spans are read as unlabelled, so a suggestion would replace a person's label."""
-    if names := [name for name, _ in coded.unusable_labels.most_common() if name]:
-        raise InputError(
-            f"{coded.name} has labels that are no repertoire, and suggestions would replace them: "
-            f"{quoted(names)}.{did_you_mean(names[0], known_names())} Correct them, or admit the "
-            "study's own with --extra-labels.",
-            code="learning_unknown_labels",
-            file=coded.name,
-            names=quoted(names),
-        )
-
-
-def read_earlier(paths: Iterable[str | Path], extra_labels: Sequence[str] = ()) -> list[Record]:
-    """The records of earlier studies that hold anything to learn."""
-    records = []
-    for path in map(Path, paths):
-        coded = read_files([path], extra_labels=extra_labels, uncoded=False)
-        if coded.unusable_labels.keys() - {""}:
-            warn(coded.report(), code="earlier_unknown_labels", file=path.name)
-        found = lessons(coded.records)
-        if not any(lesson.checks for lesson in found):
-            message = f"{path} has no checked span to learn from."
-            warn(message, code="earlier_no_checks", file=path.name)
-        records += [lesson.record for lesson in found]
-    return records
-
-
-def learn_from(
-    paths: Iterable[str | Path], store: PieceStore, extra_labels: Sequence[str] = ()
-) -> Learner:
-    """For labelling a new study as earlier ones were coded."""
-    return Learner([], store, read_earlier(paths, extra_labels))
-
-
-def learnt_from(learner: Learner) -> list[str]:
+def learnt_from(learner: Learner) -> list[Message]:
+    """Says what the learner learnt from, and how good it is estimated to be."""
     if not learner.checks:
-        return ["There is no checked span to learn from."]
-    sources = []
-    for earlier, where in ((False, ""), (True, " of earlier studies")):
-        if checks := [check for check in learner.checks if check.earlier == earlier]:
-            texts = len({check.record for check in checks})
-            sources.append(
-                f"{_count(len(checks), 'checked span')} in {_count(texts, 'text')}{where}"
-            )
-    lines = [f"Learnt from {', and '.join(sources)}."]
+        return [gettext("There is no checked span to learn from.")]
+    own, earlier = ([x for x in learner.checks if x.earlier == was] for was in (False, True))
+    facts = {"own": _spans_in_texts(own), "earlier": _spans_in_texts(earlier)}
+    if own and earlier:
+        lines = [gettext("Learnt from {own}, and {earlier} of earlier studies.", **facts)]
+    elif own:
+        lines = [gettext("Learnt from {own}.", **facts)]
+    else:
+        lines = [gettext("Learnt from {earlier} of earlier studies.", **facts)]
     if (estimate := learner.estimate) is None:
         lines.append(
-            f"Its accuracy is estimated from {FEWEST_TO_ESTIMATE} checked spans, in several texts."
+            ngettext(
+                "Its accuracy is estimated from {count:,} checked span, in several texts.",
+                "Its accuracy is estimated from {count:,} checked spans, in several texts.",
+                FEWEST_TO_ESTIMATE,
+            )
         )
     else:
         lines.append(
-            f"Estimated accuracy: {estimate.before:.0%} before, {estimate.after:.0%} after "
-            f"(cross-validation over texts, on {estimate.spans:,} checked spans)."
+            gettext(
+                "Estimated accuracy: {before:.0%} before, {after:.0%} after "
+                "(cross-validation over texts, on {spans}).",
+                before=estimate.before,
+                after=estimate.after,
+                spans=_checked_spans(estimate.spans),
+            )
         )
     if learner.segmenter.learnt:
-        lines.append("It also learnt where this study cuts.")
+        lines.append(gettext("It also learnt where this study cuts."))
     return lines
 
 
@@ -191,5 +196,14 @@ def _awaits_audit(record: Record) -> bool:
     return record.audit is not None and not record.audit["spans"]
 
 
-def _count(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
+def _spans_in_texts(checks: Sequence[Check]) -> Message:
+    return ngettext(
+        "{spans} in {count:,} text",
+        "{spans} in {count:,} texts",
+        len({check.record for check in checks}),
+        spans=_checked_spans(len(checks)),
+    )
+
+
+def _checked_spans(count: int) -> Message:
+    return ngettext("{count:,} checked span", "{count:,} checked spans", count)

@@ -21,24 +21,16 @@ from tqdm import tqdm
 from ..atomic import write_text
 from ..inference.analysis import in_chunks
 from ..inference.errors import InputError
+from ..inference.message import gettext, ngettext
 from ..inference.spans import LabelledSpan
 from ..records import Record
 
 logger = logging.getLogger(__name__)
 
 Records = Callable[[], Iterable[Record]]  # starts a pass over the input
+Label = Callable[[list[Record]], Iterable[list[LabelledSpan]]]
 
 _PROGRESS_DELAY = 2.0  # seconds: short work shows no bar
-
-
-@dataclass(frozen=True)
-class OfRecords:
-    """A labeller that needs more than the texts, such as their questions."""
-
-    label: Callable[[list[Record]], Iterable[list[LabelledSpan]]]
-
-
-Label = Callable[[list[str]], Iterable[list[LabelledSpan]]] | OfRecords
 
 
 @dataclass(frozen=True)
@@ -50,16 +42,21 @@ class Process:
 
     @classmethod
     def current(cls) -> "Process":
+        """Reads it from the environment that the launcher set."""
         if "LOCAL_WORLD_SIZE" not in os.environ:
             return cls()
         if os.environ["LOCAL_WORLD_SIZE"] != os.environ.get("WORLD_SIZE"):
-            raise InputError("Labelling runs on one machine. Give each machine its own input file.")
+            raise InputError(
+                gettext("Labelling runs on one machine. Give each machine its own input file.")
+            )
         return cls(int(os.environ["RANK"]), int(os.environ["WORLD_SIZE"]))
 
 
-def label_records(records: Iterable[Record], label: Label) -> Iterator[Record]:
-    for chunk in _chunks(records):
-        for record, spans in zip(chunk, _spans(chunk, label), strict=True):
+def label_records(
+    records: Iterable[Record], label: Callable[[list[str]], Iterable[list[LabelledSpan]]]
+) -> Iterator[Record]:
+    for chunk in chunks(records):
+        for record, spans in zip(chunk, label([each.text for each in chunk]), strict=True):
             yield replace(record, spans=spans)
 
 
@@ -78,15 +75,21 @@ class Journal:
         with tqdm(
             total=total, unit=" texts", delay=_PROGRESS_DELAY, disable=quiet, mininterval=1
         ) as bar:
-            for index, chunk in enumerate(_chunks(records())):
+            for index, chunk in enumerate(chunks(records())):
                 if index % process.count == process.rank:
                     if self._read(index) is None:
-                        self._write(index, _spans(chunk, label))
+                        self._write(index, label(chunk))
                     else:
                         resumed += len(chunk)
                 bar.update(len(chunk))
         if resumed:
-            logger.info("Resumed: %s records were already labelled.", f"{resumed:,}")
+            logger.info(
+                ngettext(
+                    "Resumed: {count:,} record was already labelled.",
+                    "Resumed: {count:,} records were already labelled.",
+                    resumed,
+                )
+            )
         # The launcher's id tells this run's marks from those of an interrupted one.
         marks = [self.folder / f"done-{os.getppid()}-{rank}" for rank in range(process.count)]
         if process.rank:
@@ -95,17 +98,20 @@ class Journal:
             time.sleep(0.05)  # if another process fails, the launcher ends this one
 
     def labelled(self, records: Records) -> Iterator[Record]:
-        for index, chunk in enumerate(_chunks(records())):
+        """Gives each record with its stored spans."""
+        for index, chunk in enumerate(chunks(records())):
             results = self._read(index)
             if results is None or len(results) != len(chunk):
-                raise InputError("The input changed during the run. Run the command again.")
+                raise InputError(
+                    gettext("The input changed during the run. Run the command again.")
+                )
             for record, spans in zip(chunk, results, strict=True):
                 for span in spans:
                     span["text"] = record.text[span["start"] : span["end"]]
                 yield replace(record, spans=spans)
 
     def remove(self) -> None:
-        """Also removes what runs with other options left for this output."""
+        """Removes the journal, and what runs with other options left for this output."""
         for folder in self.folder.parent.glob(".*.partial"):
             if folder.name.startswith(self.prefix) and len(folder.name) == len(self.folder.name):
                 shutil.rmtree(folder, ignore_errors=True)
@@ -120,12 +126,7 @@ class Journal:
         return None
 
 
-def _spans(chunk: list[Record], label: Label) -> Iterable[list[LabelledSpan]]:
-    if isinstance(label, OfRecords):
-        return label.label(chunk)
-    return label([record.text for record in chunk])
-
-
-def _chunks(records: Iterable[Record]) -> Iterator[list[Record]]:
+def chunks(records: Iterable[Record]) -> Iterator[list[Record]]:
+    """Groups records into as much text as is labelled at a time."""
     for chunk in in_chunks((record.text, record) for record in records):
         yield [record for _, record in chunk]

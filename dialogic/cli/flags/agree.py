@@ -9,9 +9,7 @@ from .reading import CODED, add_reading
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("first", type=Path, nargs="?", help=CODED)
-    add("second", type=Path, nargs="?", help="omit it to compare the coders of one file")
-    add("others", type=Path, nargs="*", default=[], help="more coders, for Krippendorff's alpha")
+    add("files", type=Path, nargs="*", help=f"one for each coder, or one that holds all: {CODED}")
     add("--columns", nargs="+", metavar="NAME", help="the label columns of one file (default: all)")
     add_output(parser, ".xlsx, .html or .json, with every disagreement")
     add_extra_labels(parser)

@@ -27,7 +27,6 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--drop-columns",
         nargs="+",
         action="extend",
-        default=[],
         metavar="NAME",
         help="leave these columns out",
     )

@@ -2,7 +2,8 @@
 
 from argparse import ArgumentParser
 
-from .common import add_extra_labels, add_model, add_output, positive
+from ...operations.options import GRANULARITIES, LabelOptions
+from .common import add_extra_labels, add_model, add_output, add_speed, positive
 from .reading import add_attributes, add_reading, add_text_choices
 from .suggest import add_learn_from
 from .writing import add_writing
@@ -28,10 +29,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_model(parser)
     add("--segmenter", help="a folder or Hub id that cuts the text, when --model is a classifier")
     add(
-        "--granularity", choices=("coarse", "normal", "fine"), default="normal", help="of the spans"
+        "--granularity",
+        choices=GRANULARITIES,
+        default=LabelOptions.granularity,
+        help="of the spans",
     )
     add("--keep-spans", action="store_true", help="label each record as one span")
-    add("--no-merge", action="store_true", help="keep neighbours apart when their labels are equal")
+    add(
+        "--no-merge",
+        dest="merge",
+        action="store_false",
+        help="keep neighbours apart when their labels are equal",
+    )
     add_text_choices(reading := add_reading(parser))
     reading.add_argument(
         "--input-format",
@@ -39,7 +48,5 @@ def add_arguments(parser: ArgumentParser) -> None:
         default="txt",
         help="of standard input (default: txt)",
     )
-    add = parser.add_argument_group("speed").add_argument
-    add("--backend", choices=("auto", "onnx", "torch"), default="auto", help="auto: onnx on a CPU")
-    add("--threads", type=positive, metavar="N", help="default: all cores")
+    add = add_speed(parser).add_argument
     add("--batch-tokens", type=positive, metavar="N", help="tokens in a batch of windows")

@@ -10,7 +10,7 @@ CODED = (
 
 
 def add_coded_input(parser: ArgumentParser) -> None:
-    """What `options.open_input` reads."""
+    """Adds the coded files to read, and their table of attributes."""
     parser.add_argument("input", type=Path, nargs="+", help=f"files or folders: {CODED}")
     add_attributes(parser)
 
@@ -35,7 +35,7 @@ def add_reading(parser: ArgumentParser) -> _ArgumentGroup:
 
 
 def add_text_choices(group: _ArgumentGroup) -> None:
-    """For commands that read files with no spans yet."""
+    """Adds the flags that find the texts in a file with no spans yet."""
     add = group.add_argument
     add(
         "--text-column",

@@ -4,6 +4,7 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 
+from ...reports.data.options import DATE_STEPS, UNITS, ReportOptions
 from .common import add_extra_labels, add_output
 from .reading import add_coded_input, add_reading
 
@@ -13,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_output(parser, ".html (with the tables beside it as .xlsx), .docx, .xlsx or .json", True)
     add = parser.add_argument
     add("--figures", type=Path, metavar="FOLDER", help="also write each figure as SVG and PNG")
-    add("--no-texts", action="store_true", help="leave out every text and excerpt")
+    add("--no-texts", dest="texts", action="store_false", help="leave out every text and excerpt")
     add(
         "--agreement",
         action="append",
@@ -48,12 +49,17 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="COLUMN=N,N",
         help="put a number in bands that start at these values: eta=30,50",
     )
-    add("--dates", choices=("day", "month", "year"), default="day", help="how to group dates")
+    add(
+        "--dates",
+        choices=DATE_STEPS,
+        default=ReportOptions.dates,
+        help="how to group dates (default: %(default)s)",
+    )
     add(
         "--unit",
-        choices=("spans", "words"),
-        default="spans",
-        help="what the compared shares are shares of (default: spans)",
+        choices=UNITS,
+        default=ReportOptions.unit,
+        help="what the compared shares are shares of (default: %(default)s)",
     )
     add("--weights", type=Path, help="a table of repertoires and weights, for the weighted index")
     add_reading(parser)

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
+from ...operations.options import RetrainOptions
 from .common import add_extra_labels, add_model, positive
 from .reading import CODED
 
@@ -13,7 +14,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("-o", "--output", type=Path, required=True, help="a folder for the new model")
     add("--overwrite", action="store_true", help="replace an earlier run in that folder")
     add_model(parser)
-    add("--epochs", type=positive, default=3, help="passes over the texts (default: 3)")
-    add("--learning-rate", type=float, default=5e-5, help="default: 5e-5")
+    add(
+        "--epochs",
+        type=positive,
+        default=RetrainOptions.epochs,
+        help="passes over the texts (default: %(default)s)",
+    )
+    add(
+        "--learning-rate",
+        type=float,
+        default=RetrainOptions.learning_rate,
+        help="default: %(default)s",
+    )
     add("--include-unchecked", action="store_true", help="also learn from unchecked suggestions")
     add_extra_labels(parser)

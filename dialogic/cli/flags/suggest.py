@@ -3,7 +3,8 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from .common import add_extra_labels, add_model, add_output, positive
+from ...operations.options import SuggestOptions
+from .common import add_extra_labels, add_model, add_output, add_speed, positive
 from .reading import add_coded_input, add_reading, add_text_choices
 from .writing import add_writing
 
@@ -22,11 +23,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add_extra_labels(parser)
     add_model(parser)
-    add("--backend", choices=("auto", "onnx", "torch"), default="auto", help="auto: onnx on a CPU")
-    add("--threads", type=positive, metavar="N", help="default: all cores")
+    add_speed(parser)
     add = parser.add_argument_group("a random sample, to correct the report's shares").add_argument
     add("--audit", type=positive, metavar="N", help="draw records until the sample has N")
-    add("--seed", type=int, default=0, help="of the draw (default: 0)")
+    add("--seed", type=int, default=SuggestOptions.seed, help="of the draw (default: %(default)s)")
     add = parser.add_argument_group("lists to print").add_argument
     add("--next", type=positive, metavar="N", help="the N records to review next")
     add(
@@ -46,7 +46,6 @@ def add_learn_from(parser: ArgumentParser) -> None:
         nargs="+",
         action="extend",
         type=Path,
-        default=[],
         metavar="FILE",
         help="earlier studies, whose checked spans are learnt from",
     )

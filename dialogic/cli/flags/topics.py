@@ -24,8 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     amount(
         "--threshold",
         type=float,
-        help="lower it for more segments. Without --model it chooses the method of --encoder, "
-        "whose own is 0.12",
+        help="lower it for more segments. It is the threshold of the method in use",
     )
     add("--min-sentences", type=positive, metavar="N", help="or turns, in a segment")
     add("--encoding", help="such as utf-8, cp1252 or utf-16")

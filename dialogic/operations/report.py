@@ -1,0 +1,103 @@
+"""Counts and compares the repertoires of a coded study."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ..inference.errors import InputError
+from ..inference.message import Option, gettext
+from ..inference.repertoires import find_label
+from ..pause_gc import without_collector
+from ..reports.agreement.coders import Agreement, agreement_in_study
+from ..reports.content.results import Results, build_results
+from ..reports.data.options import ReportOptions
+from ..reports.data.weights import read_weights
+from ..reports.output.writing import check_report_output, guarded, write_figures, write_report
+from .agree import Coding, compare_codings, warn_unless_shared
+from .inputs import Inputs, labels_in
+
+Weights = str | Path | Mapping[str, float]
+
+
+@without_collector()
+def report(
+    inputs: Inputs,
+    options: ReportOptions,
+    *,
+    weights: Weights | None = None,
+    agreement: Agreement | Sequence[Coding] | None = None,
+) -> Results:
+    """Works out a study's report.
+
+    `weights` are the repertoires', or a table of them. `agreement` is for the methods paragraph:
+    the other coders' codings, or the agreement itself. A study file brings its own coders'.
+    """
+    coded = inputs.coded
+    used = sorted(labels_in(coded.records))
+    if inputs.sources and not used:
+        raise InputError(gettext("{name} has no labelled spans.", name=inputs.name))
+    if isinstance(weights, str | Path):
+        labels = [*coded.info.labels, *inputs.options.extra_labels]
+        weights = read_weights(Path(weights), labels, used)
+    if weights is not None:
+        by_label = {find_label(name) or name: float(weight) for name, weight in weights.items()}
+        options = replace(options, weights=by_label)
+    if not isinstance(agreement, Agreement):
+        agreement = _agreement(inputs, agreement or ())
+    return build_results(coded.records, options, coded.info, agreement)
+
+
+def save_report(results: Results, path: Path, name: str, overwrite: bool = False) -> None:
+    """Writes a report in the format that the suffix names. `name` is the study's, for the title."""
+    check_report_output(path, [], overwrite)
+    with guarded(path):
+        write_report(path, results, name)
+
+
+@without_collector()
+def report_to_files(
+    inputs: Inputs,
+    options: ReportOptions,
+    output: Path,
+    *,
+    weights: Path | None = None,
+    agreement: Sequence[Path] = (),
+    figures: Path | None = None,
+    overwrite: bool = False,
+) -> tuple[Results, list[Path]]:
+    """Works out a report and writes it, a page with its tables beside it. Gives what it wrote.
+
+    An output that cannot be written is refused before any work.
+    """
+    read, outputs = [*inputs.paths, *agreement, *filter(None, [weights])], [output]
+    if workbook := tables_beside(output):
+        if workbook.resolve() in [path.resolve() for path in read]:  # coded.xlsx -o coded.html
+            workbook = workbook.with_stem(f"{workbook.stem}-tables")
+        outputs.append(workbook)
+    for path in outputs:
+        check_report_output(path, read, overwrite)
+    if figures and figures.is_file():
+        raise InputError(
+            gettext("{file} is a file.", file=figures),
+            gettext("{option} takes a folder.", option=Option("figures")),
+        )
+    results = report(inputs, options, weights=weights, agreement=agreement)
+    for path in reversed(outputs):  # the workbook first, since Excel may hold it open
+        save_report(results, path, inputs.name, overwrite)
+    if figures:
+        write_figures(figures, results)
+        outputs.append(figures)
+    return results, outputs
+
+
+def tables_beside(output: Path) -> Path | None:
+    """The workbook that goes with a report's page. No other format has one."""
+    return output.with_suffix(".xlsx") if output.suffix.lower() == ".html" else None
+
+
+def _agreement(inputs: Inputs, others: Sequence[Coding]) -> Agreement | None:
+    if not others:
+        return agreement_in_study(inputs.sources[0].path) if len(inputs.sources) == 1 else None
+    agreement = compare_codings([inputs, *others], inputs.options)
+    warn_unless_shared(agreement)
+    return agreement

@@ -1,0 +1,49 @@
+"""Cuts an English document where its topic changes."""
+
+import json
+from pathlib import Path
+
+from ..atomic import check_output, write_text
+from ..files.limits import check_text
+from ..files.overwriting import check_replacing, keeping_old
+from ..files.writing import one_line
+from ..topics.finding import Topics, choose_segmenter, find_topics
+from ..topics.layout import Document, lay_out, read_document
+from ..topics.page import topics_page
+from .options import TopicOptions
+
+_SUFFIXES = (".jsonl", ".html")
+
+
+def segment_topics(source: str | Path, options: TopicOptions) -> Topics:
+    """Finds the topics of a text, or of the file at a `Path`."""
+    return _topics(_document(source, options), options)
+
+
+def topics_to_file(
+    path: Path, output: Path, options: TopicOptions, name: str, overwrite: bool = False
+) -> None:
+    """Writes a file's topics, one a line or as a page. `name` is the page's title."""
+    check_output(output, _SUFFIXES, [path], overwrite)
+    check_replacing(output, overwrite)
+    document = _document(path, options)
+    topics = _topics(document, options)
+    if output.suffix.lower() == ".html":
+        write_text(output, topics_page(name, document.text, topics))
+    else:
+        lines = (one_line(json.dumps(each, ensure_ascii=False)) + "\n" for each in topics.segments)
+        with keeping_old(output):
+            write_text(output, "".join(lines))
+
+
+def _document(source: str | Path, options: TopicOptions) -> Document:
+    if isinstance(source, str):
+        return lay_out(check_text(source, "The text"))
+    return read_document(source, options.encoding)
+
+
+def _topics(document: Document, options: TopicOptions) -> Topics:
+    segmenter = choose_segmenter(
+        options.model, options.encoder, options.threshold, options.min_sentences
+    )
+    return find_topics(document, segmenter, options.segments)
