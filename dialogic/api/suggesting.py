@@ -85,5 +85,5 @@ def suggest(
     inputs = Inputs(study, InputOptions(extra_labels=extra_labels, **reading), uncoded=True)
     done = suggesting.suggest(inputs, options)
     if not done.learner.checks:
-        warn(*done.account())
+        warn(*done.account(), code="nothing_to_learn")
     return Suggested.of(done)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..inference.errors import InputError
+from ..inference.message import gettext, ngettext
 from ..records import Audit, Record
 
 
@@ -18,11 +19,13 @@ def draw_sample(
     """
     if size > len(candidates):
         raise InputError(
-            f"An audit of {size:,} records is more than the {len(candidates):,} that have a text. "
-            "Give --audit a smaller number.",
-            code="audit_too_large",
-            size=size,
-            records=len(candidates),
+            ngettext(
+                "A sample of {size:,} is more than the {count:,} record that has a text.",
+                "A sample of {size:,} is more than the {count:,} records that have a text.",
+                len(candidates),
+                size=size,
+            ),
+            gettext("Choose a smaller number."),
         )
     taken = set(drawn)
     others = [number for number in candidates if number not in taken]

@@ -12,6 +12,7 @@ import numpy as np
 from ..embeddings.pieces import Pooled, pool
 from ..embeddings.store import PieceStore
 from ..inference.errors import InputError
+from ..inference.message import gettext
 from ..inference.spans import partition
 from ..records import Record, is_checked
 from .answers import batches
@@ -39,7 +40,10 @@ def priorities(
 ) -> list[float]:
     """A number for each record: the lower, the sooner. It takes one pass, and holds few of them."""
     if order not in ORDERS:
-        raise InputError(f'"{order}" is not an order. Choose from {", ".join(ORDERS)}.')
+        raise InputError(
+            gettext('"{found}" is not an order.', found=order),
+            gettext("Choose from {choices}.", choices=ORDERS),
+        )
     generator = random.Random(seed)
     if order == "representative":
         return _representative(records, store, generator)

@@ -12,10 +12,11 @@ from ..pause_gc import without_collector
 from ..provenance import Provenance
 from ..records import Record, is_checked
 from .audit import with_sample
-from .checks import Check, is_cut_by_hand, lessons
+from .checks import is_cut_by_hand, lessons
 from .deciding import decide_copies
 from .labeller import FEWEST_TO_ESTIMATE
 from .learner import Learner, audit_of
+from .precedents import CheckedSpan
 
 _PROGRESS_DELAY = 3.0  # seconds: short work shows no bar
 
@@ -196,7 +197,7 @@ def _awaits_audit(record: Record) -> bool:
     return record.audit is not None and not record.audit["spans"]
 
 
-def _spans_in_texts(checks: Sequence[Check]) -> Message:
+def _spans_in_texts(checks: Sequence[CheckedSpan]) -> Message:
     return ngettext(
         "{spans} in {count:,} text",
         "{spans} in {count:,} texts",

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ..atomic import check_output
-from ..files.overwriting import check_replacing
+from ..files.overwriting import check_output, check_replacing
 from ..inference.errors import InputError
 from ..inference.message import Option, gettext
 from ..notices import warn

@@ -5,12 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ..atomic import check_output
-from ..editing.anonymising import Replacements, drop_columns, replace_names
+from ..editing.anonymising import Replacements, replace_names
+from ..files.dropping import drop_columns
 from ..files.hand_coded.suggestions import as_suggestions
 from ..files.name_lists import read_names
+from ..files.overwriting import check_output
+from ..files.registry import OUTPUT_SUFFIXES
 from ..files.tables.table import quoted
-from ..files.writing import OUTPUT_SUFFIXES, check_fits, check_records_output, write_records
+from ..files.writing import check_fits, check_records_output, write_records
 from ..inference.message import gettext
 from ..notices import warn
 from ..pause_gc import without_collector

@@ -6,10 +6,11 @@ from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
-from ..files.coded import CODED_SUFFIXES, CodedFile
+from ..files.coded import CodedFile
 from ..files.folders import list_sources
 from ..files.hand_coded.repair import EXACT
-from ..files.sources import READABLE_SUFFIXES, read_sources
+from ..files.registry import CODED_SUFFIXES, READABLE_SUFFIXES
+from ..files.sources import read_sources
 from ..inference.checkpoint import Checkpoint
 from ..notices import warn
 from ..provenance import Provenance

@@ -137,8 +137,9 @@ def label_to_file(
 
     A run that was interrupted goes on where it stopped. Of several processes, the first writes.
     """
-    labelling = Labelling(options, process)
     earlier = Inputs(options.learn_from, leave_out=[output])
+    options = replace(options, learn_from=[*earlier.records, *earlier.paths])
+    labelling = Labelling(options, process)
     read = [*inputs.paths, *earlier.paths]
     check_records_output(output, read, writing.overwrite)
     records = _texts(inputs)

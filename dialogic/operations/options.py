@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from numbers import Integral
 from pathlib import Path
 
-from ..files.tables.table import ReadOptions
+from ..files.options import ReadOptions
 from ..inference.errors import InputError
 from ..inference.message import gettext
 from ..records import Record

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from ..atomic import check_output
 from ..embeddings.store import PieceStore
 from ..files.coded import CodedFile
+from ..files.overwriting import check_output
+from ..files.registry import OUTPUT_SUFFIXES
 from ..files.tables.table import quoted
-from ..files.writing import OUTPUT_SUFFIXES, check_fits, check_records_output
+from ..files.writing import check_fits, check_records_output
 from ..inference.checkpoint import Checkpoint
 from ..inference.errors import InputError, did_you_mean
 from ..inference.message import Option, gettext

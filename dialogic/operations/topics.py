@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
-from ..atomic import check_output, write_text
+from ..atomic import write_text
 from ..files.limits import check_text
-from ..files.overwriting import check_replacing, keeping_old
+from ..files.overwriting import check_output, check_replacing, keeping_old
 from ..files.writing import one_line
 from ..topics.finding import Topics, choose_segmenter, find_topics
 from ..topics.layout import Document, lay_out, read_document

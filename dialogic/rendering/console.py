@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable
 
 from ..inference.errors import InputError, needs_full_install
+from ..inference.message import gettext
 
 BAD_INPUT, INTERRUPTED = 2, 130
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -24,7 +25,7 @@ def harmless(text: str, indent: int = 0) -> str:
 
 
 def run_for_user(work: Callable[[], object]) -> int:
-    """The exit status of `work`."""
+    """Runs `work`, words whatever stops it, and gives the exit status."""
     codecs.register_error("dialogic-stand-ins", _stand_in)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -54,7 +55,7 @@ def run_for_user(work: Callable[[], object]) -> int:
         )
         return BAD_INPUT
     except KeyboardInterrupt:
-        logger.error("Interrupted. Run the same command again to go on.")
+        logger.error(gettext("Interrupted. Run the same command again to go on."))
         return INTERRUPTED
     finally:
         logger.removeHandler(handler)

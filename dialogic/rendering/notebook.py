@@ -11,6 +11,7 @@ _SHOWN = 50  # texts; a whole corpus would freeze the notebook
 
 
 def notebook_html(records: Sequence[Record]) -> str:
+    """Shows the first records as HTML, and says how many more there are."""
     return render(
         "notebook.html",
         records=records[:_SHOWN],

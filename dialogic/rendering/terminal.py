@@ -14,6 +14,7 @@ _WHO = ("file", "respondent", "speaker", "time")
 
 
 def print_records(records: Iterable[Record], stream: TextIO, language: str) -> None:
+    """Prints each record with a line for each span, in colour where the stream can show it."""
     coloured = "NO_COLOR" not in os.environ and (stream.isatty() or "FORCE_COLOR" in os.environ)
 
     def paint(text: str, code: int) -> str:

@@ -19,7 +19,8 @@ from support import (
 )
 
 from dialogic.cli import main
-from dialogic.inference import analysis, loading
+from dialogic.inference import analysis
+from dialogic.operations import label as labelling
 
 
 def test_jsonl_keeps_order_and_fields(tmp_path, label):
@@ -105,16 +106,16 @@ def test_an_interrupted_run_resumes(dialogic, joint, label, tmp_path, monkeypatc
     monkeypatch.setattr(analysis, "CHUNK_CHARACTERS", 500)
     texts = list(dict.fromkeys(random_texts(40)))
     source = write_jsonl(tmp_path / "in.jsonl", [{"text": text} for text in texts])
-    expected, done, real = label(source), [], loading.Analyzer.label
+    expected, done, real = label(source), [], labelling.analyze
     stop_at = [15]
 
-    def interruptible(self, chunk, **options):
+    def interruptible(documents, *stages):
         if stop_at and len(done) >= stop_at[0]:
             raise KeyboardInterrupt
-        done.extend(chunk)
-        return real(self, chunk, **options)
+        done.extend(each.text for each in documents)
+        return real(documents, *stages)
 
-    monkeypatch.setattr(loading.Analyzer, "label", interruptible)
+    monkeypatch.setattr(labelling, "analyze", interruptible)
     command = "label", source, "-o", tmp_path / "out.jsonl", "--model", joint
     dialogic(*command, status=130)
     assert not (tmp_path / "out.jsonl").exists()
@@ -127,13 +128,13 @@ def test_an_interrupted_run_resumes(dialogic, joint, label, tmp_path, monkeypatc
 
 def test_a_repeated_text_is_labelled_once(label, tmp_path, monkeypatch):
     monkeypatch.setattr(analysis, "CHUNK_CHARACTERS", 50)
-    texts, done, real = ["Non so.", "La casa, ma non per di qua."] * 20, [], loading.analyze
+    texts, done, real = ["Non so.", "La casa, ma non per di qua."] * 20, [], labelling.analyze
 
     def counting(documents, *stages):
         done.extend(each.text for each in documents)
         return real(documents, *stages)
 
-    monkeypatch.setattr(loading, "analyze", counting)
+    monkeypatch.setattr(labelling, "analyze", counting)
     lines = label(write_jsonl(tmp_path / "in.jsonl", [{"text": text} for text in texts]))
     assert done == texts[:2]
     assert lines == lines[:2] * 20 and all(line["spans"] for line in lines)
@@ -156,12 +157,12 @@ def test_two_processes_give_one_ordered_output(python, joint, label, tmp_path):
     source = write_jsonl(tmp_path / "in.jsonl", [{"text": text} for text in texts])
     expected = label(source)
     (tmp_path / "counting.py").write_text(
-        "import os, sys; from dialogic import cli; from dialogic.inference import loading\n"
-        "real = loading.Analyzer.label\n"
-        "def label(self, texts, **options):\n"
-        "    print(len(texts), file=open('rank' + os.environ['RANK'], 'a'))\n"
-        "    return real(self, texts, **options)\n"
-        "loading.Analyzer.label = label; sys.exit(cli.main())\n"
+        "import os, sys; from dialogic import cli; from dialogic.operations import label\n"
+        "real = label.analyze\n"
+        "def counting(documents, *stages):\n"
+        "    print(len(documents), file=open('rank' + os.environ['RANK'], 'a'))\n"
+        "    return real(documents, *stages)\n"
+        "label.analyze = counting; sys.exit(cli.main())\n"
     )
     python(
         *two_processes("counting.py", "label", source, "-o", "out.jsonl", "--model", joint),

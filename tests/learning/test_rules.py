@@ -93,7 +93,10 @@ def test_with_no_checks_nothing_changes(store, seed):
     study = [record for record in random_study(seed, STATES[:2]) if record.spans]
     done = suggest_again(study, store)
     assert done.records == study
-    assert done.account() == ["There is no checked span to learn from.", "No suggestion changed."]
+    assert [*map(str, done.account())] == [
+        "There is no checked span to learn from.",
+        "No suggestion changed.",
+    ]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -101,7 +104,7 @@ def test_a_second_round_learns_nothing_from_the_first(store, seed):
     first = suggest_again(random_study(seed, STATES[:7]), store).records
     second = suggest_again(first, store)
     assert second.records == first
-    assert second.account()[-1].startswith("0 of ")
+    assert str(second.account()[-1]).startswith("0 of ")
 
 
 @pytest.mark.parametrize("seed", range(3))

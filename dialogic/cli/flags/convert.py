@@ -3,6 +3,7 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
+from ...files.registry import FORMATS, OUTPUT_SUFFIXES
 from .common import add_extra_labels, add_output
 from .reading import add_coded_input, add_reading
 from .writing import add_writing
@@ -10,11 +11,8 @@ from .writing import add_writing
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_coded_input(parser)
-    add_output(
-        parser,
-        ".xlsx, .csv, .tsv, .jsonl, .dialogic, .qdpx (REFI-QDA) or .json (Label Studio)",
-        required=True,
-    )
+    formats = (f"{suffix} ({FORMATS[suffix].name})" for suffix in OUTPUT_SUFFIXES)
+    add_output(parser, ", ".join(formats), required=True)
     add_writing(parser)
     add_extra_labels(parser)
     parser.add_argument(

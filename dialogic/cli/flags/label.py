@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser
 
+from ...files.registry import INPUT_SUFFIXES, OUTPUT_SUFFIXES
 from ...operations.options import GRANULARITIES, LabelOptions
 from .common import add_extra_labels, add_model, add_output, add_speed, positive
 from .reading import add_attributes, add_reading, add_text_choices
@@ -14,14 +15,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "input",
         nargs="+",
-        help="files or folders: .xlsx, .xls, .ods, .csv, .tsv, .jsonl, .txt, .docx, .vtt or .srt; "
-        "or - for standard input",
+        help=f"files or folders: {', '.join(INPUT_SUFFIXES)}; or - for standard input",
     )
     add_attributes(parser)
     add_output(
         parser,
-        ".xlsx, .csv, .tsv or .dialogic to review, or .jsonl, .qdpx or .json "
-        "(default: print a readable view)",
+        f"{', '.join(OUTPUT_SUFFIXES)} (default: print a readable view)",
     )
     add_writing(parser)
     add_learn_from(parser)
@@ -44,7 +43,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_text_choices(reading := add_reading(parser))
     reading.add_argument(
         "--input-format",
-        choices=("txt", "csv", "tsv", "jsonl", "xlsx", "xls", "ods", "docx", "vtt", "srt"),
+        choices=[suffix.lstrip(".") for suffix in INPUT_SUFFIXES],
         default="txt",
         help="of standard input (default: txt)",
     )

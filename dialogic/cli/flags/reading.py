@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, _ArgumentGroup
 from pathlib import Path
 
-CODED = (
-    "a review workbook, a workbook coded by hand, .csv, .tsv or .jsonl results, a study, "
-    "a .qdpx project or Label Studio's .json"
-)
+from ...files.options import SPLITS
+from ...files.registry import CODED_SUFFIXES
+
+CODED = f"a review, hand coding, results, a study or a project ({', '.join(CODED_SUFFIXES)})"
 
 
 def add_coded_input(parser: ArgumentParser) -> None:
@@ -46,7 +46,7 @@ def add_text_choices(group: _ArgumentGroup) -> None:
     add("--question-column", metavar="NAME", help="default: question or domanda")
     add(
         "--split",
-        choices=("line", "paragraph", "file", "turn"),
+        choices=SPLITS,
         help="what one record is in running text (default: line, and turn for subtitles)",
     )
     add(

@@ -3,12 +3,13 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
+from ...files.registry import PROSE_SUFFIXES, SUBTITLE_SUFFIXES
 from .common import positive
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("input", help=".txt, .docx, .vtt or .srt; or - for standard input")
+    add("input", help=f"{', '.join(PROSE_SUFFIXES + SUBTITLE_SUFFIXES)}; or - for standard input")
     add(
         "-o",
         "--output",
