@@ -139,11 +139,11 @@ def label_to_file(
     """
     earlier = Inputs(options.learn_from, leave_out=[output])
     options = replace(options, learn_from=[*earlier.records, *earlier.paths])
-    labelling = Labelling(options, process)
     read = [*inputs.paths, *earlier.paths]
     check_records_output(output, read, writing.overwrite)
     records = _texts(inputs)
     check_fits(output, records(), not options.keep_spans, writing.output_delimiter)
+    labelling = Labelling(options, process)
     info = labelling.info(writing.language)
     models = [each.digest for each in (labelling.checkpoint, labelling.cutting) if each]
     files = [digest_files([path]) for path in read], len(inputs.sources), inputs.options

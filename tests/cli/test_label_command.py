@@ -19,7 +19,7 @@ from support import (
 )
 
 from dialogic.cli import main
-from dialogic.inference import analysis
+from dialogic.inference import analysis, loading
 from dialogic.operations import label as labelling
 
 
@@ -188,6 +188,7 @@ def test_the_cache_goes_by_content_and_mends_itself(dialogic, joint, tmp_path, m
     monkeypatch.setenv("DIALOGIC_CACHE", str(tmp_path / "cache"))
 
     def exports(model):
+        loading._shared.clear()  # as in a new process
         return "Preparing" in dialogic("label", ANSWERS, "--model", model, "--backend", "onnx").err
 
     copy = shutil.copytree(joint, tmp_path / "copy")

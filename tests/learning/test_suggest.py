@@ -211,7 +211,7 @@ def test_a_file_of_mere_texts_is_labelled(joint):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--audit", 4], "more than the 3 that have a text"),
+        (["--audit", 4], "more than the 3 records that have a text"),
         (["--precedents", 9], "from 1 to 3"),
         (["--learn-from", "missing.xlsx"], "missing.xlsx"),
     ],
@@ -224,7 +224,7 @@ def test_bad_options_write_nothing(suggest, answers, options, message):
 def test_refusals(dialogic, suggest, stages, joint, answers, tmp_path):
     assert "only a joint model" in suggest(answers(3), "--model", stages[1], status=2)[1].err
     source = tmp_path / "in.jsonl"
-    assert "need -o" in dialogic("suggest", source, "--audit", 1, "--model", joint, status=2).err
+    assert "--audit needs --output" in dialogic("suggest", source, "--audit", 1, "--model", joint, status=2).err
     dialogic("suggest", source, "-o", source, "--model", joint, status=2)
     assert read_jsonl(source) == answers(3)
     with pytest.raises(api.InputError, match="above 0"):
