@@ -27,5 +27,5 @@ def run(arguments: Namespace) -> None:
         overwrite=arguments.overwrite,
     )
     said = [*results.findings, *results.cautions]
-    said += [] if results.counts.unchecked else [results.counts.caution()]
+    said += [] if results.counts.unchecked else [results.checked_note]
     logger.info("%s\n%s", harmless("\n".join(said)), gettext("Wrote {files}.", files=written))

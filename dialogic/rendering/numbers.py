@@ -31,6 +31,7 @@ class Ranged:
 
 
 def shown(value: Any, digits: int = 3, language: str = "en") -> str:
+    """Writes a number as a reader sees it, by its kind and in her language."""
     if isinstance(value, Ranged):
         centre, low, high = (shown(each, digits, language) for each in vars(value).values())
         interval = f"[{low.rstrip('%')};\u00a0{high.rstrip('%')}]"

@@ -11,6 +11,7 @@ from .palette import SIGNS
 
 
 def passage(record: Record, language: str) -> Markup:
+    """Marks up a text with each span in its colour, followed by its repertoire."""
     parts, end = [], record.spans[0]["start"] if record.spans else 0
     for span in record.spans:
         label, score = span["label"], span.get("score")

@@ -14,13 +14,14 @@ from ...files.options import ReadOptions
 from ...files.registry import TABLE_SUFFIXES
 from ...files.workbook.layout import suggestion_of
 from ...inference.errors import InputError
-from ...inference.repertoires import family_of, label_name
+from ...inference.message import Message, Option, gettext, ngettext, pgettext
+from ...inference.repertoires import family_of
 from ...inference.spans import LabelledSpan
 from ...records import Record
-from ...rendering.numbers import Ranged, Share
+from ...rendering.numbers import Share
 from ...rendering.tables import ReportTable
-from ..content.phrases import Phrases
-from ..content.words import words_in
+from ..content.wording import LEVEL_TITLES, UNIT_NAMES, ReportWording, interval, with_interval
+from ..data.measures import FAMILY, REPERTOIRE
 from ..statistics.reliability import agreement_share, codes, krippendorff_alpha
 from .label_columns import Unit, Units, is_label_column, label_tables, read_label_columns
 from .matching import Item, cut_places, match_records, persons_label, stretches
@@ -29,14 +30,22 @@ from .pairs import (
     agreement_tables,
     compare_items,
     compare_units,
+    disagreements_table,
     placed,
+    ranged,
     respondents_of,
-    with_interval,
+)
+
+_NOT_AGREEMENT = gettext(
+    "This share is no agreement between coders: the person saw the suggestion, "
+    "and may have chosen which spans to check."
 )
 
 
 @dataclass
 class Agreement:
+    """How far several coders agree, and how often each kept the model's suggestion."""
+
     coded: Units
     pairs: Sequence[Comparison]  # each coder with each other
     model: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # against each coder
@@ -47,7 +56,7 @@ class Agreement:
 
     @cached_property
     def shared(self) -> list[Unit]:
-        """What at least two people labelled."""
+        """The stretches that at least two people labelled."""
         return [unit for unit in self.coded.units if sum(map(bool, unit.labels)) > 1]
 
     @cached_property
@@ -55,7 +64,10 @@ class Agreement:
         return [pair.results() for pair in self.pairs]
 
     def results(self) -> dict[str, Any]:
-        """Of two coders, their own figures are at the top. Of more, each pair's are in `pairs`."""
+        """Gives every figure as JSON data.
+
+        Of two coders, their own figures are at the top. Of more, each pair's are in `pairs`.
+        """
         top: dict[str, Any] = {"coders": list(self.names), "count": len(self.shared)}
         top |= dict.fromkeys(("agreement", "kappa", "interval"))
         if len(self.pairs) == 1:
@@ -68,71 +80,88 @@ class Agreement:
         return top | {"model": [{"coder": name, **each} for name, each in self.model.items()]}
 
     def between_coders(self, language: str) -> list[str]:
-        """The sentences on agreement. None where no span was labelled by two people."""
-        say, said = Phrases(language), []
+        """The sentences on agreement, which are none if no span was labelled by two people."""
+        say, said = ReportWording(language), []
         if len(self.names) > 2 and (alpha := self._alpha(by_family=False))["alpha"] is not None:
-            interval = say.interval(*alpha["alpha_interval"] or (None, None))
-            spans = say("spans", count=len(self.shared))
-            facts = {"spans": spans, "coders": len(self.names), "alpha": alpha["alpha"]}
-            said.append(say("alpha", interval=interval, **facts))
-        for pair in (pair for pair in self.pairs if pair.stretches):
-            scores, (first, second) = pair.scores(), map(say.quoted, pair.names)
             said.append(
-                say(
-                    "kappa_undefined" if scores["kappa"] is None else "kappa",
-                    first=first,
-                    second=second,
-                    spans=say("spans", count=scores["count"]),
-                    agreement=Share(scores["agreement"]),
-                    kappa=scores["kappa"],
-                    interval=say.interval(*scores["interval"] or (None, None)),
+                ngettext(
+                    "On {count} span that at least two of {coders} coders labelled, "
+                    "Krippendorff's alpha is {alpha}{interval}.",
+                    "On {count} spans that at least two of {coders} coders labelled, "
+                    "Krippendorff's alpha is {alpha}{interval}.",
+                    len(self.shared),
+                    coders=len(self.names),
+                    alpha=alpha["alpha"],
+                    interval=interval(*alpha["alpha_interval"] or (None, None)),
                 )
             )
-        return said
+        said += [pair.sentence(say) for pair in self.pairs if pair.stretches]
+        return [*map(say, said)]
 
     def findings(self, language: str) -> list[str]:
-        say = Phrases(language)
-        said = self.between_coders(language) or [say("no_kappa")]
-        if same := sum(pair.same_coder for pair in self.pairs):
-            said.append(say("same_coder", spans=say("spans", count=same)))
+        """Every sentence of the agreement report: between coders, then against the model."""
+        say = ReportWording(language)
+        said = self.between_coders(language) or [say(_no_kappa())]
+        said += map(say, self._same_coder())
         if self.shared and len(self.model) > 1:
-            said.append(say("not_blind"))
-        model = [model_sentence(each, say.quoted(name), say) for name, each in self.model.items()]
-        return said + [" ".join([*model, say("model_person_note")])] * bool(model)
+            said.append(
+                say(
+                    gettext(
+                        "At least two codings start from the model's suggestions: if the coders "
+                        "saw them, agreement is higher than blind coding would give."
+                    )
+                )
+            )
+        model = [model_sentence(each, say.quoted(name)) for name, each in self.model.items()]
+        return said + [say(*model, _NOT_AGREEMENT)] * bool(model)
 
     def tables(self, language: str) -> list[ReportTable]:
-        """The last one lists the disagreements, if two people labelled anything."""
-        model = [self._model_table(language)] if self.model else []
+        """The tables of the agreement report, ending with the disagreements."""
+        say = ReportWording(language)
+        model = [self._model_table(say)] if self.model else []
         if not self.shared:
             return model
         if len(self.pairs) == 1:
-            *tables, disagreements = agreement_tables(self._pair_results[0], language)
-            return [*tables, *model, disagreements]
-        words, tables = words_in(language), [self._alpha_table(language)]
+            (pair,) = self.pairs
+            units = [Unit(each.place, each.text, each[2:]) for each in pair.disagreements()]
+            tables = agreement_tables(self._pair_results[0], say)
+            return [*tables, *model, disagreements_table(pair.names, units, say)]
+        tables = [self._alpha_table(say)]
         for number, results in enumerate(self._pair_results, 1):
-            pair = ", ".join(results["coders"])
+            coders = ", ".join(results["coders"])
             tables += [
-                replace(table, title=f"{number}. {table.title}: {pair}")
-                for table in agreement_tables(results, language)[:-1]
+                replace(table, title=f"{number}. {table.title}: {coders}")
+                for table in agreement_tables(results, say)
                 if results["count"]
             ]
-        rows = [
-            [place, text, *(label and label_name(label, language) for label in labels)]
-            for place, text, labels in self.disagreements()
-        ]
-        columns = [words["place"], words["span"], *self.names]
-        return [*tables, *model, ReportTable(words["disagreements"], columns, rows)]
+        return [*tables, *model, disagreements_table(self.names, self.disagreements(), say)]
 
     def to_page(self, language: str) -> dict[str, Any]:
+        """The findings and tables as JSON data, for a page that lays them out by itself."""
         tables = [table.to_page(language) for table in self.tables(language)]
         return {"findings": self.findings(language), "tables": tables}
 
     def check_not_empty(self) -> None:
+        """Refuses codings that leave nothing to compare."""
         if not self.shared and not self.model:
-            raise InputError(" ".join(self.findings("en")), code="agree_nothing")
+            raise InputError(_no_kappa(), *self._same_coder())
 
     def disagreements(self) -> list[Unit]:
         return [unit for unit in self.shared if len(set(filter(None, unit.labels))) > 1]
+
+    def _same_coder(self) -> list[Message]:
+        same = sum(pair.same_coder for pair in self.pairs)
+        return (
+            [
+                ngettext(
+                    "Left out: {count} span with the same coder's name in both codings.",
+                    "Left out: {count} spans with the same coder's name in both codings.",
+                    same,
+                )
+            ]
+            if same
+            else []
+        )
 
     def _alpha(self, by_family: bool) -> dict[str, Any]:
         if not self.shared:
@@ -146,34 +175,39 @@ class Agreement:
             zip(("alpha", "alpha_interval"), krippendorff_alpha(units, respondents), strict=True)
         )
 
-    def _alpha_table(self, language: str) -> ReportTable:
-        words = words_in(language)
-        rows = [
-            [words[level], len(self.shared), with_interval(*self._alpha(by_family).values())]
-            for level, by_family in (("repertoires", False), ("families", True))
-        ]
-        columns = [words["level"], words["spans"], words["with_interval"].format(words["alpha"])]
-        return ReportTable(words["alpha"], columns, rows)
-
-    def _model_table(self, language: str) -> ReportTable:
-        words = words_in(language)
+    def _alpha_table(self, say: ReportWording) -> ReportTable:
         rows = [
             [
-                name,
-                each["count"],
-                Ranged.of(Share, each["share"], *each["interval"] or [np.nan] * 2),
+                say(LEVEL_TITLES[level]),
+                len(self.shared),
+                ranged(*self._alpha(level == FAMILY).values()),
             ]
+            for level in (REPERTOIRE, FAMILY)
+        ]
+        alpha = gettext("Krippendorff's alpha")
+        columns = [pgettext("report", "Level"), UNIT_NAMES["spans"], with_interval(alpha)]
+        return say.table(alpha, columns, rows)
+
+    def _model_table(self, say: ReportWording) -> ReportTable:
+        rows = [
+            [name, each["count"], ranged(each["share"], each["interval"], Share)]
             for name, each in self.model.items()
         ]
-        columns = [words["coder"], words["checked"], words["with_interval"].format(words["kept"])]
-        note = Phrases(language)("model_person_note")
-        return ReportTable(words["model_person"], columns, rows, note)
+        columns = [
+            pgettext("report", "Coder"),
+            pgettext("report", "Spans checked by a person"),
+            with_interval(gettext("Suggestion kept")),
+        ]
+        return say.table(gettext("Model against person"), columns, rows, _NOT_AGREEMENT)
 
 
 def agreement_of(
     codings: Mapping[str, Sequence[Record]], id_column: str | None = None, matched: bool = False
 ) -> Agreement:
-    """One list of records a coder. With `matched`, the same text has the same index in each."""
+    """Compares codings, given as one list of records a coder.
+
+    With `matched`, the same text has the same index in each.
+    """
     names = list(codings)
     items: list[Item]
     if matched or len(names) == 1:
@@ -201,7 +235,10 @@ def agreement_of(
 def agreement_in_file(
     path: Path, columns: Sequence[str] | None, extra_labels: Sequence[str], options: ReadOptions
 ) -> Agreement:
-    """Of a table's label columns, or a study's coders. Of one coding, the model against it."""
+    """Compares the codings in one file: a table's label columns, or a study's coders.
+
+    Where the file holds one coding, it compares the model's suggestions with that.
+    """
     if path.suffix.lower() in TABLE_SUFFIXES:
         tables = label_tables(path, columns, options)
         if columns or any(sum(map(is_label_column, each.columns)) > 1 for each in tables):
@@ -209,21 +246,29 @@ def agreement_in_file(
             places = combinations(range(len(coded.names)), 2)
             return Agreement(coded, [compare_units(coded, *pair) for pair in places])
     elif columns:
-        raise InputError(f"{path} has no columns to compare. Give a second file.")
+        raise InputError(
+            gettext("{file} has no columns to compare. Give a second file.", file=path)
+        )
     elif (agreement := agreement_in_study(path)) is not None:
         return agreement
     records = read_coded(path, extra_labels, options).records
     agreement = agreement_of({path.name: records}, options.id_column)
     if not agreement.model:
         raise InputError(
-            f"No kappa: {path} holds one coding, so no span was labelled by two people. "
-            "Give a second file, or name two columns of labels with --columns."
+            gettext(
+                "No kappa: {file} holds one coding, so no span was labelled by two people.",
+                file=path,
+            ),
+            gettext(
+                "Give a second file, or name two columns of labels with {option}.",
+                option=Option("columns"),
+            ),
         )
     return agreement
 
 
 def agreement_in_study(path: Path) -> Agreement | None:
-    """None for any other file, and for a study with one coder."""
+    """Compares a study's coders. It gives None for another file, or a study with one coder."""
     if path.suffix.lower() != ".dialogic":
         return None
     from ...study.files import read_codings
@@ -233,10 +278,12 @@ def agreement_in_study(path: Path) -> Agreement | None:
 
 
 def coder_names(paths: Sequence[Path]) -> list[str]:
-    """The files' names, or their paths where two names are the same."""
+    """Names each coder after her file, or after its path where two names are the same."""
     if len({path.resolve() for path in paths}) < len(paths):
         raise InputError(
-            "No kappa: the same file is given twice, so no span was labelled by two people."
+            gettext(
+                "No kappa: the same file is given twice, so no span was labelled by two people."
+            )
         )
     names = [path.name for path in paths]
     return names if len(set(names)) == len(names) else [str(path) for path in paths]
@@ -256,9 +303,25 @@ def model_against_person(spans: Iterable[tuple[Hashable, LabelledSpan]]) -> dict
     return {"count": len(same), "same": sum(same), "share": found.value, "interval": found.interval}
 
 
-def model_sentence(model: Mapping[str, Any], name: str, say: Phrases) -> str:
-    facts = {"same": model["same"], "count": model["count"], "share": Share(model["share"])}
-    return say("model_person", name=name, **facts)
+def model_sentence(model: Mapping[str, Any], name: Message | str) -> Message:
+    """Puts in words what `model_against_person` found in the coding called `name`."""
+    return ngettext(
+        "Model against person: in {name}, the suggestion equals the final label for "
+        "{same} of {count} checked span ({share}).",
+        "Model against person: in {name}, the suggestion equals the final label for "
+        "{same} of {count} checked spans ({share}).",
+        model["count"],
+        name=name,
+        same=model["same"],
+        share=Share(model["share"]),
+    )
+
+
+def _no_kappa() -> Message:
+    return gettext(
+        "No kappa: no span was labelled by two people. A suggestion that is "
+        "unchecked, or was accepted in bulk, does not count."
+    )
 
 
 def _units(items: Sequence[Item]) -> Iterator[Unit]:

@@ -14,6 +14,7 @@ from ...files.tables.cells import Row
 from ...files.tables.table import TEXT_NAMES, Table, read_tables, sheet_tables
 from ...files.workbook.layout import EXTRA_HEADERS, HEADERS, ORIGINALS_SHEET, OWN_SHEETS
 from ...inference.errors import InputError, did_you_mean
+from ...inference.message import Option, gettext, ngettext
 from ...inference.repertoires import find_label, fold, known_names
 from ...notices import warn
 from ...records import as_text, is_blank
@@ -23,6 +24,8 @@ _NO = ("no", "n", "0", "false", "falso")
 
 
 class Unit(NamedTuple):
+    """A stretch of text that no coder cut, and the label that each gave it."""
+
     place: str
     text: str
     labels: Sequence[str | None]  # one a coder
@@ -60,7 +63,7 @@ def read_label_columns(
     extra_labels: Sequence[str],
     id_column: str | None = None,
 ) -> Units:
-    """A name outside the repertoires counts as typed."""
+    """Reads each row's labels, one a coder. A name outside the repertoires counts as typed."""
     coded, unknown, extra = Units(), Counter[str](), tuple(extra_labels)
     for table in tables:
         columns = _label_columns(table, chosen, coded.names)
@@ -82,11 +85,13 @@ def read_label_columns(
             coded.respondents[place] = who(row)
     for name, count in (+unknown).items():
         warn(
-            f'"{name}" ({count} times) is not a repertoire, and counts as typed.'
-            + did_you_mean(name, known_names()),
-            code="agree_unknown_label",
-            name=name,
-            count=count,
+            ngettext(
+                '"{name}" (once) is not a repertoire, and counts as typed.',
+                '"{name}" ({count:,} times) is not a repertoire, and counts as typed.',
+                count,
+                name=name,
+            ),
+            did_you_mean(name, known_names()),
         )
     return coded
 
@@ -97,9 +102,14 @@ def _label_columns(table: Table, chosen: Sequence[str] | None, earlier: Sequence
     found = [at for at in named if at is not None]
     found = found or [at for at, name in enumerate(table.columns) if is_label_column(name)]
     if len(set(found)) < max(2, len(found)) or len(found) != len(earlier or found):
+        facts = {"source": table.source, "found": len(set(found))}
         raise InputError(
-            f"{table.source}: expected {len(earlier) or 'two or more'} different columns of "
-            f"labels, and found {len(set(found))}. Name them with --columns, or give a second file."
+            gettext(
+                "{source}: expected {expected} different columns of labels, and found {found}.",
+                expected=len(earlier) or gettext("two or more"),
+                **facts,
+            ),
+            gettext("Name them with {option}, or give a second file.", option=Option("columns")),
         )
     by_name = {fold(table.columns[at]): at for at in found}
     if earlier and by_name.keys() == set(map(fold, earlier)) and len(by_name) == len(found):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from ...files.alignment import skeleton
+from ...inference.message import Option, gettext, ngettext
 from ...inference.repertoires import fold
 from ...inference.spans import LabelledSpan
 from ...notices import warn
@@ -37,7 +38,10 @@ def persons_label(span: LabelledSpan) -> str | None:
 def match_records(
     names: Sequence[str], codings: Sequence[Sequence[Record]], id_column: str | None = None
 ) -> list[Item]:
-    """By id, by respondent and question, and otherwise by text: never by order."""
+    """Finds each coder's record of the same text.
+
+    It goes by id, by respondent and question, and otherwise by text: never by order.
+    """
     known: list[_Entry] = []
     unclear = 0
     for coder, records in enumerate(codings):
@@ -53,20 +57,28 @@ def match_records(
         known += entries
     if unclear:
         warn(
-            f"{unclear} texts are repeated with different labels, and nothing tells which copy is "
-            "which, so they are left out. Give each an id, and name it with --id-column.",
-            code="agree_repeated",
-            count=unclear,
+            ngettext(
+                "{count:,} text is repeated with different labels, and nothing tells which "
+                "copy is which, so it is left out.",
+                "{count:,} texts are repeated with different labels, and nothing tells which "
+                "copy is which, so they are left out.",
+                unclear,
+            ),
+            gettext(
+                "Give each an id, and name its column with {option}.", option=Option("id_column")
+            ),
         )
     for coder, name in enumerate(names):
         others = {entry.letters for entry in known if entry.item[coder] is None}
         alone = (entry for entry in known if sum(map(bool, entry.item)) == 1 and entry.item[coder])
         if count := sum(entry.letters not in others for entry in alone):
             warn(
-                f"{count} texts are only in {name}, and are left out.",
-                code="agree_alone",
-                count=count,
-                name=name,
+                ngettext(
+                    "{count:,} text is only in {name}, and is left out.",
+                    "{count:,} texts are only in {name}, and are left out.",
+                    count,
+                    name=name,
+                )
             )
     return [entry.item for entry in known]
 

@@ -7,14 +7,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...inference.repertoires import FAMILIES, LABELS, family_name, family_of, label_name
+from ...inference.message import Message, gettext, ngettext, pgettext
+from ...inference.repertoires import FAMILIES, LABELS, family_of
 from ...inference.spans import word_starts
-from ...rendering.numbers import Ranged, shown
+from ...rendering.numbers import Ranged, Share
 from ...rendering.tables import ReportTable
-from ..content.words import words_in
+from ..content.wording import (
+    LEVEL_NAMES,
+    LEVEL_TITLES,
+    UNIT_NAMES,
+    ReportWording,
+    interval,
+    with_interval,
+)
+from ..data.measures import FAMILY, REPERTOIRE
 from ..data.respondents import find_respondents
 from ..statistics.reliability import agreement_share, codes, cohen_kappa
-from .label_columns import Units
+from .label_columns import Unit, Units
 from .matching import Item, cut_places, persons_label, stretches
 
 
@@ -29,12 +38,14 @@ class Stretch(NamedTuple):
 
 @dataclass
 class Comparison:
+    """Two coders' labels for the same stretches of text."""
+
     names: Sequence[str]
+    respondents: dict[str, Hashable]  # of each place, where known
     stretches: list[Stretch] = field(default_factory=list)
     skipped: int = 0  # stretches that two people did not label
-    cut_f1: float | None = None
-    respondents: dict[str, Hashable] = field(default_factory=dict)  # of each place, where known
     same_coder: int = 0  # of the skipped, those that one person checked in both codings
+    cut_f1: float | None = None
 
     def add(self, place: str, text: str, first: str | None, second: str | None) -> None:
         if first and second:
@@ -65,7 +76,7 @@ class Comparison:
     def per_class(
         self, group: Callable[[str], str], order: Iterable[str]
     ) -> dict[str, dict[str, Any]]:
-        """Each class against all the others."""
+        """Scores each family or repertoire against all the others."""
         pairs = [(group(each.first), group(each.second)) for each in self.stretches]
         used = sorted({name for pair in pairs for name in pair})
         classes = {}
@@ -80,6 +91,7 @@ class Comparison:
         return classes
 
     def results(self) -> dict[str, Any]:
+        """Gives every figure of the pair as JSON data."""
         per_repertoire = self.per_class(str, LABELS)
         pairs = Counter((each.first, each.second) for each in self.stretches)
         places = {each.place for each in self.stretches}
@@ -97,70 +109,107 @@ class Comparison:
                 first: {second: pairs[first, second] for second in per_repertoire}
                 for first in per_repertoire
             },
-            "disagreements": [
-                each._asdict() for each in self.stretches if each.first != each.second
-            ],
+            "disagreements": [each._asdict() for each in self.disagreements()],
         }
 
+    def disagreements(self) -> list[Stretch]:
+        return [each for each in self.stretches if each.first != each.second]
 
-def with_interval(value: float | None, interval: Sequence[float] | None) -> Ranged | None:
-    low, high = interval or (np.nan, np.nan)
-    return None if value is None else Ranged.of(float, value, low, high)
+    def sentence(self, say: ReportWording) -> Message:
+        """Gives the two coders' agreement and kappa in words."""
+        scores, (first, second) = self.scores(), map(say.quoted, self.names)
+        if scores["kappa"] is None:
+            return gettext(
+                "{first} and {second} used one and the same repertoire throughout, so kappa "
+                "is undefined.",
+                first=first,
+                second=second,
+            )
+        return ngettext(
+            "On {count} span that both labelled, agreement between {first} and {second} "
+            "is {agreement}, with a Cohen's kappa of {kappa}{interval}.",
+            "On {count} spans that both labelled, agreement between {first} and {second} "
+            "is {agreement}, with a Cohen's kappa of {kappa}{interval}.",
+            scores["count"],
+            first=first,
+            second=second,
+            agreement=Share(scores["agreement"]),
+            kappa=scores["kappa"],
+            interval=interval(*scores["interval"] or (None, None)),
+        )
 
 
-def agreement_tables(results: dict[str, Any], language: str) -> list[ReportTable]:
-    """The last one lists the disagreements."""
-    words, names = words_in(language), results["coders"]
+def ranged(
+    value: float | None, ends: Sequence[float] | None, kind: type[float] = float
+) -> Ranged | None:
+    """An estimate and the ends of its interval as one cell, which is empty with no estimate."""
+    low, high = ends or (np.nan, np.nan)
+    return None if value is None else Ranged.of(kind, value, low, high)
+
+
+def agreement_tables(results: Mapping[str, Any], say: ReportWording) -> list[ReportTable]:
+    """Lays out two coders' `results`: overall, by family, by repertoire, and their confusions."""
+    names, title = results["coders"], pgettext("report", "Agreement")
+    measures = [with_interval(title), with_interval(gettext("Cohen's kappa"))]
 
     def measured(scores: Mapping[str, Any]) -> list[Ranged | None]:
         return [
-            with_interval(scores["agreement"], scores.get("agreement_interval")),
-            with_interval(scores["kappa"], scores.get("interval")),
+            ranged(scores["agreement"], scores["agreement_interval"]),
+            ranged(scores["kappa"], scores["interval"]),
         ]
 
-    overall = [
-        [words[level], words[unit].lower(), scores["count"], *measured(scores)]
-        for level, by_span in (("repertoires", results), ("families", results["family"]))
-        for unit, scores in (("spans", by_span), ("words", by_span["by_word"]))
-    ]
-    notes = [words["skipped"].format(results["skipped"])] * bool(results["skipped"])
-    if results["boundary_f1"] is not None:
-        notes.append(words["cuts"].format(shown(results["boundary_f1"], 3, language)))
-    measures = [words["with_interval"].format(words[key]) for key in ("agreement", "kappa")]
-    columns = [*(words[key] for key in ("level", "unit", "count")), *measures]
-    tables = [ReportTable(words["agreement"], columns, overall, " ".join(notes))]
-    for title, key, name in (
-        ("families", "family", family_name),
-        ("repertoires", "repertoire", label_name),
-    ):
-        rows = [
-            [
-                name(each, language),
-                *(found[at] for at in ("first", "second", "both")),
-                *measured(found),
-            ]
-            for each, found in results[f"per_{key}"].items()
-        ]
-        tables.append(
-            ReportTable(words[title], [words[key], *names, words["both"], *measures], rows)
-        )
-    if confusion := results.get("confusion"):
-        labels = [label_name(label, language) for label in confusion]
-        rows = [[label_name(label, language), *row.values()] for label, row in confusion.items()]
-        note = words["confusion_note"].format(*names)
-        tables.append(ReportTable(words["confusion"], ["", *labels], rows, note, matrix=True))
     rows = [
         [
-            each["place"],
-            each["text"],
-            *(label_name(each[key], language) for key in ("first", "second")),
+            say(LEVEL_TITLES[level]),
+            say(UNIT_NAMES[unit]).lower(),
+            scores["count"],
+            *measured(scores),
         ]
-        for each in results["disagreements"]
+        for level, by_span in ((REPERTOIRE, results), (FAMILY, results["family"]))
+        for unit, scores in (("spans", by_span), ("words", by_span["by_word"]))
     ]
-    return [
-        *tables,
-        ReportTable(words["disagreements"], [words["place"], words["span"], *names], rows),
+    notes = []
+    if skipped := results["skipped"]:
+        notes.append(
+            gettext(
+                "Spans left out because two people did not label them: {skipped}.", skipped=skipped
+            )
+        )
+    if results["boundary_f1"] is not None:
+        notes.append(
+            gettext(
+                "Where the cuts differ, each stretch between two cuts counts as a span. "
+                "Agreement on cuts (F1): {score}.",
+                score=results["boundary_f1"],
+            )
+        )
+    columns = [pgettext("report", "Level"), pgettext("report", "Unit"), pgettext("report", "Count")]
+    tables = [say.table(title, [*columns, *measures], rows, say(*notes))]
+    for level in (FAMILY, REPERTOIRE):
+        rows = [
+            [say.measure(level, name), each["first"], each["second"], each["both"], *measured(each)]
+            for name, each in results[f"per_{level}"].items()
+        ]
+        columns = [LEVEL_NAMES[level], *names, pgettext("report", "Both"), *measures]
+        tables.append(say.table(LEVEL_TITLES[level], columns, rows))
+    if confusion := results["confusion"]:
+        rows = [[say.measure(REPERTOIRE, label), *row.values()] for label, row in confusion.items()]
+        note = gettext("Rows: {rows}. Columns: {columns}.", rows=names[0], columns=names[1])
+        labels = ["", *(row[0] for row in rows)]
+        tables.append(say.table(gettext("Confusion table"), labels, rows, note, matrix=True))
+    return tables
+
+
+def disagreements_table(
+    names: Sequence[str], units: Sequence[Unit], say: ReportWording
+) -> ReportTable:
+    """Lists stretches of text, with the label that each coder gave."""
+    rows = [
+        [place, text, *(label and say.measure(REPERTOIRE, label) for label in labels)]
+        for place, text, labels in units
     ]
+    columns = [pgettext("report", "Where"), gettext("Span"), *names]
+    return say.table(pgettext("report", "Disagreements"), columns, rows)
 
 
 def respondents_of(items: Sequence[Item], id_column: str | None = None) -> dict[str, Hashable]:
@@ -171,14 +220,15 @@ def respondents_of(items: Sequence[Item], id_column: str | None = None) -> dict[
 
 
 def placed(items: Sequence[Item]) -> Iterator[tuple[str, Item]]:
+    """Gives each item with the name of its place, such as "record 3"."""
     return ((f"record {number}", item) for number, item in enumerate(items, 1))
 
 
 def compare_items(
     names: Sequence[str], items: Sequence[Item], respondents: dict[str, Hashable]
 ) -> Comparison:
-    """Each item holds two coders' records of one text."""
-    comparison = Comparison(names, respondents=respondents)
+    """Compares two coders' labels and cuts. Each item holds their two records of one text."""
+    comparison = Comparison(names, respondents)
     shared = cuts = 0
     for place, (first, second) in placed(items):
         if not (first and second and first.spans and second.spans):
@@ -199,9 +249,8 @@ def compare_items(
 
 
 def compare_units(coded: Units, first: int, second: int) -> Comparison:
-    comparison = Comparison(
-        [coded.names[first], coded.names[second]], respondents=coded.respondents
-    )
+    """Compares two of a table's label columns, given by their places."""
+    comparison = Comparison([coded.names[first], coded.names[second]], coded.respondents)
     for place, text, labels in coded.units:
         comparison.add(place, text, labels[first], labels[second])
     return comparison

@@ -10,7 +10,7 @@ _PER_REPERTOIRE = 3
 
 
 def typical_excerpts(table: SpanTable) -> dict[str, list[str]]:
-    """For each label, whole spans of different respondents.
+    """Chooses, for each label, a few typical checked spans of different respondents.
 
     Typical means that its words are like those of its own repertoire, and unlike the others'.
     """

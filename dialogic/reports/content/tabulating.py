@@ -1,139 +1,139 @@
 """The tables of estimates and tests, each with its sentence."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from ...inference.message import Message, gettext, pgettext
 from ...rendering.numbers import Probability
 from ...rendering.tables import ReportTable
 from ..data.measures import FAMILY, INDEX, REPERTOIRE
 from ..data.options import UNITS
 from ..statistics.comparing import Contrast, Group
-from ..statistics.counting import Counts
-from .findings import Wording
+from .findings import Findings
+from .wording import LEVEL_NAMES, LEVEL_TITLES, UNIT_NAMES, UNIT_SHARES, with_interval
 
+CORRECTION_SERIES = (
+    pgettext("report", "Corrected"),
+    gettext("Audit alone"),
+    pgettext("report", "Uncorrected"),
+)
 _MOST_COLUMNS = 4  # groups side by side; more go one under another
+_OVERALL_TITLES = {
+    FAMILY: gettext("Family intervals"),
+    REPERTOIRE: gettext("Repertoire intervals"),
+    INDEX: LEVEL_TITLES[INDEX],
+}
+_CORRECTED_TITLES = {
+    FAMILY: gettext("Corrected families"),
+    REPERTOIRE: gettext("Corrected repertoires"),
+    INDEX: gettext("Corrected index"),
+}
 
 
-def overall_table(wording: Wording, counts: Counts, level: str) -> ReportTable:
+def overall_table(findings: Findings, level: str) -> ReportTable:
     """A level's shares in the whole study, by span and by word."""
-    words, analysis, interval = wording.words, wording.analysis, wording.words["with_interval"]
-    places, rows = wording.measures.at(level), []
+    analysis, places, rows = findings.analysis, findings.measures.at(level), []
     for at in places:
-        name = wording.measures.names[at]
-        by_span, by_word = (wording.ranged(analysis.totals[unit], at) for unit in UNITS)
+        by_span, by_word = (findings.ranged(analysis.totals[unit], at) for unit in UNITS)
         if level == INDEX:
-            rows.append([wording.name(at), by_span, by_word])
+            rows.append([findings.name(at), by_span, by_word])
         else:
-            spans, _, length, _ = counts.of_family(name) if level == FAMILY else counts.of([name])
-            rows.append([wording.name(at), spans, by_span, length, by_word])
-    if level == INDEX:
-        title = words[INDEX]
-        columns = [words["measure"], *(interval.format(words[unit]) for unit in UNITS)]
-    else:
-        title, columns = words[f"{level}_intervals"], [words[level]]
-        for unit, share in zip(UNITS, ("span_share", "word_share"), strict=True):
-            columns += [words[unit], interval.format(words[share])]
-    note = f"{wording.largest(analysis.total, level)} {wording.study()}"
-    return ReportTable(title, columns, rows, note, keys=[*map(wording.keys, places)])
+            spans, _, words, _ = analysis.counts.of_measure(level, findings.measures.names[at])
+            rows.append([findings.name(at), spans, by_span, words, by_word])
+    columns = [LEVEL_NAMES[level]]
+    for unit, name in UNIT_NAMES.items():
+        columns += (
+            [with_interval(name)] if level == INDEX else [name, with_interval(UNIT_SHARES[unit])]
+        )
+    note = findings.say(findings.largest(analysis.total, level), findings.study())
+    keys = [*map(findings.keys, places)]
+    return findings.say.table(_OVERALL_TITLES[level], columns, rows, note, keys=keys)
 
 
 def groups_table(
-    wording: Wording, keys: Mapping[str, str], groups: Sequence[Group], note: str
+    findings: Findings, keys: Mapping[str, str], groups: Sequence[Group], note: Message | str
 ) -> ReportTable:
     """Each group's size, its families and its index. `keys` finds the comparison's spans."""
-    words, places = wording.words, [*wording.measures.at(FAMILY), *wording.measures.at(INDEX)]
-    column = wording.say.column(keys["by"])
-    columns = [column, words["respondents"], words["answers"], words["spans"]]
-    columns += [words["with_interval"].format(wording.name(at)) for at in places]
+    say, places = findings.say, [*findings.measures.at(FAMILY), *findings.measures.at(INDEX)]
+    column = say.column(keys["by"])
+    columns = [column, gettext("Respondents"), gettext("Answers"), UNIT_NAMES["spans"]]
+    columns += [with_interval(findings.name(at)) for at in places]
     rows = [
-        [wording.group_name(group), *group.sizes, *(wording.ranged(group, at) for at in places)]
+        [say.group(group.name), *group.sizes, *(findings.ranged(group, at) for at in places)]
         for group in groups
     ]
     behind = [{**keys, "group": group.name} for group in groups]
-    return ReportTable(words["groups_by"].format(column), columns, rows, note, keys=behind)
+    return say.table(gettext("Groups by {column}", column=column), columns, rows, note, keys=behind)
 
 
 def repertoires_table(
-    wording: Wording, keys: Mapping[str, str], groups: Sequence[Group], note: str
+    findings: Findings, keys: Mapping[str, str], groups: Sequence[Group], note: Message
 ) -> ReportTable:
-    words, interval = wording.words, wording.words["with_interval"]
+    """Each group's share of every repertoire that is used."""
+    say, name, ranged = findings.say, findings.name, findings.ranged
     places = [
-        at
-        for at in wording.measures.at(REPERTOIRE)
-        if any(each.bounds.value[at] for each in groups)
+        at for at in findings.measures.at(REPERTOIRE) if any(g.bounds.value[at] for g in groups)
     ]
-    column = wording.say.column(keys["by"])
-    title = words["shares_by"].format(column)
+    column = say.column(keys["by"])
+    title = gettext("Repertoire shares by {column}", column=column)
     if len(groups) <= _MOST_COLUMNS:
-        columns = [words[REPERTOIRE], *(interval.format(wording.group_name(g)) for g in groups)]
-        rows = [[wording.name(at), *(wording.ranged(each, at) for each in groups)] for at in places]
-        return ReportTable(title, columns, rows, note, keys=[*map(wording.keys, places)])
-    share = words["word_share" if wording.analysis.options.unit == "words" else "span_share"]
+        columns = [LEVEL_NAMES[REPERTOIRE], *(with_interval(say.group(g.name)) for g in groups)]
+        rows = [[name(at), *(ranged(each, at) for each in groups)] for at in places]
+        return say.table(title, columns, rows, note, keys=[*map(findings.keys, places)])
+    share = with_interval(UNIT_SHARES[findings.analysis.options.unit])
     cells = [(group, at) for group in groups for at in places if group.bounds.value[at]]
-    return ReportTable(
-        title,
-        [column, words[REPERTOIRE], interval.format(share)],
-        [
-            [wording.group_name(each), wording.name(at), wording.ranged(each, at)]
-            for each, at in cells
-        ],
-        note,
-        keys=[{**keys, "group": each.name, **wording.keys(at)} for each, at in cells],
-    )
+    rows = [[say.group(each.name), name(at), ranged(each, at)] for each, at in cells]
+    behind = [{**keys, "group": each.name, **findings.keys(at)} for each, at in cells]
+    return say.table(title, [column, LEVEL_NAMES[REPERTOIRE], share], rows, note, keys=behind)
 
 
-def test_tables(
-    wording: Wording, column: str, contrasts: Sequence[Contrast], groups: int, firm: bool
-) -> list[ReportTable]:
+def contrast_tables(
+    findings: Findings, by: str, contrasts: Sequence[Contrast], groups: int, firm: bool
+) -> Iterator[ReportTable]:
     """For the families, the repertoires and the index: the difference, its interval and its p."""
-    words, tables = wording.words, []
-    for level in wording.levels:
-        if not (found := wording.among(contrasts, level)):
+    column = findings.say.column(by)
+    titles = {
+        FAMILY: gettext("Family tests: {column}", column=column),
+        REPERTOIRE: gettext("Repertoire tests: {column}", column=column),
+        INDEX: gettext("Index test: {column}", column=column),
+    }
+    for level in findings.levels:
+        if not (found := findings.among(contrasts, level)):
             continue
-        sides = [found[0].first.name, found[0].second.name]
+        columns: list[object] = [LEVEL_NAMES[level]]
         if groups > 2:
-            sides = [words["lower"], words["value"], words["higher"], words["value"]]
-        last = [words["difference"], "p"] if level == INDEX else [words["points"], words["holm"]]
-        last[0] = words["with_interval"].format(last[0])
+            value = pgettext("report", "Value")
+            columns += [gettext("Lower group"), value, gettext("Higher group"), value]
+        else:
+            columns += [found[0].first.name, found[0].second.name]
+        if level == INDEX:
+            columns += [with_interval(gettext("Difference")), "p"]
+        else:
+            columns += [with_interval(gettext("Difference in points")), gettext("p (Holm)")]
         rows = []
         for each in found:
-            cells: list[object] = [wording.name(each.measure)]
+            cells: list[object] = [findings.name(each.measure)]
             for group in (each.first, each.second):
-                value = wording.ranged(group, each.measure)
-                cells += [group.name, value.value] if groups > 2 else [value]
-            rows.append([*cells, wording.difference(each), Probability(each.p)])
-        tables.append(
-            ReportTable(
-                words[f"{level}_tests"].format(wording.say.column(column)),
-                [words["measure" if level == INDEX else level], *sides, *last],
-                rows,
-                wording.differences(contrasts, level, firm),
-                keys=[wording.keys(each.measure) for each in found],
-            )
-        )
-    return tables
+                share = findings.ranged(group, each.measure)
+                cells += [group.name, share.value] if groups > 2 else [share]
+            rows.append([*cells, findings.difference(each), Probability(each.p)])
+        note = findings.differences(contrasts, level, firm)
+        keys = [findings.keys(each.measure) for each in found]
+        yield findings.say.table(titles[level], columns, rows, note, keys=keys)
 
 
-def corrected_table(wording: Wording, corrected: Group, alone: Group, level: str) -> ReportTable:
-    words, total = wording.words, wording.analysis.total
+def corrected_table(findings: Findings, corrected: Group, alone: Group, level: str) -> ReportTable:
+    """A level's corrected shares, beside those of the audit alone and the uncorrected ones."""
+    total, ranged = findings.analysis.total, findings.ranged
     places = [
         at
-        for at in wording.measures.at(level)
+        for at in findings.measures.at(level)
         if level != REPERTOIRE or total.bounds.value[at] or corrected.bounds.value[at]
     ]
-    columns = [
-        words["measure" if level == INDEX else level],
-        *(words["with_interval"].format(words[key]) for key in ("corrected_value", "audit_alone")),
-        words["uncorrected"],
-    ]
+    *estimates, uncorrected = CORRECTION_SERIES
+    columns = [LEVEL_NAMES[level], *map(with_interval, estimates), uncorrected]
     rows = [
-        [
-            wording.name(at),
-            *(wording.ranged(group, at) for group in (corrected, alone)),
-            wording.ranged(total, at).value,
-        ]
+        [findings.name(at), ranged(corrected, at), ranged(alone, at), ranged(total, at).value]
         for at in places
     ]
-    title = {FAMILY: "families", REPERTOIRE: "repertoires", INDEX: "index"}[level]
-    note = wording.largest(corrected, level)
-    keys = [*map(wording.keys, places)]
-    return ReportTable(words[f"corrected_{title}"], columns, rows, note, keys=keys)
+    note, keys = findings.largest(corrected, level), [*map(findings.keys, places)]
+    return findings.say.table(_CORRECTED_TITLES[level], columns, rows, note, keys=keys)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...files.tables.table import QUESTION_NAMES
 from ...inference.errors import InputError
+from ...inference.message import gettext
 from ...inference.repertoires import fold
 from ...records import Record
 from .respondents import find_field, no_column, plain
@@ -32,6 +33,7 @@ class Choice(NamedTuple):
 
 
 def field_names(records: Sequence[Record]) -> list[str]:
+    """The names of the fields that any record or span has."""
     names: dict[str, object] = {}
     for record in records:
         names |= record.fields
@@ -41,7 +43,7 @@ def field_names(records: Sequence[Record]) -> list[str]:
 
 
 def column_values(table: SpanTable, column: str) -> list[tuple[str, ...]]:
-    """For each span its value, "" for none. Only themes can be several."""
+    """Gives each span's value in a column, "" for none. Only themes can be several."""
     records = table.records
     if fold(column) in QUESTION_NAMES and any(record.question for record in records):
         questions = [(plain(record.question),) for record in records]
@@ -53,8 +55,10 @@ def column_values(table: SpanTable, column: str) -> list[tuple[str, ...]]:
     if (name := find_field(names, column)) is None:
         if is_themes:
             raise InputError(
-                "No span has a theme yet. Type themes in the review workbook's TEMI column.",
-                code="report_no_themes",
+                gettext(
+                    "No span has a theme yet. Add themes while coding, or in a workbook's TEMI "
+                    "column."
+                )
             )
         raise no_column(column, names)
     of_record = [(plain(record.fields.get(name)),) for record in records]
@@ -65,6 +69,7 @@ def column_values(table: SpanTable, column: str) -> list[tuple[str, ...]]:
 
 
 def column_choices(records: Sequence[Record]) -> list[Choice]:
+    """Lists the columns that can group or filter these records, with their first values."""
     found: dict[str, set[str]] = {}
     for record in records:
         for fields in (record.fields, *(span.get("fields", {}) for span in record.spans)):
@@ -88,11 +93,12 @@ def column_choices(records: Sequence[Record]) -> list[Choice]:
 
 
 def as_number(name: str) -> float | None:
+    """Reads a number with a decimal point or comma, or gives None."""
     return float(name.replace(",", ".").replace("−", "-")) if _NUMBER.fullmatch(name) else None
 
 
 def as_day(name: str) -> date | None:
-    """A date, or the first day of a month or a year."""
+    """Reads a date, or a month or a year as its first day. Anything else gives None."""
     if italian := _ITALIAN_DATE.fullmatch(name):
         parts = italian.groups()[::-1]
     elif period := _PERIOD.fullmatch(name):
@@ -113,16 +119,17 @@ def period_name(name: str, dates: str) -> str:
     if italian:
         if int(italian[2]) > 12:
             raise InputError(
-                f'"{name}" is not a date as day/month/year. Write dates as 2024-12-31.',
-                code="report_bad_date",
-                found=name,
+                gettext(
+                    '"{name}" is not a date as day/month/year. Write dates as 2024-12-31.',
+                    name=name,
+                )
             )
         name = f"{italian[3]}-{italian[2]:0>2}-{italian[1]:0>2}"
     return name[: _DATE_LENGTHS[dates]] if _ISO_DATE.fullmatch(name) else name
 
 
 def natural_order(name: str) -> tuple[bool, float, list[str]]:
-    """So that 9 comes before 10, dates are in order, and the blank group is last."""
+    """A sort key by which 9 comes before 10, dates are in order, and a blank is last."""
     italian, number = _ITALIAN_DATE.fullmatch(name), as_number(name)
     text = "-".join(italian.groups()[::-1]) if italian else name.casefold()
     parts = [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", text)]

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...inference.errors import InputError, did_you_mean
+from ...inference.message import gettext, ngettext
 from ...inference.repertoires import fold
 from .columns import as_day, as_number, column_values, field_names, period_name
 from .respondents import plain
@@ -34,10 +35,8 @@ def matching(table: SpanTable, conditions: Sequence[str]) -> Mask:
         passing = {name for name in present if _holds(name, sign, wanted)}
         if sign not in _ORDERS and not passing:
             raise InputError(
-                f'No span has "{wanted}" in "{column}".{did_you_mean(wanted, sorted(present))}',
-                code="report_no_value",
-                column=column,
-                value=wanted,
+                gettext('No span has "{value}" in "{column}".', value=wanted, column=column),
+                did_you_mean(wanted, sorted(present)),
             )
         rows = np.array([not passing.isdisjoint(each) for each in values], bool)
         if sign == "=":
@@ -46,7 +45,14 @@ def matching(table: SpanTable, conditions: Sequence[str]) -> Mask:
             required[number] = ~rows if sign == "!=" else rows
     kept = np.logical_and.reduce([np.ones(len(table), bool), *required.values()])
     if conditions and not kept.any():
-        raise InputError(f"No span meets {' and '.join(conditions)}.", code="report_empty_filter")
+        raise InputError(
+            ngettext(
+                "No span meets {conditions}.",
+                "No span meets all of {conditions}.",
+                len(conditions),
+                conditions=list(conditions),
+            )
+        )
     return kept
 
 
@@ -63,10 +69,11 @@ def _parse(condition: str, names: Sequence[str]) -> tuple[str, str, str]:
         if sign not in _ORDERS or as_number(wanted) is not None or as_day(wanted):
             return condition[: found.start()].strip(), sign, wanted
     raise InputError(
-        f'"{condition}" is not a condition. Write one such as "ruolo=docente", "eta>=30" or '
-        '"data<2024-06-01": <, <=, > and >= take a number or a date.',
-        code="report_bad_filter",
-        found=condition,
+        gettext(
+            '"{condition}" is not a condition. Write one such as "ruolo=docente", '
+            '"eta>=30" or "data<2024-06-01": <, <=, > and >= take a number or a date.',
+            condition=condition,
+        )
     )
 
 

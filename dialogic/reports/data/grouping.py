@@ -11,11 +11,12 @@ from itertools import pairwise, product
 import numpy as np
 
 from ...inference.errors import InputError
+from ...inference.message import Option, gettext, ngettext
 from ...inference.repertoires import fold
 from ...notices import warn
 from .columns import as_number, column_values, field_names, natural_order, period_name
 from .options import ReportOptions
-from .respondents import find_field
+from .respondents import find_field, name_respondents
 from .span_table import Integers, Mask, SpanTable
 
 _CROSS = re.compile(r"\s*[+*×]\s*")
@@ -56,6 +57,7 @@ def crossed_columns(table: SpanTable, by: str) -> list[str]:
 
 
 def group_spans(table: SpanTable, by: str, options: ReportOptions) -> Grouping:
+    """Puts the spans in the groups of a column, or of several crossed."""
     parts = [_column_groups(table, column, options) for column in crossed_columns(table, by)]
     # Of spans with the same values, only one needs its groups worked out.
     keys = list(zip(*(places for _, places in parts), strict=True))
@@ -80,10 +82,12 @@ def pair_spans(table: SpanTable, column: str, options: ReportOptions) -> tuple[G
     times = grouping.named
     if times < 2:
         raise InputError(
-            f'--paired needs at least two values in "{column}", such as before and after, '
-            f"and found {times}.",
-            code="report_one_time",
-            column=column,
+            gettext(
+                'Comparing before and after needs at least two values in "{column}", and it '
+                "has {found}.",
+                column=column,
+                found=times,
+            )
         )
     grouping = replace(grouping.keep(grouping.groups < times), names=grouping.names[:times])
     people = table.respondent[grouping.rows]
@@ -91,10 +95,11 @@ def pair_spans(table: SpanTable, column: str, options: ReportOptions) -> tuple[G
     matched = int((present == times).sum())
     if not matched:
         raise InputError(
-            f'No respondent has answers at every value of "{column}". Name the column that '
-            "tells who answered with --id-column, or choose two values with --where.",
-            code="report_no_pairs",
-            column=column,
+            gettext('No respondent has answers at every value of "{column}".', column=column),
+            name_respondents(),
+            gettext(
+                "To compare two of the values, choose them with {option}.", option=Option("where")
+            ),
         )
     return grouping.keep(present[people] == times), table.sizes().respondents - matched
 
@@ -138,18 +143,18 @@ def _bands(
     edges = sorted(set(edges))
     if not (numbers and edges and all(map(math.isfinite, edges))):
         raise InputError(
-            f'Bands need numbers, both in "{column}" and as their edges.',
-            code="report_bad_bands",
-            column=column,
+            gettext('Bands need numbers, both in "{column}" and as their edges.', column=column)
         )
     if others := [name for name in typed if name and name not in numbers]:
         warn(
-            f'{len(others)} values of "{column}", such as "{others[0]}", are not numbers, and '
-            "are in no band.",
-            code="report_not_numbers",
-            column=column,
-            count=len(others),
-            example=others[0],
+            ngettext(
+                '{count:,} value of "{column}", "{example}", is not a number, and is in no band.',
+                '{count:,} values of "{column}", such as "{example}", are not numbers, and '
+                "are in no band.",
+                len(others),
+                column=column,
+                example=others[0],
+            )
         )
 
     def written(number: float) -> str:

@@ -27,6 +27,7 @@ class Measures:
         self.is_share = np.array(self.levels) != INDEX
 
     def at(self, level: str) -> list[int]:
+        """The places of the measures of one level."""
         return [at for at, each in enumerate(self.levels) if each == level]
 
 

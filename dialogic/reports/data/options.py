@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ...inference.errors import InputError
+from ...inference.message import gettext
 
 UNITS = ("spans", "words")
 DATE_STEPS = ("day", "month", "year")
@@ -11,23 +12,27 @@ DATE_STEPS = ("day", "month", "year")
 
 @dataclass(frozen=True)
 class ReportOptions:
+    """The options of a report, with the defaults that every front shares."""
+
     language: str = "it"
     by: Sequence[str] = ()  # columns whose groups to compare; "a+b" crosses two
     paired: str | None = None  # the column that tells before from after
     where: Sequence[str] = ()  # conditions such as "ruolo=docente" or "eta>=30"
     bands: Mapping[str, Sequence[float]] = field(default_factory=dict)  # where each band starts
-    dates: str = "day"
+    dates: str = "day"  # the step by which dates are grouped
     unit: str = "spans"  # what the compared shares are shares of
-    id_column: str | None = None
-    weights: Mapping[str, float] | None = None
-    texts: bool = True
+    id_column: str | None = None  # the column that tells who answered
+    weights: Mapping[str, float] | None = None  # each repertoire's, for the weighted index
+    texts: bool = True  # whether the report may quote the texts and their other fields
 
     def __post_init__(self) -> None:
         for name, choices in (("language", ("it", "en")), ("dates", DATE_STEPS), ("unit", UNITS)):
             if (found := getattr(self, name)) not in choices:
                 raise InputError(
-                    f'"{found}" is no choice for {name}. Choose from {", ".join(choices)}.',
-                    code="report_choice",
-                    found=found,
-                    choices=", ".join(choices),
+                    gettext(
+                        '"{found}" is no choice for {name}. Choose from {choices}.',
+                        found=found,
+                        name=name,
+                        choices=choices,
+                    )
                 )

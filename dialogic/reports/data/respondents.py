@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ...inference.errors import InputError, did_you_mean
+from ...inference.message import Message, Option, gettext, ngettext
 from ...inference.repertoires import fold
 from ...notices import warn
 from ...records import Record, as_text
@@ -23,24 +24,36 @@ def plain(value: object) -> str:
 
 
 def find_field(names: Iterable[str], wanted: str) -> str | None:
+    """Finds the field called `wanted`, if need be ignoring case and accents."""
     names = list(names)
     alike = (name for name in names if fold(name) == fold(wanted))
     return wanted if wanted in names else next(alike, None)
 
 
 def no_column(wanted: str, names: Sequence[str]) -> InputError:
-    listed = ", ".join(f'"{name}"' for name in names) or "none"
+    """The error for a column that is not among `names`."""
+    listed = [gettext('"{name}"', name=name) for name in names]
     return InputError(
-        f'There is no column "{wanted}". The columns: {listed}.{did_you_mean(wanted, names)}',
-        code="report_no_column",
-        column=wanted,
+        gettext('There is no column "{column}".', column=wanted),
+        gettext("The columns: {columns}.", columns=listed) if names else "",
+        did_you_mean(wanted, names),
+    )
+
+
+def name_respondents() -> Message:
+    """The remedy for an error that comes of not knowing who gave each answer."""
+    return gettext(
+        "Name the column that tells who answered with {option}.", option=Option("id_column")
     )
 
 
 def find_respondents(
     records: Sequence[Record], id_column: str | None = None, across_files: bool = False
 ) -> Respondents:
-    """Tags such as "P1" recur in transcripts, so they name one person only `across_files`."""
+    """Tells who gave each answer, from `id_column` or else the respondent or speaker field.
+
+    Tags such as "P1" recur in transcripts, so they name one person only `across_files`.
+    """
     fields = list(dict.fromkeys(name for record in records for name in record.fields))
     wanted = [*filter(None, [id_column]), "respondent", "speaker"]
     found = [find_field(fields, name) for name in wanted]
@@ -63,10 +76,12 @@ def find_respondents(
     unnamed = sum(not key[0] for key in keys)
     if columns and unnamed:
         warn(
-            f'{unnamed} records have no "{columns[0]}": each counts as a respondent by itself.',
-            code="report_unnamed",
-            count=unnamed,
-            column=columns[0],
+            ngettext(
+                '{count:,} record has no "{column}": it counts as a respondent by itself.',
+                '{count:,} records have no "{column}": each counts as a respondent by itself.',
+                unnamed,
+                column=columns[0],
+            )
         )
     order = {key: at for at, key in enumerate(sorted(names))}
     column_used = columns[0] if unnamed < len(keys) else None

@@ -41,6 +41,7 @@ class SpanTable:
 
     @classmethod
     def of(cls, records: Sequence[Record], respondents: Sequence[int] | None = None) -> "SpanTable":
+        """Tabulates the labelled spans. Without `respondents`, each record is a respondent."""
         labels = {label: at for at, label in enumerate(LABELS)}
         rows = []
         for number, record in enumerate(records):
@@ -74,6 +75,7 @@ class SpanTable:
         return len(self.record)
 
     def select(self, rows: Mask | Integers) -> "SpanTable":
+        """A table of these rows alone."""
         columns: dict[str, Any] = {
             name: column[rows]
             for name, column in vars(self).items()
@@ -93,6 +95,7 @@ class SpanTable:
         return Sizes(len(np.unique(self.respondent)), len(np.unique(self.record)), len(self))
 
     def holds_whole_records(self) -> bool:
+        """Whether it has every labelled span of each record that it touches."""
         records = (self.records[number] for number in np.unique(self.record).tolist())
         return len(self) == sum(bool(span["label"]) for each in records for span in each.spans)
 
@@ -102,6 +105,7 @@ class SpanTable:
 
 
 def words_of(text: str, spans: Sequence[Mapping[str, Any]]) -> list[int]:
+    """Counts the words in each span of a text."""
     if len(spans) == 1:
         return [len(word_starts(text))]
     return word_counts(word_starts(text), [Span(span["start"], span["end"]) for span in spans])

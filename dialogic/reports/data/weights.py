@@ -9,6 +9,7 @@ from ...files.limits import check_file
 from ...files.options import ReadOptions
 from ...files.tables.table import read_tables
 from ...inference.errors import InputError, did_you_mean
+from ...inference.message import gettext
 from ...inference.repertoires import find_label, known_names, label_name
 from ...records import as_text
 
@@ -16,23 +17,31 @@ _WEIGHT_NAMES = ("peso", "weight", "peso dialogico")
 
 
 def read_weights(path: Path, labels: Sequence[str], used: Sequence[str]) -> dict[str, float]:
+    """Reads a table of repertoires and weights. Every label in `used` must have one."""
     check_file(path)
     weights: dict[str, float] = {}
     for table in read_tables(path, _WEIGHT_NAMES, ReadOptions()):
         columns = [required_column(table, names) for names in (LABEL_NAMES, _WEIGHT_NAMES)]
         for row in table.rows:
             name, number = (as_text(row.cells[at]).strip() for at in columns)
+            place = table.where(row)
             if (label := find_label(name, tuple(labels))) is None:
-                hint = did_you_mean(name, known_names())
-                raise InputError(f'{table.where(row)}: "{name}" is not a repertoire.{hint}')
+                raise InputError(
+                    gettext('{place}: "{name}" is not a repertoire.', place=place, name=name),
+                    did_you_mean(name, known_names()),
+                )
             if label in weights:
-                raise InputError(f'{table.where(row)}: "{name}" already has a weight.')
+                raise InputError(
+                    gettext('{place}: "{name}" already has a weight.', place=place, name=name)
+                )
             try:
                 weights[label] = float(number.replace(",", ".").replace("−", "-"))
             except ValueError:
                 weights[label] = math.nan
             if not math.isfinite(weights[label]):
-                raise InputError(f'{table.where(row)}: "{number}" is not a number.')
+                raise InputError(
+                    gettext('{place}: "{value}" is not a number.', place=place, value=number)
+                )
     if missing := [label_name(label, "it") for label in used if label not in weights]:
-        raise InputError(f"{path} has no weight for: {', '.join(missing)}.")
+        raise InputError(gettext("{file} has no weight for: {names}.", file=path, names=missing))
     return weights

@@ -26,6 +26,7 @@ class Figure(NamedTuple):
 
 
 def png(figure: Figure) -> bytes:
+    """Draws a figure as a PNG image."""
     from resvg_py import svg_to_bytes
 
     image = svg_to_bytes(

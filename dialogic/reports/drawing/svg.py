@@ -27,10 +27,12 @@ _LETTER_WIDTHS = {  # in ems, rounded up
 
 
 def text_width(text: str, size: float = SIZE) -> float:
+    """About how wide a text is when drawn, in the unit of `size`."""
     return size * sum(_LETTER_WIDTHS.get(each, 0.76 if each < "\u2300" else 1.3) for each in text)
 
 
 def shortened(text: str, width: float, size: float = SIZE) -> str:
+    """The text, cut short with an ellipsis if it is too wide."""
     if text_width(text, size) <= width:
         return text
     text = text[: int(width / (0.28 * size))]
@@ -40,6 +42,7 @@ def shortened(text: str, width: float, size: float = SIZE) -> str:
 
 
 def wrapped(text: str, width: float, size: float = SIZE, most: int = 3) -> list[str]:
+    """The text in lines of this width, at most `most` of them."""
     lines = [""]
     for word in text.split(" "):
         joined = f"{lines[-1]} {word}".lstrip()

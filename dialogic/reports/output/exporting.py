@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ... import __version__
+from ...inference.message import gettext
 from ...inference.repertoires import family_of
 from ...records import is_blank
 from ...rendering.tables import ReportTable
@@ -27,14 +28,16 @@ _MOST_TIMES = 12  # with columns of their own in the respondents' sheet
 
 
 def report_data(results: Results) -> dict[str, Any]:
-    """Shares run from 0 to 1, and a figure that cannot be had is None. It holds no text."""
+    """Gives every figure of a report as JSON data, with none of the texts.
+
+    Shares run from 0 to 1, and a figure that cannot be had is None.
+    """
     analysis, counts = results.analysis, results.counts
     measures, table = analysis.measures, analysis.table
     shares = _shares(analysis.total, measures)
     for level, key in _LISTS.items():
         for at, entry in zip(measures.at(level), shares[key], strict=True):
-            name = entry[level]
-            found = counts.total.of_family(name) if level == FAMILY else counts.total.of([name])
+            found = counts.of_measure(level, entry[level])
             entry |= {"spans": found[0], "words": found[2]}
             entry |= {f"by_{unit[:-1]}": _share(each, at) for unit, each in analysis.totals.items()}
     corrected = analysis.corrected or [None] * len(analysis.all_comparisons)
@@ -48,8 +51,8 @@ def report_data(results: Results) -> dict[str, Any]:
         "where": list(results.options.where),
         "respondent_column": analysis.respondents.column,
         **analysis.total.sizes._asdict(),
-        "words": counts.total.words.total(),
-        "checked": counts.total.checked,
+        "words": counts.words.total(),
+        "checked": counts.checked,
         "findings": results.findings,
         "cautions": results.cautions,
         **shares,
@@ -64,15 +67,19 @@ def report_data(results: Results) -> dict[str, Any]:
             {"first": first, "second": second, "count": count}
             for (first, second), count in sorted(successions(table).items())
         ],
-        "model_error": counts.quality if counts.unchecked else None,
+        "model_error": results.model_error.quality if counts.unchecked else None,
         "methods": results.methods,
     }
 
 
 def respondent_table(results: Results) -> ReportTable:
-    """With names that SPSS takes. `n_` counts spans, and `share_` is in the report's unit."""
-    analysis, wording = results.analysis, results.wording
+    """Gives one row a respondent, with column names that SPSS takes.
+
+    `n_` counts spans, and `share_` is in the report's unit.
+    """
+    analysis, say = results.analysis, results.say
     table, measures = analysis.table, analysis.measures
+    measure_names = [*map(say.measure, measures.levels, measures.names)]
     people, rows = np.unique(table.respondent, return_inverse=True)
 
     def totals(spans: SpanTable, unit: str) -> Floats:
@@ -85,21 +92,20 @@ def respondent_table(results: Results) -> ReportTable:
         sizes = amounts.sum(1, keepdims=True)
         values = (amounts @ measures.scores / np.where(sizes, sizes, np.nan)).round(6)
         return [
-            (f"{'share ' * (level == FAMILY)}{wording.name(at)} {suffix}", values[:, at].tolist())
+            (f"{'share ' * (level == FAMILY)}{measure_names[at]} {suffix}", values[:, at].tolist())
             for level in (FAMILY, INDEX)
             for at in measures.at(level)
         ]
 
     first_rows = np.unique(table.record, return_index=True)[1]
     counted = (totals(table, "spans") @ measures.scores).astype(int)
-    words = results.words
     columns: list[tuple[str, Sequence[object]]] = [
         ("respondent", [analysis.respondents.names[at] for at in people.tolist()]),
         *_attributes(results, people.tolist()),
-        (words["answers"].lower(), np.bincount(rows[first_rows]).tolist()),
-        (words["spans"].lower(), np.bincount(rows).tolist()),
-        (words["words"].lower(), np.bincount(rows, table.words).astype(int).tolist()),
-        (words["checked_spans"], np.bincount(rows, table.checked).astype(int).tolist()),
+        (say(gettext("Answers")).lower(), np.bincount(rows[first_rows]).tolist()),
+        (say(gettext("Spans")).lower(), np.bincount(rows).tolist()),
+        (say(gettext("Words")).lower(), np.bincount(rows, table.words).astype(int).tolist()),
+        (say(gettext("checked spans")), np.bincount(rows, table.checked).astype(int).tolist()),
         *shares(table, ""),
     ]
     if analysis.paired and len(analysis.paired.groups) <= _MOST_TIMES:
@@ -107,12 +113,12 @@ def respondent_table(results: Results) -> ReportTable:
         for name, members in zip(grouping.names, grouping.members, strict=True):
             columns += shares(table.select(members), name)
     for at in np.flatnonzero(measures.is_share).tolist():
-        columns.append((f"n {wording.name(at)}", counted[:, at].tolist()))
+        columns.append((f"n {measure_names[at]}", counted[:, at].tolist()))
     names, cells = zip(*columns, strict=True)
     in_file_order = np.argsort(np.unique(rows, return_index=True)[1]).tolist()
     grid = list(zip(*cells, strict=True))
     return ReportTable(
-        words["respondent_sheet"], _variables(names), [grid[at] for at in in_file_order]
+        say(gettext("By respondent")), _variables(names), [grid[at] for at in in_file_order]
     )
 
 

@@ -9,6 +9,7 @@ from ...atomic import atomic_path, write_json, write_text
 from ...files.overwriting import check_output, check_replacing, keeping_old
 from ...files.tables.result_sheets import TABLES_MARK, write_tables
 from ...inference.errors import InputError
+from ...inference.message import Option, gettext
 from ..agreement.coders import Agreement
 from ..content.results import Results
 from ..drawing.figures import png
@@ -20,13 +21,17 @@ AGREEMENT_SUFFIXES = (".xlsx", ".html", ".json")
 
 
 def check_report_output(path: Path, inputs: Sequence[Path], overwrite: bool) -> None:
-    """A report replaces an earlier one, but never a file that someone may have worked in."""
+    """Refuses a path that a report may not be written to.
+
+    A report replaces an earlier one, but never a file that someone may have worked in.
+    """
     overwrite = overwrite or _is_untouched(path)
     check_output(path, REPORT_SUFFIXES, inputs, overwrite)
     check_replacing(path, overwrite)
     if path.suffix.lower() == ".docx" and path.exists() and not overwrite:
         raise InputError(
-            f"{path} exists, and may hold your writing. Choose another name, or add --overwrite."
+            gettext("{file} exists, and may hold your writing. Choose another name.", file=path),
+            gettext("To replace it, add {option}.", option=Option("overwrite")),
         )
 
 
@@ -37,7 +42,7 @@ def guarded(path: Path) -> AbstractContextManager[None]:
 
 
 def write_report(path: Path, results: Results, name: str) -> None:
-    """`name` is the study's, for the title."""
+    """Writes a report in the format of the path's suffix. `name` is the study's, for the title."""
     suffix = _suffix(path, REPORT_SUFFIXES)
     if suffix == ".html":
         write_text(path, results.page(name))
@@ -52,6 +57,7 @@ def write_report(path: Path, results: Results, name: str) -> None:
 
 
 def write_figures(folder: Path, results: Results) -> None:
+    """Writes each figure into the folder, as SVG and as PNG."""
     for figure in results.figures:
         write_text(folder / f"{figure.name}.svg", figure.svg)
         with atomic_path(folder / f"{figure.name}.png") as scratch:
@@ -59,6 +65,7 @@ def write_figures(folder: Path, results: Results) -> None:
 
 
 def write_agreement(path: Path, agreement: Agreement, language: str) -> None:
+    """Writes an agreement report in the format of the path's suffix."""
     suffix = _suffix(path, AGREEMENT_SUFFIXES)
     findings = agreement.findings(language)
     if suffix == ".json":
@@ -81,5 +88,7 @@ def _is_untouched(path: Path) -> bool:
 
 def _suffix(path: Path, suffixes: tuple[str, ...]) -> str:
     if path.suffix.lower() not in suffixes:
-        raise InputError(f"{path}: the output must end in {', '.join(suffixes)}.")
+        raise InputError(
+            gettext("{file}: the output must end in {suffixes}.", file=path, suffixes=suffixes)
+        )
     return path.suffix.lower()

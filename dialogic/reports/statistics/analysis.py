@@ -6,28 +6,33 @@ from dataclasses import replace
 import numpy as np
 
 from ...inference.errors import InputError
+from ...inference.message import Option, gettext
 from ...inference.repertoires import family_of, fold, label_name
 from ...records import Record
 from ..data.filters import matching
 from ..data.grouping import crossed_columns, group_spans, pair_spans
 from ..data.measures import Measures, Tally
 from ..data.options import UNITS, ReportOptions
-from ..data.respondents import find_respondents
+from ..data.respondents import find_respondents, name_respondents
 from ..data.span_table import SpanTable
 from .comparing import Group, GroupComparison, compare_groups
 from .correction import CorrectedComparison, Correction
+from .counting import Counts, count_spans
 from .estimates import estimate
 
 
 class Analysis:
+    """The counts, estimates, comparisons and correction of the spans that the options choose."""
+
     def __init__(self, records: Sequence[Record], options: ReportOptions) -> None:
         self.options = options
         self.respondents = find_respondents(records, options.id_column, bool(options.paired))
         whole = SpanTable.of(records, self.respondents.of_record)
         if not len(whole):
-            raise InputError("There are no labelled spans to report on.", code="report_no_spans")
+            raise InputError(gettext("There are no labelled spans to report on."))
         self.table = table = whole.select(matching(whole, options.where))
         self._check_options()
+        self.counts = count_spans(table)
         self.measures = measures = Measures(table.labels, options.weights)
         self.totals = {
             unit: Group.of("", table.sizes(), estimate(Tally.of(table, unit), measures))
@@ -35,7 +40,7 @@ class Analysis:
         }
         self.total = self.totals[options.unit]
         if not len(self.total.estimate.respondents):
-            raise InputError("These spans hold no words to count.", code="report_no_words")
+            raise InputError(gettext("These spans hold no words to count."))
 
         groupings = [group_spans(table, by, options) for by in dict.fromkeys(options.by)]
         self.paired = self._pair(options.paired) if options.paired else None
@@ -51,6 +56,11 @@ class Analysis:
         is_open = not table.checked.all() or any(span.get("bulk") for _, span in table.spans())
         if is_open and any(record.audit is not None for record in records):
             self._correct()
+
+    def group_counts(self, comparison: GroupComparison) -> dict[str, Counts]:
+        """The plain counts of each group, which even a column with too many for a test has."""
+        groups = zip(comparison.grouping.names, comparison.grouping.members, strict=True)
+        return {name: count_spans(self.table.select(rows)) for name, rows in groups}
 
     def spans_behind(
         self,
@@ -85,22 +95,19 @@ class Analysis:
         columns = {fold(column) for by in grouped for column in crossed_columns(table, by)}
         if unused := [column for column in options.bands if fold(column) not in columns]:
             raise InputError(
-                f'"{unused[0]}" has bands, but is not compared. Add --by "{unused[0]}".',
-                code="report_unused_bands",
-                column=unused[0],
+                gettext('"{column}" has bands, but is not compared.', column=unused[0]),
+                gettext('Add {option} "{column}".', option=Option("by"), column=unused[0]),
             )
         used = (table.labels[at] for at in np.unique(table.label)) if options.weights else ()
         if missing := [label for label in used if label not in (options.weights or ())]:
-            names = ", ".join(label_name(label, options.language) for label in missing)
-            raise InputError(
-                f"There is no weight for: {names}.", code="report_no_weight", names=names
-            )
+            names = [label_name(label, options.language) for label in missing]
+            raise InputError(gettext("There is no weight for: {names}.", names=names))
 
     def _pair(self, column: str) -> GroupComparison:
         if self.respondents.column is None:
             raise InputError(
-                "--paired needs to know who gave each answer. Name that column with --id-column.",
-                code="report_no_respondent",
+                gettext("Comparing before and after needs to know who gave each answer."),
+                name_respondents(),
             )
         grouping, unmatched = pair_spans(self.table, column, self.options)
         comparison = compare_groups(self.table, grouping, self.measures, self.options.unit)

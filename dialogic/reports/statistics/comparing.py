@@ -12,7 +12,7 @@ from ..data.grouping import Grouping
 from ..data.measures import Measures, Tally
 from ..data.span_table import Floats, Sizes, SpanTable
 from .estimates import LEVEL, Bounds, Estimate, difference, estimate, holm
-from .permutation import Test, permutation_test
+from .permutation import PermutationTest, permutation_test
 
 SIGNIFICANT = 0.05
 SMALL_GROUP = 20  # respondents
@@ -42,14 +42,14 @@ class Contrast(NamedTuple):
     high: float
     p: float  # after Holm's correction, among the families or among the repertoires
     uncorrected: float
-    has_direction: bool  # False where the pooled shares lean one way, and the test the other
+    has_direction: bool  # False where the pooled shares point one way, and the test the other
 
 
 @dataclass(frozen=True)
 class GroupComparison:
     grouping: Grouping
     groups: Sequence[Group]  # with the blank group, which no test takes in
-    test: Test | None
+    test: PermutationTest | None
     contrasts: Sequence[Contrast]
     unmatched: int | None = None  # respondents left out of a paired comparison
 
@@ -69,6 +69,7 @@ def compare_groups(
     unit: str = "spans",
     permutations: int | None = None,
 ) -> GroupComparison:
+    """Estimates each group's shares, and tests whether the groups differ."""
     if grouping.named > MOST_GROUPS:
         return GroupComparison(grouping, [], None, [])
     groups, compared, tallies = [], [], []
@@ -82,16 +83,16 @@ def compare_groups(
     if (test := permutation_test(tallies, measures, permutations)) is None:
         return GroupComparison(grouping, groups, None, [])
     return GroupComparison(
-        grouping, groups, test, contrasts(compared, measures, test.leaning, test.p)
+        grouping, groups, test, contrasts(compared, measures, test.z_scores, test.p)
     )
 
 
 def contrasts(
-    groups: Sequence[Group], measures: Measures, leaning: Floats, p: Floats
+    groups: Sequence[Group], measures: Measures, z_scores: Floats, p: Floats
 ) -> list[Contrast]:
-    """One for each measure that was tested.
+    """Gives the difference between two groups for each measure that was tested.
 
-    Of three groups or more, it takes the two that lean furthest apart. Since the data chose
+    Of three groups or more, it takes the two that stand furthest apart. Since the data chose
     them, their interval is one that holds for all pairs at once (Bonferroni).
     """
     level = 1 - (1 - LEVEL) / math.comb(len(groups), 2)
@@ -101,10 +102,10 @@ def contrasts(
         corrected[measures.at(name)] = holm(p[measures.at(name)])
     found = []
     for at in np.flatnonzero(np.isfinite(p)).tolist():
-        order = np.argsort(leaning[:, at], kind="stable").tolist()
+        order = np.argsort(z_scores[:, at], kind="stable").tolist()
         a, b = (0, 1) if len(groups) == 2 else (order[0], order[-1])
         value, low, high = (float(each[at]) for each in between(a, b))
-        agrees = bool(value * (leaning[b, at] - leaning[a, at]) > 0)
+        agrees = bool(value * (z_scores[b, at] - z_scores[a, at]) > 0)
         tested = float(corrected[at]), float(p[at])
         found.append(Contrast(at, groups[a], groups[b], value, low, high, *tested, agrees))
     return found

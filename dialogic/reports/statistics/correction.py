@@ -205,12 +205,12 @@ class Correction:
         pairs = list(combinations(range(len(groups)), 2))
         p = np.array([difference_p(groups[a].estimate, groups[b].estimate) for a, b in pairs])
         values = np.array([group.estimate.value for group in groups])
-        leaning = np.zeros_like(values)
+        z_scores = np.zeros_like(values)
         for at, best in enumerate(p.argmin(0).tolist()):
             lower, higher = sorted(pairs[best], key=lambda group: values[group, at])
-            leaning[[lower, higher], at] = -1, 1
+            z_scores[[lower, higher], at] = -1, 1
         least = np.where(values.any(0), (p.min(0) * len(pairs)).clip(max=1), np.nan)
-        return contrasts(groups, self.measures, leaning, least)
+        return contrasts(groups, self.measures, z_scores, least)
 
 
 def _joined(first: SpanTable, second: SpanTable) -> SpanTable:

@@ -2,32 +2,52 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
-from ...inference.repertoires import family_of
+from ...inference.repertoires import FAMILIES, LABELS, family_of
 from ...rendering.numbers import Share
-from ..data.grouping import Grouping
+from ..data.measures import FAMILY
 from ..data.span_table import SpanTable, cross_totals
 
 
-@dataclass
+@dataclass(frozen=True)
 class Counts:
     """Spans and words by label. Spans with no label are not counted."""
 
-    spans: Counter[str] = field(default_factory=Counter)
-    words: Counter[str] = field(default_factory=Counter)
-    texts: set[int] = field(default_factory=set)
-    checked: int = 0
+    spans: Counter[str]
+    words: Counter[str]
+    texts: int
+    checked: int
+
+    @property
+    def unchecked(self) -> int:
+        return self.spans.total() - self.checked
+
+    @property
+    def checked_share(self) -> Share:
+        return _share(self.checked, self.spans.total())
+
+    @property
+    def labels(self) -> list[str]:
+        """The 24 repertoires, then any other label that a span has."""
+        return list(dict.fromkeys([*LABELS, *self.spans]))
+
+    @property
+    def families(self) -> list[str]:
+        return list(dict.fromkeys([*FAMILIES, *map(family_of, self.labels)]))
 
     def of(self, labels: Sequence[str]) -> tuple[int, Share, int, Share]:
         """The spans that have one of these labels and their share, then the same in words."""
         spans, words = (sum(each[label] for label in labels) for each in (self.spans, self.words))
-        return spans, share(spans, self.spans.total()), words, share(words, self.words.total())
+        return spans, _share(spans, self.spans.total()), words, _share(words, self.words.total())
 
     def of_family(self, family: str) -> tuple[int, Share, int, Share]:
         return self.of([label for label in self.spans if family_of(label) == family])
+
+    def of_measure(self, level: str, name: str) -> tuple[int, Share, int, Share]:
+        return self.of_family(name) if level == FAMILY else self.of([name])
 
     def index(self, weights: Mapping[str, float]) -> list[float]:
         """The mean weight of a span, and of a word."""
@@ -37,24 +57,21 @@ class Counts:
         ]
 
 
-def share(part: float, whole: float) -> Share:
+def _share(part: float, whole: float) -> Share:
     return Share(part / whole if whole else 0)
 
 
 def count_spans(table: SpanTable) -> Counts:
-    counts = Counts(texts=set(table.record.tolist()), checked=int(table.checked.sum()))
+    """Counts a table's spans and words by label, and its texts and checked spans."""
+    counts = Counts(Counter(), Counter(), len(np.unique(table.record)), int(table.checked.sum()))
     for label, words in zip(table.label.tolist(), table.words.tolist(), strict=True):
         counts.spans[table.labels[label]] += 1
         counts.words[table.labels[label]] += words
     return counts
 
 
-def count_groups(table: SpanTable, grouping: Grouping) -> dict[str, Counts]:
-    groups = zip(grouping.names, grouping.members, strict=True)
-    return {name: count_spans(table.select(rows)) for name, rows in groups}
-
-
 def pairs_in_texts(table: SpanTable) -> Counter[tuple[str, str]]:
+    """For each pair of labels, how many texts hold both."""
     shape = len(table.records), len(table.labels)
     present = cross_totals(table.record, table.label, shape).clip(max=1)
     both = present.T @ present

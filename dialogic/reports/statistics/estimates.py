@@ -19,7 +19,7 @@ ROUNDING = 1e-18  # a variance under this is only the error of floating point
 
 
 class Bounds(NamedTuple):
-    """For each measure. NaN where one respondent alone gives no interval."""
+    """Each measure's value and interval, which is NaN where there is one respondent alone."""
 
     value: Floats
     low: Floats
@@ -45,6 +45,7 @@ class Estimate:
 
 
 def estimate(tally: Tally, measures: Measures) -> Estimate:
+    """Estimates every measure from a tally, with an error that resamples respondents."""
     sums, sizes = tally.totals @ measures.scores, tally.totals.sum(1)
     count, total, is_share = len(sizes), sizes.sum(), measures.is_share
     unknown = np.full(len(is_share), np.nan)
@@ -92,7 +93,7 @@ def difference(first: Estimate, second: Estimate, level: float = LEVEL) -> Bound
 
 
 def difference_p(first: Estimate, second: Estimate) -> Floats:
-    """Two-sided, and under 0.05 just where the interval of the difference leaves out 0."""
+    """The two-sided p of a difference, under 0.05 just where its interval leaves out 0."""
     value, low, high = difference(first, second)
     freedom = min(first.freedom, second.freedom)
     error = np.where(value > 0, value - low, high - value) / critical_value(freedom)
@@ -100,10 +101,12 @@ def difference_p(first: Estimate, second: Estimate) -> Floats:
 
 
 def critical_value(freedom: float, level: float = LEVEL) -> float:
+    """Student's two-sided critical value, or NaN with no degree of freedom."""
     return float(stdtrit(freedom, (1 + level) / 2)) if freedom > 0 else np.nan
 
 
 def wilson(share: ArrayLike, size: ArrayLike, critical: float) -> tuple[Floats, Floats]:
+    """The ends of Wilson's interval for a share of `size` independent units."""
     share, pull = np.clip(share, 0, 1), critical**2 / np.asarray(size)
     centre = (share + pull / 2) / (1 + pull)
     margin = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)

@@ -12,7 +12,7 @@ from scipy.special import chdtrc
 from ..data.measures import FAMILY, REPERTOIRE, Measures, Tally
 from ..data.span_table import Floats, Integers
 from .estimates import ROUNDING
-from .test_statistics import Between, Within
+from .z_scores import Between, Within
 
 SEED = 0
 BETWEEN, WITHIN, MIXED = "between", "within", "mixed"
@@ -21,18 +21,21 @@ _AT_ONCE = 50  # permutations
 _FEW_GROUPS = 8  # up to which a dense product is the quicker
 
 
-class Test(NamedTuple):
+class PermutationTest(NamedTuple):
     design: str
     permutations: int
     overall: float
     p: Floats  # of each measure, before any correction; NaN where it never varies
-    leaning: Floats  # (group, measure), as observed
+    z_scores: Floats  # (group, measure), as observed
 
 
 def permutation_test(
     tallies: Sequence[Tally], measures: Measures, permutations: int | None = None
-) -> Test | None:
-    """One tally a group. None where there is nothing to permute."""
+) -> PermutationTest | None:
+    """Tests whether groups differ, overall and in each measure, from one tally a group.
+
+    It gives None where there is nothing to permute.
+    """
     counts = np.array([len(tally.respondents) for tally in tallies])
     if len(counts) < 2 or not counts.all() or counts.max() < 2:
         return None
@@ -50,21 +53,21 @@ def permutation_test(
     for level in (FAMILY, REPERTOIRE):
         overall[measures.at(level)] = max(varies[measures.at(level)].sum(), 1) ** -0.5
 
-    def statistics(leaning: Floats) -> Floats:
-        each = (leaning**2).sum(2) * varies
+    def statistics(z_scores: Floats) -> Floats:
+        each = (z_scores**2).sum(2) * varies
         return np.dstack([each @ overall, each])
 
-    observed = cells.lean(np.add.reduceat(cells.features, counts.cumsum() - counts)[None])
+    observed = cells.z_scores(np.add.reduceat(cells.features, counts.cumsum() - counts)[None])
     threshold = statistics(observed) * (1 - 1e-9) - 1e-12  # so that a tie counts as one
     batches = _permuted_sums(cells.features, people, groups, design, permutations)
-    as_large = np.hstack([statistics(cells.lean(sums)) >= threshold for sums in batches])
+    as_large = np.hstack([statistics(cells.z_scores(sums)) >= threshold for sums in batches])
     made = as_large.shape[1]
     p = (1 + as_large.sum(1).max(0)) / (1 + made)
     # Permuting evens out how much the groups say. Where one says far less, a repertoire that
     # two or three people use then seems to differ, by the groups' sizes alone.
     floor = chdtrc(len(counts) - 1, cells.chi_square(groups))
     each = np.where(varies, np.maximum(p[1:], floor), np.nan)
-    return Test(design, made, float(p[0]), each, observed[0, 0])
+    return PermutationTest(design, made, float(p[0]), each, observed[0, 0])
 
 
 def _design(people: Integers, groups: Integers) -> str:

@@ -17,12 +17,13 @@ class Coefficient(NamedTuple):
 
 
 def codes(values: Sequence[Hashable]) -> Integers:
-    """Numbered in an order that does not depend on where each first stands."""
+    """Numbers the values, in an order that does not depend on where each first stands."""
     numbers = {value: at for at, value in enumerate(sorted(set(values), key=str))}
     return np.array([numbers[value] for value in values], np.int64)
 
 
 def agreement_share(same: Floats, weights: Floats, respondents: Integers) -> Coefficient:
+    """The weighted share of units on which two codings agree, with its interval."""
     sums = np.column_stack([np.bincount(respondents, weights * each) for each in (1, same)])
     return _coefficient(sums.astype(float), lambda totals: 0 * totals[..., 0], _worth(weights))
 
@@ -30,6 +31,7 @@ def agreement_share(same: Floats, weights: Floats, respondents: Integers) -> Coe
 def cohen_kappa(
     first: Integers, second: Integers, weights: Floats, respondents: Integers
 ) -> Coefficient:
+    """Cohen's kappa of two coders, with an interval that resamples respondents."""
     classes = int(max(first.max(), second.max())) + 1
     shape = int(respondents.max()) + 1, classes
     margins = [cross_totals(respondents, each, shape, weights) for each in (first, second)]

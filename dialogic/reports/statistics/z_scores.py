@@ -1,7 +1,7 @@
-"""How far each group leans on each measure, in standard errors: what a permutation test ranks.
+"""Each group's distance from the rest, in standard errors: what a permutation test ranks.
 
-Both designs take a tally with one row a cell, and give each cell `features`. `lean` reads the
-groups' sums of these (permutation, group, feature), and gives a leaning for each way to measure
+Both designs take a tally with one row a cell, and give each cell `features`. `z_scores` reads the
+groups' sums of these (permutation, group, feature), and gives scores for each way to measure
 the error. `chi_square` is for the groups as they are, with the more cautious error.
 """
 
@@ -32,7 +32,7 @@ class Between:
         moments = self.residuals, self.residuals**2, self.residuals * sizes[:, None]
         self.features = np.column_stack([*moments, sizes, cells.squares, sizes**2])
 
-    def lean(self, sums: Floats) -> Floats:
+    def z_scores(self, sums: Floats) -> Floats:
         size, apart, together = (sums[..., at, None] for at in (-3, -2, -1))
         residuals, squares, products = np.split(sums[..., :-3], 3, axis=-1)
         shares = residuals / size
@@ -43,7 +43,7 @@ class Between:
         return (shares - centre) * np.sqrt(precision)
 
     def chi_square(self, groups: Integers) -> Floats:
-        return (self.lean(_sums(self.features, groups)[None])[-1, 0] ** 2).sum(0)
+        return (self.z_scores(_sums(self.features, groups)[None])[-1, 0] ** 2).sum(0)
 
 
 class Within:
@@ -62,7 +62,7 @@ class Within:
         scale = self.room * squares * size / (size**2 - squares).clip(min=1)
         self.expected = scale[:, None] * (mix @ measures.scores**2 - mean**2)
 
-    def lean(self, sums: Floats) -> Floats:
+    def z_scores(self, sums: Floats) -> Floats:
         return (sums[..., :-1] / np.sqrt(self.spread * sums[..., -1:]))[None]
 
     def chi_square(self, groups: Integers) -> Floats:
