@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..inference.errors import InputError, did_you_mean
-from ..inference.message import gettext
-from ..inference.repertoires import LABELS, family_of, find_label, fold, known_names
+from ..inference.errors import InputError
+from ..inference.message import Message, gettext
+from ..inference.repertoires import LABELS, family_of, find_label, fold
 from ..notices import collect_notices
 from ..pause_gc import without_collector
 from ..provenance import Provenance
@@ -17,6 +17,7 @@ from ..records import Record, as_text, complete_span
 from .garbled import Accents
 from .hand_coded.layout import SPAN_NAMES, RawRecord, share_cells, table_records
 from .hand_coded.repair import EXACT, repair
+from .hand_coded.report import NO_SPANS, repair_report
 from .hand_coded.suggestions import warn_if_suggested
 from .jsonl import read_spans, take_audit
 from .limits import check_file
@@ -45,24 +46,20 @@ _NO_OPTIONS = ReadOptions()
 
 @dataclass
 class CodedFile:
+    """The records of one or more coded files, and what it took to read them."""
+
     name: str
     extra_labels: Sequence[str] = ()
     records: list[Record] = field(default_factory=list)
+    numbers: list[int] = field(default_factory=list)  # each record's RECORD, in a review file
     info: Provenance = field(default_factory=Provenance)
     outcomes: Counter[str] = field(default_factory=Counter)  # records, by what became of them
     unusable_labels: Counter[str] = field(default_factory=Counter)  # spans, by spelling
     typed_texts: dict[int, str] = field(default_factory=dict)  # of the records that were rebuilt
-    numbers: list[int] = field(default_factory=list)  # each record's RECORD, in a review file
 
-    def report(self) -> str:
-        lines = [f"{self.name}: {self.outcomes.total():,} records"]
-        lines += [f"  {count:>7,} {outcome}" for outcome, count in sorted(self.outcomes.items())]
-        for name, count in self.unusable_labels.most_common():
-            reason = f'"{name}" is not a repertoire.' if name else "no label."
-            lines.append(
-                f"  {count:>7,} spans not counted: {reason}{did_you_mean(name, known_names())}"
-            )
-        return "\n".join(lines)
+    def report(self) -> Message:
+        """What became of its records, and which labels could not be used."""
+        return repair_report(self.name, self.outcomes, self.unusable_labels)
 
     def add_exact(self, records: Sequence[Record]) -> None:
         """Adds records whose spans need no repair."""
@@ -74,7 +71,7 @@ class CodedFile:
         for raw in raws:
             coded = [at for at, piece in enumerate(raw.pieces) if piece.strip()]
             if not coded:
-                self.outcomes["left out: no spans"] += 1
+                self.outcomes[NO_SPANS] += 1
                 continue
             labels = {at: self._label(raw.labels[at]) for at in coded}
             # Each piece's number stands in for its label, to find its row again afterwards.
