@@ -11,7 +11,8 @@ from typing import Any
 
 from ..inference.errors import InputError, first_line
 from ..inference.message import gettext
-from ..messages import LANGUAGES, PageWording
+from ..messages import PageWording
+from ..operations.options import LabelOptions, OutputOptions
 from ..reports.output.page import render_part
 from .file_panel import FilePanel
 from .service import Service, pasted_record
@@ -154,12 +155,14 @@ def build(service: Service) -> Any:
 
     with gr.Blocks(title="Dialogic", analytics_enabled=False) as demo:
         visit = gr.State(Visit())
-        shown = _wording(LANGUAGES[0])
+        shown = _wording(OutputOptions.language)
         intro = gr.Markdown(**shown["intro"])
         with gr.Row():
-            granularity = gr.Radio(value="normal", scale=3, **shown["granularity"])
+            granularity = gr.Radio(value=LabelOptions.granularity, scale=3, **shown["granularity"])
             languages = [("Italiano", "it"), ("English", "en")]
-            language = gr.Radio(languages, value=LANGUAGES[0], label="Lingua · Language", scale=2)
+            language = gr.Radio(
+                languages, value=OutputOptions.language, label="Lingua · Language", scale=2
+            )
         with gr.Tab(**shown["text_tab"]) as text_tab:
             text = gr.Textbox(lines=4, elem_id="text", **shown["text"])
             examples = gr.Dataset(
@@ -171,7 +174,7 @@ def build(service: Service) -> Any:
             privacy = gr.Markdown(**shown["privacy"])
             # Gradio's own box speaks the browser's language, covers itself on a wrong file, and
             # keeps one copy on disk for all the visitors who send the same bytes.
-            empty = Visit(LANGUAGES[0]).panel_html()
+            empty = Visit(OutputOptions.language).panel_html()
             panel = gr.HTML(
                 empty, elem_id="upload", html_template=_PANEL, js_on_load=_beside_us("panel.js")
             )

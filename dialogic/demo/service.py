@@ -1,19 +1,19 @@
 """The model behind the demo, and the limits on what a visitor may give it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..files.options import ReadOptions
 from ..files.sources import read_unreviewed
-from ..files.workbook.writing import write_workbook
 from ..inference.errors import InputError
-from ..inference.loading import find_checkpoints, load_analyzer
 from ..inference.message import gettext
+from ..operations.convert import write
 from ..operations.importing import Upload, holds_no_text
-from ..operations.journal import label_records
-from ..provenance import Provenance
+from ..operations.inputs import Inputs
+from ..operations.label import Labelling, label
+from ..operations.options import LabelOptions, OutputOptions
+from ..operations.report import report
 from ..records import Record
-from ..reports.content.results import build_results
 from ..reports.data.options import ReportOptions
 from ..reports.output.page import render_part
 
@@ -27,25 +27,27 @@ FOR_MORE = gettext("For more, use Dialogic on your own computer.")
 
 class Service:
     def __init__(self, model: str | None = None) -> None:
-        self.checkpoint, cutting = find_checkpoints(model)
-        self.analyzer = load_analyzer(self.checkpoint, cutting)
-        self.analyzer.stages()  # refuses a model that cannot cut
+        self.labelling = Labelling(LabelOptions(model=model))
+        _ = self.labelling.stages  # loads the model, and refuses one that cannot cut
 
-    def label(self, records: Iterable[Record], granularity: str) -> Iterator[Record]:
-        return label_records(
-            records, lambda texts: self.analyzer.label(texts, granularity=granularity)
+    def label(self, records: Sequence[Record], granularity: str) -> Iterator[Record]:
+        """Labels a visitor's records. Each call has a `Labelling` of its own, which keeps texts."""
+        model, cutting = self.labelling.checkpoint, self.labelling.cutting
+        segmenter = cutting.folder if cutting else None
+        return label(
+            records, LabelOptions(model=model.folder, segmenter=segmenter, granularity=granularity)
         )
 
     def show_text(self, record: Record, language: str) -> str:
         """Returns a labelled text and the table of its spans, as HTML."""
-        doubt = self.checkpoint.settings.doubt_below
+        doubt = self.labelling.checkpoint.settings.doubt_below
         return render_part("demo_text.html", language, record=record, doubt_below=doubt)
 
     def show_file(self, labelled: list[Record], workbook: Path, language: str) -> str:
         """Writes the review workbook, and returns the distribution as HTML."""
-        info = Provenance.of_model(self.checkpoint, language)
-        write_workbook(workbook, labelled, info)
-        results = build_results(labelled, ReportOptions(language), info)
+        info = self.labelling.info(language)
+        write(labelled.copy, workbook, info, OutputOptions(language=language))
+        results = report(Inputs(labelled, info=info), ReportOptions(language=language))
         first = [record for record in labelled if record.spans][:_SHOWN_RECORDS]
         return render_part("demo_file.html", language, results=results, first=first)
 

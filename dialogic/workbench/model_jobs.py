@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..embeddings.store import PieceStore
-from ..files.workbook.layout import LANGUAGES
 from ..inference.checkpoint import Checkpoint
 from ..inference.onnx_backend import usable_cores
 from ..learning.learner import Learner
+from ..operations.options import OutputOptions
 from ..provenance import Provenance
 from ..records import Record, is_checked
 from ..study.database import connect
@@ -59,7 +59,7 @@ class ModelJobs:
         return name, {"checks": len(learner.checks), "estimate": estimate}
 
     def about(self) -> Provenance:
-        return Provenance.of_model(self._fitted.learner.store.checkpoint, LANGUAGES[0])
+        return Provenance.of_model(self._fitted.learner.store.checkpoint, OutputOptions.language)
 
     def suggest(self, records: list[Record]) -> tuple[str, list[Record]]:
         """Returns the fit's name, and the records with its suggestions.

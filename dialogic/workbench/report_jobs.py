@@ -4,21 +4,24 @@ import shutil
 import sys
 import threading
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
-from ..files.writing import write_records
 from ..inference.errors import InputError
 from ..inference.message import gettext
 from ..inference.spans import LabelledSpan
+from ..operations.agree import save_agreement
+from ..operations.convert import write
+from ..operations.inputs import Inputs
+from ..operations.options import OutputOptions
+from ..operations.report import report, save_report
 from ..operations.scratch import scratch_folder
 from ..records import Record
 from ..reports.agreement.coders import Agreement, agreement_of
-from ..reports.content.results import Results, build_results
+from ..reports.content.results import Results
 from ..reports.data.columns import column_choices
 from ..reports.data.options import ReportOptions
-from ..reports.output.writing import write_agreement, write_figures, write_report
+from ..reports.output.writing import write_figures
 from ..study.database import connect
 from ..study.files import each_record
 from ..study.store import Study
@@ -60,24 +63,23 @@ class ReportJobs:
 
     def download(self, what: str, suffix: str, options: ReportOptions) -> tuple[str, bytes]:
         """Makes a download, and returns its suffix and content. Several files come zipped."""
-        name, language = self.study.path.stem, options.language
+        name, delimiter = self.study.path.stem, ";" if what == "italian_csv" else None
+        writing = OutputOptions(language=options.language, output_delimiter=delimiter)
         with self._lock, scratch_folder() as folder:
             path = folder / f"{name}{suffix}"
             if what in ("records", "italian_csv"):
-                info = replace(self.study.info, language=language)
                 self._version, self._records, self._results = None, [], None
-                delimiter = ";" if what == "italian_csv" else None
-                write_records(path, lambda: each_record(self.study), info, delimiter)
+                write(lambda: each_record(self.study), path, self.study.info, writing)
             elif what == "agreement":
                 if (agreement := self._agreement()) is None:
                     raise InputError(gettext("No text has been coded by two people yet."))
-                write_agreement(path, agreement, language)
+                save_agreement(agreement, path, writing)
             else:
                 self._read()
                 if what == "figures":
                     write_figures(folder, self._results_for(options))
                 else:
-                    write_report(path, self._results_for(options), name)
+                    save_report(self._results_for(options), path, name)
             if list(folder.iterdir()) != [path]:
                 path = Path(shutil.make_archive(str(folder.with_name("all")), "zip", folder))
             return path.suffix, path.read_bytes()
@@ -101,9 +103,8 @@ class ReportJobs:
     def _results_for(self, options: ReportOptions) -> Results:
         if self._results is None or self._results.options != options:
             self._results = None
-            self._results = build_results(
-                self._records, options, self.study.info, self._agreement()
-            )
+            inputs = Inputs(self._records, info=self.study.info)
+            self._results = report(inputs, options, agreement=self._agreement())
         return self._results
 
     def _agreement(self) -> Agreement | None:

@@ -44,3 +44,17 @@ def test_a_before_and_after_bar_leads_to_the_spans_of_those_who_answered_twice(s
     mark = {"by": "fase", "paired": "yes", "group": "prima"}
     rows = server("/excerpts", {"options": options, "mark": mark})["rows"]
     assert [row["text"] for row in rows] == [record.text for record in records[:12]]
+
+
+@pytest.mark.slow
+def test_every_download_that_is_offered_can_be_made(server):
+    offered = server("/api/start")["downloads"]
+    assert (
+        "due persone"
+        in server("/download", {"what": "agreement", "suffix": ".xlsx"}, 400)["message"]
+    )
+    for what in offered.keys() - {"agreement"}:
+        for suffix in offered[what]:
+            assert server("/download", {"what": what, "suffix": suffix}), (what, suffix)
+    italian = server("/download", {"what": "italian_csv", "suffix": ".csv"})
+    assert b';"STRALCIO";' in italian.splitlines()[0]
