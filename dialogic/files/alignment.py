@@ -39,7 +39,7 @@ def _plain(character: str) -> str:
 
 
 def skeleton(text: str) -> str:
-    """What survives retyping."""
+    """The part of a text that survives retyping."""
     return "".join(map(_plain, text))
 
 

@@ -212,7 +212,7 @@ def _merged(parts: Sequence[CodedFile]) -> CodedFile:
     quality = coded[0].info.quality if one_model else None
     models = list(dict.fromkeys(name for part in coded for name in part.info.models))
     info = replace(coded[0].info, labels=labels, quality=quality, models=models)
-    whole = CodedFile(f"{len(parts)} files", parts[0].extra_labels, info=info)
+    whole = CodedFile(f"{parts[0].name} (+{len(parts) - 1})", parts[0].extra_labels, info=info)
     for part in parts:
         whole.typed_texts |= {
             len(whole.records) + at: text for at, text in part.typed_texts.items()

@@ -85,7 +85,7 @@ def splits_into_turns(path: Path, options: ReadOptions) -> bool:
 
 
 def json_records(where: Place, fields: dict[str, Any], options: ReadOptions) -> Iterator[Record]:
-    """A line is one record, or one for each answer if several keys are named as texts."""
+    """A JSON object as one record, or one for each answer if several keys are named as texts."""
     if len(options.text_columns) < 2:
         yield json_record(where, fields, options)
         return

@@ -94,12 +94,12 @@ _WHAT = ("Cosa ", "Che cosa ", "In che modo ", "Why ")
 
 
 def is_question(header: str) -> bool:
-    """Whether it is worded as one, and is not a mere name such as "Commento"."""
+    """Whether a header is worded as a question, and is not a mere name such as "Commento"."""
     return bool(_ASKS.search(header) or (len(header.split()) > 2 and _INVITES.search(header)))
 
 
 def could_be_header(text: str) -> bool:
-    """False of what reads like somebody's answer."""
+    """Whether a text could be a column's name. False of what reads like somebody's answer."""
     if not text or _DONT_KNOW.fullmatch(text):
         return not text
     if _BIDS.search(text) or text.endswith(("?", ":")):
@@ -111,7 +111,10 @@ def could_be_header(text: str) -> bool:
 
 
 def column_kind(question: str, cells: Iterable[Any], typed: bool | None = None) -> Kind:
-    """`typed` is what the survey tool says of the column, if anything."""
+    """Whether a column holds open answers, is a plain field, or is doubtful.
+
+    `typed` is whether the survey tool says that its answers were typed, if it says.
+    """
     texts = [str(cell).strip() for cell in cells if cell and not isinstance(cell, ErrorValue)]
     answers = list(islice((text for text in texts if not _DONT_KNOW.fullmatch(text)), _SAMPLE))
     worded = [text[:2000] for text in answers if _is_worded(text[:2000])]

@@ -55,16 +55,17 @@ class Wording(NamedTuple):
 
 
 def is_export(header: Row) -> bool:
+    """Whether a header has a column that a survey tool adds to its exports."""
     return any(fold(cell) in _TOOL_NAMES for cell in filled_cells(header)[:10])
 
 
 def is_tools_column(name: str) -> bool:
-    """One that a tool adds, or that says who answered."""
+    """Whether a column is one that a survey tool adds, or that says who answered."""
     return fold(name) in NEVER_OPEN or bool(_QUIZ_MARKS.search(name))
 
 
 def read_wording(header: Row, below: Sequence[Row]) -> Wording | None:
-    """From Qualtrics's second and third header rows, or SurveyMonkey's second."""
+    """Reads the questions from Qualtrics's or SurveyMonkey's extra header rows, if any."""
     if not below or not header.cells:
         return None
     # The first row of a long table may look like a second header, and is none.
@@ -79,7 +80,7 @@ def read_wording(header: Row, below: Sequence[Row]) -> Wording | None:
 
 
 def names_a_trait(header: Row) -> bool:
-    """Whether it has a name that only a header would, such as "Sesso"."""
+    """Whether a row has a name that only a header would, such as "Sesso"."""
     return any(fold(cell) in NEVER_OPEN or fold(cell) in _TRAITS for cell in filled_cells(header))
 
 

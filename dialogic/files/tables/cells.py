@@ -38,6 +38,7 @@ class UnsavedFormula(str):
 
 
 def filled_cells(row: Row) -> list[str]:
+    """The text of each cell of a row that is not blank."""
     return [str(cell).strip() for cell in row.cells if not is_blank(cell)]
 
 
@@ -55,8 +56,10 @@ def as_date(value: Any) -> datetime.date | None:
 
 
 def escape_formula(text: str) -> str:
+    """Puts an apostrophe before a text that a spreadsheet would run as a formula."""
     return "'" + text if _FORMULA.match(text) else text
 
 
 def unescape_formula(text: str) -> str:
+    """Undoes `escape_formula`."""
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text

@@ -19,11 +19,12 @@ _COMPUTES = re.compile(
 
 
 def plain_number(value: float) -> int | float:
+    """A number as an integer, if it is exactly one."""
     return int(value) if value.is_integer() and abs(value) < _LARGEST_EXACT else value
 
 
 def moment_text(value: datetime.date | datetime.time | datetime.timedelta) -> str:
-    """To the second."""
+    """A date, a time or a duration as text, to the second."""
     if isinstance(value, datetime.time):
         value = datetime.datetime.combine(datetime.date.min, value) - datetime.datetime.min
     if isinstance(value, datetime.timedelta):

@@ -19,7 +19,10 @@ _NEAR = 20  # rows that show what a column holds
 
 
 def value_kind(cell: Any) -> str | None:
-    """One of "number", "date", "address", or "code" and its first letters. None for words."""
+    """What a cell holds: "number", "date", "address", or "code" and its first letters.
+
+    None for words.
+    """
     text = as_text(cell).strip()
     if len(text) > _LONGEST_VALUE:
         return None
@@ -44,6 +47,7 @@ def compare_kinds(row: Row, below: Sequence[Row]) -> tuple[int, int]:
 
 
 def is_data(row: Row, others: Sequence[Row]) -> bool:
+    """Whether a row holds the same kinds of values as the others, and so is no header."""
     alike, unlike = compare_kinds(row, others)
     return alike > 2 * unlike
 
@@ -127,7 +131,7 @@ def _asks_first(rows: Sequence[Row]) -> bool:
 
 
 def is_repeat(row: Row, header: Row) -> bool:
-    """As where two exports were pasted one under the other."""
+    """Whether a row repeats the header, as where one export was pasted under another."""
     same = 0
     for cell, name in zip(row.cells, header.cells, strict=False):
         if is_blank(cell) and is_blank(name):

@@ -26,6 +26,7 @@ _DRESSED = re.compile(r"^0\d|[%°]|[^\W\dE]|\d-\d")
 
 
 def read_ods(path: Path, archive: ZipFile) -> list[Sheet]:
+    """Reads every sheet, with its cells as LibreOffice shows them."""
     sheets, hidden_styles = [], set()
     reader = _SheetReader(path)
     tags = (_STYLE + "table-properties", _TABLE + "table-row", _TABLE + "table")

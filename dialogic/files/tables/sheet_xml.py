@@ -35,6 +35,7 @@ _FILLED_CELL = re.compile(rb"<c\s([^>]*)(?<!/)>(?!</c>)(.*?)</c>", re.DOTALL)
 
 
 def refuse_doctype(xml: bytes) -> bytes:
+    """Gives the XML back, unless it has a DOCTYPE, in which entities are declared."""
     if b"<!DOCTYPE" in xml:
         raise ValueError("it declares XML entities")
     return xml

@@ -79,7 +79,7 @@ def _starts_lower(tag: Tag) -> bool:
 
 
 def match_speaker(name: str, speakers: Iterable[str]) -> list[str]:
-    """By the whole tag, or else by words of it, such as a surname."""
+    """The speakers whom a name means: by the whole tag, or else by words such as a surname."""
     speakers = list(speakers)
     words = set(map(fold, name.split()))
     return [each for each in speakers if speaker_key(each) == speaker_key(name)] or [
@@ -88,7 +88,10 @@ def match_speaker(name: str, speakers: Iterable[str]) -> list[str]:
 
 
 def usual_interviewers(turns: Sequence[tuple[str, str]]) -> tuple[list[str], bool]:
-    """From each turn's speaker and words. Also whether the questions are somebody else's."""
+    """Finds who interviews, from each turn's speaker and words.
+
+    Also says whether the questions are somebody else's, so that the user must choose.
+    """
     counts = Counter(speaker for speaker, _ in turns)
     asked = Counter(speaker for speaker, words in turns if "?" in words)
     asks = {speaker: asked[speaker] / count for speaker, count in counts.items()}

@@ -18,10 +18,12 @@ _TIME_NAMES |= {"orario", "inizio", "start"}
 
 
 def names_speakers(columns: Sequence[str]) -> bool:
+    """Whether a table has a column of speakers."""
     return any(fold(name) in ("speaker", "parlante", "chiparla", "oratore") for name in columns)
 
 
 def table_lines(table: WordTable) -> Iterator[Line]:
+    """The lines of a Word table, each with its speaker if a column gives one."""
     rows = [["\n".join(filter(str.strip, cell)).strip() for cell in row] for row in table.rows]
     rows = [row for row in rows if any(row)]
     width = max(map(len, rows), default=0)

@@ -54,19 +54,22 @@ class Tag(NamedTuple):
 
 
 def is_role(name: str) -> bool:
-    """A tag that no sentence would start with, such as "Moderatrice" or "P3"."""
+    """Whether a tag is one that no sentence would start with, such as "Moderatrice" or "P3"."""
     return any(each.fullmatch(name) for each in (INTERVIEWER, _INTERVIEWED, _CODE))
 
 
 def may_ask(name: str) -> bool:
+    """Whether a tag could be the interviewer's: a title or an initial."""
     return bool(INTERVIEWER.fullmatch(name) or INITIAL.fullmatch(name))
 
 
 def is_front_matter(name: str) -> bool:
+    """Whether a tag describes the interview, as "Data" and "Luogo" do."""
     return not is_role(name) and bool(_FRONT_MATTER.fullmatch(name))
 
 
 def is_personal_name(name: str) -> bool:
+    """Whether a tag is written like a person's name."""
     if not _NAME_SIGNS.fullmatch(name := re.sub(r"\([^()]*\)$", "", name)):
         return False
     words = re.findall(r"[^\W\d_]+", name)
@@ -84,15 +87,16 @@ def is_name(name: str) -> bool:
 
 
 def is_ordinary(name: str) -> bool:
+    """Whether a tag is an ordinary word that people put before a colon, such as "Allora"."""
     return bool(_NO_NAME.fullmatch(name)) and not (" " in name and is_personal_name(name))
 
 
 def aside_of(name: str) -> str:
-    """Such as the "(ride)" of "Sara (ride)"."""
+    """The remark at the end of a tag, such as the "(ride)" of "Sara (ride)"."""
     return aside[0] if (aside := re.search(r"\([a-zà-ù ,]+\)$", name)) else ""
 
 
 @lru_cache(maxsize=4096)
 def speaker_key(name: str) -> str:
-    """One for "INT.", "Int" and "int (ride)"."""
+    """The form that a speaker's tags share: the same for "INT.", "Int" and "int (ride)"."""
     return fold(name.removesuffix(aside_of(name))) or name

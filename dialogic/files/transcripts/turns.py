@@ -106,7 +106,10 @@ class _Start(NamedTuple):
 
 
 def find_turns(lines: Iterable[Line], named: Sequence[str], are_cues: bool = False) -> Transcript:
-    """`named` are known to be speakers. Cues need no speaker, and have no front matter."""
+    """Groups lines into turns, and sets titles and front matter apart.
+
+    `named` are known to be speakers. Cues need no speaker, and have no front matter.
+    """
     kept = [line._replace(text=line.text.lstrip(_UNSEEN).strip()) for line in lines]
     kept = [line for line in kept if line.text and not _STATUS.fullmatch(line.text)]
     kept = kept if are_cues else _without_line_numbers(kept)
