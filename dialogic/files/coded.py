@@ -22,7 +22,6 @@ from .hand_coded.suggestions import warn_if_suggested
 from .jsonl import read_spans, take_audit
 from .limits import check_file
 from .options import ReadOptions
-from .places import Place
 from .registry import (
     CODED_SUFFIXES,
     FORMATS,
@@ -89,7 +88,7 @@ class CodedFile:
             ]
             self.records.append(Record(text, question | fields, raw.question_field, described))
 
-    def add_json(self, where: Place, fields: dict[str, Any]) -> None:
+    def add_json(self, where: Message | str, fields: dict[str, Any]) -> None:
         """Adds a JSONL line or a dataset's row: `text`, and `spans` with their ends and labels."""
         stored, audit = fields.pop("spans", None), take_audit(fields)
         record = json_record(where, fields, _NO_OPTIONS)

@@ -5,6 +5,7 @@ import datetime
 import io
 import json
 import random
+import re
 
 import pytest
 import xlsxwriter
@@ -145,7 +146,9 @@ def test_exports(tmp_path, read, tool, language, count, name, form):
     ]
     assert triples(records) == expected
     assert rows[0][2][0] in records[0].fields.values()
-    assert f"Blank answers: {2 * count - len(expected)}." in read.notices["survey_read"]
+    blank = 2 * count - len(expected)
+    said = re.findall(r"(\d+) answers are blank", read.notices["survey_read"])
+    assert said == ([str(blank)] if blank else [])
 
 
 @pytest.mark.parametrize("tool", TOOLS)
