@@ -34,7 +34,7 @@ from .tables.table import Table, read_tables, sheet_tables
 from .text import read_json_lines, with_encoding
 from .uncoded import json_record
 from .workbook.hidden_sheet import HiddenSheet, read_hidden
-from .workbook.layout import HEADERS, ORIGINALS_SHEET, OWN_SHEETS
+from .workbook.layout import HEADERS, HIDDEN_SHEET, OWN_SHEETS
 from .workbook.reading import restore_records
 from .workbook.rows import is_review
 
@@ -188,7 +188,7 @@ def read_spreadsheet(path: Path, options: ReadOptions, coded: CodedFile) -> None
         from .tables.xlsx import read_sheets
 
         sheets = read_sheets(path)
-        if found := [sheet for sheet in sheets if sheet.name == ORIGINALS_SHEET]:
+        if found := [sheet for sheet in sheets if sheet.name == HIDDEN_SHEET]:
             hidden = read_hidden(path, found[0])
             coded.info = hidden.info
             sheets = [sheet for sheet in sheets if sheet.name not in OWN_SHEETS]

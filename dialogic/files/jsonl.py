@@ -12,6 +12,7 @@ from ..inference.spans import LabelledSpan, trim
 from ..records import Audit, is_checked
 from .alignment import skeleton
 from .hand_coded.repair import EXACT
+from .places import Place
 from .workbook.cells import split_themes
 from .workbook.locate_rows import find_rows
 from .workbook.rows import ReviewRow
@@ -48,7 +49,7 @@ def take_audit(fields: dict[str, Any]) -> Audit | None:
 
 
 def read_spans(
-    where: Message | str, spans: Any, text: str, audit: Audit | None
+    where: Place, spans: Any, text: str, audit: Audit | None
 ) -> tuple[Sequence[StoredSpan], str]:
     """Checks a line's spans, and arranges them as a partition of the untouched text.
 
@@ -96,7 +97,7 @@ def _follow_edit(spans: Any, text: str, audit: Audit | None) -> bool:
     return True
 
 
-def _check_keys(where: Message | str, spans: Sequence[StoredSpan]) -> None:
+def _check_keys(where: Place, spans: Sequence[StoredSpan]) -> None:
     """Mends those whose meaning is plain, such as one theme given as a text."""
     for span in spans:
         if not span.keys() <= _PLAIN or span.get("score", 0) is None:
@@ -161,7 +162,7 @@ def _is_suggestion(value: Any) -> bool:
     return type(value) is dict and type(value.get("label")) is str and _is_score(value.get("score"))
 
 
-def _wrong(where: Message | str, key: str, expected: Message | str) -> InputError:
+def _wrong(where: Place, key: str, expected: Message | str) -> InputError:
     return InputError(
         gettext(
             '{where}: a span\'s "{key}" must be {expected}.',
@@ -172,7 +173,7 @@ def _wrong(where: Message | str, key: str, expected: Message | str) -> InputErro
     )
 
 
-def _mend_keys(where: Message | str, span: StoredSpan) -> None:
+def _mend_keys(where: Place, span: StoredSpan) -> None:
     if span.get("score", 0) is None and span.get("checked") is None:
         span["checked"] = False
     for key in (*_TYPES, "score", "suggestion", "themes"):

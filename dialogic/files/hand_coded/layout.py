@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...inference.errors import InputError
-from ...inference.message import Message, gettext, ngettext
+from ...inference.message import gettext, ngettext
 from ...inference.repertoires import fold
 from ...records import as_text, is_blank
 from ..alignment import skeleton
+from ..places import Place
 from ..surveys.reading import SHEET_FIELD
 from ..tables.table import TEXT_NAMES, Table, missing_column
 from ..workbook.cells import split_themes
@@ -110,7 +111,7 @@ def required_column(table: Table, names: Sequence[str]) -> int:
     return index
 
 
-def _list(cell: str, where: Message | str) -> list[str]:
+def _list(cell: str, where: Place) -> list[str]:
     try:
         return [as_text(item) for item in ast.literal_eval(cell)]
     except (ValueError, SyntaxError, TypeError):

@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...inference.errors import InputError
-from ...inference.message import Message, gettext
+from ...inference.message import gettext
 from ...provenance import Provenance
 from ...records import Record, as_text
+from ..places import Place
 from ..tables.cell_limits import CELL_UNITS, SHORTENED, fitting_length, fitting_units, plain_value
 from ..tables.cells import Sheet
 from .cells import read_number
@@ -163,7 +164,7 @@ def _from_format_1(originals: Sequence[Record]) -> dict[int, HiddenRecord]:
     }
 
 
-def check_version(source: Path | Message | str, version: Any) -> int:
+def check_version(source: Place, version: Any) -> int:
     """Gives a file's format as a number, and refuses one from a later release."""
     if (number := read_number(version)) is None or number > REVIEW_FORMAT:
         raise InputError(

@@ -14,10 +14,10 @@ from .cells import join_alternatives, join_audit, join_themes
 from .invisibles import bare
 
 REVIEW_FORMAT = 2
-ORIGINALS_SHEET = "_dialogic"
+HIDDEN_SHEET = "_dialogic"
 LANGUAGES = ("it", "en")
 LEGEND_SHEETS = {"it": "Repertori", "en": "Repertoires"}
-OWN_SHEETS = (ORIGINALS_SHEET, *LEGEND_SHEETS.values())
+OWN_SHEETS = (HIDDEN_SHEET, *LEGEND_SHEETS.values())
 HEADERS = {
     "record": ("RECORD", "RECORD"),
     "position": ("POSIZIONE", "POSITION"),

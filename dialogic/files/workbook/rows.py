@@ -7,10 +7,11 @@ from itertools import chain
 from typing import Any
 
 from ...inference.errors import InputError
-from ...inference.message import Message, gettext
+from ...inference.message import gettext
 from ...inference.repertoires import fold
 from ...notices import warn
 from ...records import as_text, is_blank
+from ..places import Place
 from ..tables.cell_limits import SHORTENED
 from ..tables.cells import ErrorValue, Row, unescape_formula
 from ..tables.table import Table
@@ -61,7 +62,7 @@ class ReviewRow:
         return self.origin[0].cell_name(*self.origin[1:]) if self.origin else ""
 
     @property
-    def where(self) -> Message | str:
+    def where(self) -> Place:
         return self.origin[0].where(self.origin[1]) if self.origin else ""
 
     def has(self, key: str) -> bool:

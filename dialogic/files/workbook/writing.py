@@ -27,8 +27,8 @@ from ..tables.xlsx_writer import Body, StyledRow, bulk_workbook, write_cell
 from .hidden_sheet import hidden_cells
 from .layout import (
     HEADERS,
+    HIDDEN_SHEET,
     LEGEND_SHEETS,
-    ORIGINALS_SHEET,
     UNREVIEWED_MARK,
     YES,
     Columns,
@@ -95,7 +95,7 @@ def write_workbook(path: Path, records: Sequence[Record], info: Provenance) -> N
         sheet.autofilter(0, 0, len(rows) - 1, len(names) - 1)
         sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
         _add_rules(book, sheet, _write_legend(book, info), info)
-        hidden = book.add_worksheet(ORIGINALS_SHEET)
+        hidden = book.add_worksheet(HIDDEN_SHEET)
         hidden.very_hidden()
         stored = [(cells, ["plain"] * len(cells)) for cells in hidden_cells(records, columns, info)]
         bodies += [Body(sheet, rows, styles), Body(hidden, stored, {"plain": None})]

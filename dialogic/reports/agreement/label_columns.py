@@ -12,7 +12,7 @@ from ...files.options import ReadOptions
 from ...files.registry import WORKBOOK_SUFFIXES
 from ...files.tables.cells import Row
 from ...files.tables.table import TEXT_NAMES, Table, read_tables, sheet_tables
-from ...files.workbook.layout import EXTRA_HEADERS, HEADERS, ORIGINALS_SHEET, OWN_SHEETS
+from ...files.workbook.layout import EXTRA_HEADERS, HEADERS, HIDDEN_SHEET, OWN_SHEETS
 from ...inference.errors import InputError, did_you_mean
 from ...inference.message import Option, gettext, ngettext
 from ...inference.repertoires import find_label, fold, known_names
@@ -52,7 +52,7 @@ def label_tables(path: Path, chosen: Sequence[str] | None, options: ReadOptions)
     from ...files.tables.xlsx import read_sheets
 
     sheets = read_sheets(path)
-    if any(sheet.name == ORIGINALS_SHEET for sheet in sheets):
+    if any(sheet.name == HIDDEN_SHEET for sheet in sheets):
         sheets = [sheet for sheet in sheets if sheet.name not in OWN_SHEETS]
     return sheet_tables(path, sheets, names, options, "--columns", quiet_rows=True)
 

@@ -11,7 +11,7 @@ import pytest
 from support import ROOT, assert_contract, coded, cuts_and_labels, read_jsonl, write_jsonl
 
 from dialogic.files.coded import read_coded
-from dialogic.files.workbook.layout import ORIGINALS_SHEET
+from dialogic.files.workbook.layout import HIDDEN_SHEET
 from dialogic.files.writing import check_fits
 from dialogic.inference.errors import InputError
 from dialogic.messages import PageWording
@@ -127,7 +127,7 @@ def test_a_second_label_column_keeps_its_name(review, read_back, dialogic, reope
 def test_the_hidden_sheet_holds_no_text_and_no_field(open_review):
     awkward = coded(("Scrive\tBruno\r\nda Padova", "comment", {"note": "chiamare\x0bCarla"}))
     review = open_review(NAMED, awkward | {"parenti": ["Dario"], "lungo": "Elsa " * 9000})
-    hidden = "".join(cell for row in review.book[ORIGINALS_SHEET].values for cell in row if cell)
+    hidden = "".join(cell for row in review.book[HIDDEN_SHEET].values for cell in row if cell)
     for word in ("Bianchi", "example", "conosce", "Bruno", "Carla", "Dario", "Elsa"):
         assert word not in hidden
 
@@ -270,14 +270,14 @@ def test_no_column_checks_or_unchecks_silently(review, reopen, tmp_path, suffix,
 def test_an_emptied_suggestion_checks_nothing(review, read_back, dialogic, tmp_path):
     review.type(2, SUGGERIMENTO=None)
     assert not verdicts(read_back(review.save())[0])[0][2]
-    del review.book[ORIGINALS_SHEET]
+    del review.book[HIDDEN_SHEET]
     said = dialogic("convert", review.save(), "-o", tmp_path / "b.jsonl", status=2).err
     assert "row 2: SUGGERIMENTO is empty" in said
 
 
 def test_the_coding_sheet_alone_is_enough(review, read_back):
     expected = read_back(review.path)
-    del review.book[ORIGINALS_SHEET]
+    del review.book[HIDDEN_SHEET]
     assert read_back(review.save()) == expected
 
 
@@ -310,7 +310,7 @@ def test_extra_labels(review, read_back):
 
 
 def test_a_newer_format_is_refused(review, dialogic, tmp_path):
-    cell = review.book[ORIGINALS_SHEET]["A1"]
+    cell = review.book[HIDDEN_SHEET]["A1"]
     cell.value = cell.value.replace('"format_version": 2', '"format_version": 3')
     said = dialogic("convert", review.save(), "-o", tmp_path / "b.jsonl", status=2).err
     assert "Upgrade dialogic" in said
@@ -370,7 +370,7 @@ def test_any_edits_give_a_partition_or_one_message(open_review, reopen, tmp_path
             else:
                 review.type(row, **{action: generator.choice(typed)})
         if generator.random() < 0.3:
-            del review.book[ORIGINALS_SHEET]
+            del review.book[HIDDEN_SHEET]
         review.book.save(tmp_path / "edited.xlsx")
         with collect_notices() as problems:
             try:

@@ -72,7 +72,7 @@ def test_how_names_match(read_back, table, tmp_path, text, expected):
     source = write_jsonl(tmp_path / "in.jsonl", [coded((text, "comment"))])
     names = table(*pairs.items(), ("P1", "Rossi"), ("Nessuno", "[X]"))
     assert read_back(source, "--replace", names)[0]["text"] == expected
-    assert "check their spelling" in read_back.said and '"Nessuno"' in read_back.said
+    assert "check the spelling" in read_back.said and '"Nessuno"' in read_back.said
 
 
 def test_spans_move_to_fit_wherever_they_were_cut(read_back, table, tmp_path):
