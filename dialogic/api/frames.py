@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from ..files.limits import check_text
+from ..files.places import at_row
 from ..files.tables.table import TEXT_NAMES, find_column, missing_column
 from ..inference.errors import InputError
+from ..inference.message import gettext
 from ..inference.spans import LabelledSpan
 from ..records import free_name
 
@@ -26,22 +28,28 @@ _NO_SPAN: list[Mapping[str, object]] = [{}]
 
 
 def frame_texts(frame: "DataFrame", text_column: str | int | None) -> list[str]:
-    """A missing value is a blank text."""
-    names, source, option = [str(name) for name in frame.columns], "The DataFrame", "text_column="
+    """Reads a frame's column of texts. A missing value is a blank text."""
+    names, source, option = (
+        [str(name) for name in frame.columns],
+        gettext("The DataFrame"),
+        "text_column=",
+    )
     chosen = None if text_column is None else str(text_column)
     if (at := find_column(names, TEXT_NAMES, chosen, source, option)) is None:
         raise missing_column(source, names, TEXT_NAMES, option)
     if names.count(names[at]) > 1:
-        raise InputError(f'{source} has two columns "{names[at]}". Rename one.')
+        raise InputError(
+            gettext('The DataFrame has two columns "{name}". Rename one.', name=names[at])
+        )
     column = frame.iloc[:, at]
     return [
-        "" if missing else check_text(str(value), f"{source}, row {index}")
+        "" if missing else check_text(str(value), at_row(source, index))
         for index, value, missing in zip(column.index, column, column.isna(), strict=True)
     ]
 
 
 def span_frame(frame: "DataFrame", spans: Sequence[Sequence[LabelledSpan]]) -> "DataFrame":
-    """One row a span, under its text's index. A blank text keeps its row, with no span in it."""
+    """Makes one row a span, under its text's index. A blank text keeps its row, with no span."""
     rows: list[tuple[int, Mapping[str, object]]] = [
         (at, span) for at, own in enumerate(spans) for span in own or _NO_SPAN
     ]

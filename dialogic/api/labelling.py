@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 from ..files.limits import check_text
 from ..inference.loading import text_of
+from ..inference.message import gettext
 from ..operations import label as labelling
 from ..operations.inputs import Given
 from ..operations.options import LabelOptions
@@ -57,7 +58,7 @@ def label(  # type: ignore[misc]
     items = frame_texts(texts, text_column) if is_frame else [texts] if single else list(texts)
     records = [each if isinstance(each, Record) else Record(text_of(each)) for each in items]
     for number, record in enumerate(records, 1):
-        check_text(record.text, f"Text {number}")
+        check_text(record.text, gettext("Text {number}", number=number))
     options = LabelOptions(
         model=model,
         segmenter=segmenter,

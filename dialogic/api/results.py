@@ -12,6 +12,7 @@ class Spans(list[LabelledSpan]):
 
     @classmethod
     def of(cls, text: str, spans: list[LabelledSpan]) -> "Spans":
+        """Wraps the spans of a text."""
         shown = cls(spans)
         shown.source = text
         return shown
@@ -28,5 +29,7 @@ class Texts(list[Spans]):
 
 
 class Records(list[Record]):
+    """Records, each with its spans."""
+
     def _repr_html_(self) -> str:
         return notebook_html(self)

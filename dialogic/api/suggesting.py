@@ -23,13 +23,14 @@ class Suggested(Records):
 
     @classmethod
     def of(cls, done: Round) -> "Suggested":
+        """Wraps a round's records."""
         records = cls(done.records)
         records._round = done
         return records
 
     @property
     def summary(self) -> str:
-        """What the command says."""
+        """What was learnt and what changed, as the command says it."""
         return "\n".join(map(str, self._round.account()))
 
     @property

@@ -17,7 +17,10 @@ Item = TypeVar("Item")
 
 @dataclass(eq=False)
 class Answer(Document):
-    """`gold` has the spans that must be possible, whatever the model thinks of their cuts."""
+    """A text with the model's reading of it.
+
+    `gold` has the spans that must be possible, whatever the model thinks of their cuts.
+    """
 
     key: tuple[str, str] = ("", "")  # the same for its copies
     pieces: np.ndarray = field(default_factory=lambda: np.empty(0))
@@ -37,7 +40,7 @@ class GivenCuts:
 def read_answers(
     store: PieceStore, records: Sequence[Record], spans: Sequence[Sequence[Span]]
 ) -> list[Answer]:
-    """The records must not be blank."""
+    """Has the model read each record, with the given spans. No record may be blank."""
     cuts = [[span.start for span in given] for given in spans]
     pieces = store.read([record.text for record in records], cuts)
     return [
@@ -47,11 +50,12 @@ def read_answers(
 
 
 def as_answers(documents: Sequence[Document]) -> Sequence[Answer]:
+    """Narrows the type of the documents that `analyze` hands back."""
     return cast(Sequence[Answer], documents)
 
 
 def trimmed(text: str, spans: Iterable[LabelledSpan | Prediction]) -> list[Span]:
-    """Other tools' files may count white space in a span."""
+    """Takes the white space off the spans' ends, where other tools' files may count it."""
     return [
         trim(text, span["start"], span["end"], span["label"]) or Span(span["start"], span["end"])
         for span in spans
@@ -59,6 +63,6 @@ def trimmed(text: str, spans: Iterable[LabelledSpan | Prediction]) -> list[Span]
 
 
 def batches(pairs: Iterable[tuple[Record, Item]]) -> Iterator[list[tuple[Record, Item]]]:
-    """So that memory does not grow with the study."""
+    """Groups records into chunks, so that memory does not grow with the study."""
     for chunk in in_chunks((record.text, (record, item)) for record, item in pairs):
         yield [pair for _, pair in chunk]

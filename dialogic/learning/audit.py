@@ -33,11 +33,15 @@ def draw_sample(
 
 
 def in_sample(record: Record) -> Record:
-    """Marked, so that no learner learns from it. `Learner.suggest` then fills in its audit."""
+    """Marks a record as drawn, so that nothing is learnt from it.
+
+    `Learner.suggest` then fills in its audit.
+    """
     return record if record.audit is not None else replace(record, audit=Audit(spans=[]))
 
 
 def with_sample(records: Sequence[Record], size: int, seed: int = 0) -> list[Record]:
+    """Marks more records at random, until the sample has `size`."""
     candidates = [at for at, record in enumerate(records) if record.text.strip()]
     drawn = [at for at in candidates if records[at].audit is not None]
     added = set(draw_sample(candidates, drawn, size, seed))

@@ -76,6 +76,7 @@ def _lessons(
 
 
 def is_cut_by_hand(span: LabelledSpan) -> bool:
+    """Whether a person split or joined this very span, and not a copy of it."""
     return span.get("cut") == "person" and not span.get("bulk")
 
 

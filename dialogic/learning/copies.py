@@ -6,7 +6,10 @@ from ..records import Record
 
 
 def copy_key(record: Record) -> tuple[str, str]:
-    """Equal for copies. Case and the white space at the end do not count, as offsets survive."""
+    """Makes a key that is equal for copies of an answer under one question.
+
+    Case and the white space at the end do not count, since they move no offset.
+    """
     return record.question.strip(), record.text.rstrip().replace("İ", "I").lower()
 
 

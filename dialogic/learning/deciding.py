@@ -51,4 +51,5 @@ def decide_copies(records: Sequence[Record]) -> list[Record]:
 
 
 def is_decided(record: Record) -> bool:
+    """Whether a record has spans, and all are checked."""
     return bool(record.spans) and all(map(is_checked, record.spans))

@@ -32,7 +32,7 @@ class Rows(NamedTuple):
 
 
 class Weights(NamedTuple):
-    """Each has a column for each output."""
+    """The weights of each kind of feature, with a column for each output."""
 
     sparse: np.ndarray
     meaning: np.ndarray
@@ -50,6 +50,7 @@ class Design:
     recipe: Recipe
 
     def weights(self, duals: np.ndarray) -> Weights:
+        """Turns a weight for each row into one for each feature."""
         return Weights(
             self.sparse.T @ duals.T,
             self.recipe.meaning * (duals @ self.meaning).T,
@@ -60,15 +61,18 @@ class Design:
         )
 
     def times(self, weights: Weights) -> np.ndarray:
+        """Multiplies the features by their weights."""
         outputs = self.sparse @ weights.sparse + self.meaning @ weights.meaning
         for question, rows in self._by_question:
             outputs[rows] += self.meaning[rows] @ weights.by_question[question]
         return outputs
 
     def gram(self) -> "_Gram":
+        """Makes the function that multiplies by the rows' inner products."""
         return _Gram(self)
 
     def products(self) -> np.ndarray:
+        """Computes the inner product of each pair of rows."""
         same = (self.questions[:, None] == self.questions) & (self.questions >= 0)
         scale = same * np.float32(self.recipe.meaning_in_question) + np.float32(self.recipe.meaning)
         return (self.sparse @ self.sparse.T).toarray() + scale * (self.meaning @ self.meaning.T)
@@ -106,6 +110,7 @@ class Features:
         self.checked = self._design(checked, self._words.tf_idf(named))
 
     def of(self, rows: Rows) -> Design:
+        """Turns other spans into the same features as the checked ones."""
         return self._design(rows, self._words.tf_idf(list(map(terms, rows.texts))))
 
     def _design(self, rows: Rows, words: csr_array) -> Design:

@@ -26,6 +26,8 @@ _TRUST_IN_DEFAULTS = 30.0  # the precision of the prior that keeps each scale ne
 
 
 class Check(NamedTuple):
+    """A checked span, as the labeller learns from it."""
+
     key: tuple[str, str]  # its answer's
     span: Span
     text: str
@@ -51,12 +53,14 @@ class ModelLabeller:
     def probabilities(
         self, documents: Sequence[Document], spans: Sequence[Sequence[Span]]
     ) -> list[list[np.ndarray]]:
+        """Gives each span's probability of each label."""
         rows = iter(self._chances(as_answers(documents), spans))
         return [list(islice(rows, len(of_text))) for of_text in spans]
 
     def side_by_side(
         self, documents: Sequence[Document], spans: Sequence[Sequence[Span]], cuts_stay: bool
     ) -> list[list[np.ndarray]]:
+        """Gives the probabilities, given that a cut seldom lies between two equal labels."""
         scored = self.probabilities(documents, spans)
         for at, answer in enumerate(as_answers(documents)):
             cuts = [span.start for span in spans[at][1:]]
@@ -76,6 +80,8 @@ class ModelLabeller:
 
 
 class StudyLabeller(ModelLabeller):
+    """The model, corrected by a regression on a study's checked spans."""
+
     def __init__(
         self, checkpoint: Checkpoint, checks: Sequence[Check], pooled: Pooled, recipe: Recipe
     ) -> None:
@@ -155,6 +161,7 @@ class StudyLabeller(ModelLabeller):
 
 
 def span_rows(answers: Sequence[Answer], spans: Sequence[Sequence[Span]]) -> Rows:
+    """Lists the spans' texts, questions and pooled states, one row a span."""
     pairs = [(one, span) for one, chosen in zip(answers, spans, strict=True) for span in chosen]
     return Rows(
         [answer.text[span.start : span.end] for answer, span in pairs],

@@ -25,10 +25,11 @@ _THE_MACHINES = ("label", "family", "score", "alternatives")
 
 
 class Learner:
-    """Fitted as it is made, and then never changed: threads may share it while the next is fitted.
+    """Learns a study's labels and cuts from its checks, and suggests them for any record.
 
-    It needs only the records that have a check or a person's cut, and those of the audit sample.
-    Without checks it gives the model's own suggestions.
+    It is fitted as it is made, and then never changed: threads may share it while the next is
+    fitted. It needs only the records that have a check or a person's cut, and those of the audit
+    sample. Without checks it gives the model's own suggestions.
     """
 
     def __init__(
@@ -66,12 +67,12 @@ class Learner:
 
     @property
     def labels(self) -> Sequence[str]:
-        """The model's, then the study's own."""
+        """The labels that it can suggest: the model's, then the study's own."""
         return self.labeller.labels
 
     @property
     def estimate(self) -> Estimate | None:
-        """None while there are too few checks."""
+        """Its accuracy before and after learning. None while there are too few checks."""
         return self.labeller.estimate if isinstance(self.labeller, StudyLabeller) else None
 
     def suggest(self, records: Iterable[Record], keep_spans: bool = False) -> Iterator[Record]:
@@ -164,6 +165,7 @@ class Learner:
 
 
 def audit_of(spans: Iterable[LabelledSpan]) -> Audit:
+    """Keeps the machine's cuts and labels, to compare with a person's later."""
     return Audit(
         spans=[
             Prediction(start=span["start"], end=span["end"], label=str(span["label"]))

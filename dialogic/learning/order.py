@@ -38,7 +38,7 @@ def review_order(
 def priorities(
     records: Iterable[Record], store: PieceStore, order: str = DEFAULT_ORDER, seed: int = 0
 ) -> list[float]:
-    """A number for each record: the lower, the sooner. It takes one pass, and holds few of them."""
+    """Ranks each record: the lower, the sooner. It takes one pass, and holds few records."""
     if order not in ORDERS:
         raise InputError(
             gettext('"{found}" is not an order.', found=order),

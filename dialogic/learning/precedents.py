@@ -14,6 +14,8 @@ _OTHER_QUESTION = 0.8  # what the similarity is multiplied by under another ques
 
 
 class CheckedSpan(NamedTuple):
+    """A span that a person checked, and where it is."""
+
     record: int  # its index among the records that were learnt from
     span: int
     text: str
@@ -23,12 +25,16 @@ class CheckedSpan(NamedTuple):
 
 
 class Precedent(NamedTuple):
+    """A checked span that is like the one in hand."""
+
     checked: CheckedSpan
     similarity: float  # 1 for the same words under the same question
     copies: int  # how many checked spans have this text, question and label
 
 
 class Outlier(NamedTuple):
+    """A checked span for which the rest of the study suggests another label."""
+
     checked: CheckedSpan
     score: float  # of its label, by the rest of the study
     suggestion: Suggestion
@@ -42,7 +48,10 @@ def most_similar(
     count: int,
     skip: tuple[int, int] | None,
 ) -> list[Precedent]:
-    """`span` has one row. `skip` is its record and place, if it may be among the checks."""
+    """Finds the checked spans most like one span, the closest first.
+
+    `span` has one row. `skip` is its record and place, if it may be among the checks.
+    """
     known = labeller.features.checked
     similarity = (1 - _WORDS_SHARE) * (known.meaning @ span.meaning[0]).clip(0)
     similarity += _WORDS_SHARE * (known.words @ span.words.toarray()[0])

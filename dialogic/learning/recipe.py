@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Recipe:
-    """benchmarks/learning_settings.py varies each, on questions that no published figure scores."""
+    """The learner's settings.
+
+    benchmarks/learning_settings.py varies each, on questions that no published figure scores.
+    """
 
     # The prior variance of each group's weights, for features of length 1.
     intercept: float = 0.15

@@ -18,7 +18,7 @@ Gram = Callable[[np.ndarray], np.ndarray]  # (any, rows) -> the same times the r
 
 
 class Fit(NamedTuple):
-    """Both are (subsets, classes, rows)."""
+    """The fitted regressions. Both arrays are (subsets, classes, rows)."""
 
     duals: np.ndarray  # the weights are these times the rows' features
     residuals: np.ndarray  # what is added to the offsets, also of rows outside the subset

@@ -49,7 +49,7 @@ class CutEstimate(NamedTuple):
 
 
 class StudySegmenter:
-    """It keeps the model's cuts unless its own find the analyst's better."""
+    """Cuts text as a study does, or as the model does where that matches the analyst better."""
 
     def __init__(self, threshold: float) -> None:
         self._threshold = logit(threshold)
@@ -62,10 +62,14 @@ class StudySegmenter:
 
     @property
     def learnt(self) -> bool:
+        """Whether it uses the study's cuts in place of the model's."""
         return bool(self._weights)
 
     def add(self, lesson: Lesson, answer: Answer) -> None:
-        """A cut is a person's at both ends of a checked span, and none lies inside it."""
+        """Notes where a person did and did not cut a text.
+
+        A cut is a person's at both ends of a checked span, and none lies inside it.
+        """
         checks, spans = set(lesson.checks), answer.gold
         starts = [span.start for span in spans]
         theirs = [
@@ -82,7 +86,7 @@ class StudySegmenter:
             self._copies.setdefault(answer.key, Counter())[tuple(starts[1:])] += 1
 
     def fit(self, threshold: float) -> None:
-        """`threshold` is the learnt probability from which to cut."""
+        """Learns from the added texts. `threshold` is the probability from which to cut."""
         places, self._places = self._places, []
         if len(places) < _FEWEST_PLACES:
             return
@@ -109,17 +113,18 @@ class StudySegmenter:
             self._weights["any"] -= bar / _SCALES["any"]
 
     def copied_spans(self, key: tuple[str, str], text: str) -> list[Span]:
-        """Those that people gave this very answer, if they have checked it in full."""
+        """Gives the spans that people gave this very answer, if they have checked it in full."""
         ways = self._copies.get(key)
         return partition(text, ways.most_common(1)[0][0]) if ways else []
 
     def at(self, threshold: float) -> "StudySegmenter":
-        """The same, but as much coarser or finer as the model is at that threshold."""
+        """Makes a copy that is as much coarser or finer as the model is at that threshold."""
         shifted = copy(self)
         shifted._extra = logit(threshold) - self._threshold
         return shifted
 
     def segment(self, documents: Sequence[Document]) -> list[list[Span]]:
+        """Cuts each document into spans."""
         return [partition(answer.text, self._cuts(answer)) for answer in as_answers(documents)]
 
     def _cuts(self, answer: Answer) -> Iterator[int]:

@@ -23,7 +23,10 @@ def stretches(record: Record) -> list[int]:
 
 
 def cut_stretches(record: Record, machines: Iterable[LabelledSpan]) -> Record:
-    """Adds the machine's cuts inside them. Each part keeps the themes, and the first the note."""
+    """Adds the machine's cuts inside a record's uncoded stretches.
+
+    Each part keeps the themes, and the first the note.
+    """
     cuts = [span["start"] for span in machines]
     chosen, spans = set(stretches(record)), []
     for at, span in enumerate(record.spans):

@@ -159,7 +159,10 @@ def learnt_from(learner: Learner) -> list[Message]:
 
 
 def info_after(learner: Learner, info: Provenance) -> Provenance:
-    """What a file says of its model. The error measured of the model alone no longer applies."""
+    """Updates what a file says of its model, once the learner has suggested.
+
+    The error that was measured of the model alone then no longer applies.
+    """
     labels = list(dict.fromkeys([*LABELS, *info.labels, *learner.labels]))
     if not learner.checks:
         return replace(info, labels=labels)

@@ -6,6 +6,7 @@ from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
+from ..files.attributes import Attributes
 from ..files.coded import CodedFile
 from ..files.folders import list_sources
 from ..files.hand_coded.repair import EXACT
@@ -61,14 +62,16 @@ class Inputs:
         """Everything as one file, the given records first. It warns of what needed repair."""
         options = self.options
         if self.sources:
-            coded = read_sources(
-                self.sources, options, options.extra_labels, self.attributes, self._uncoded
-            )
+            coded = read_sources(self.sources, options, options.extra_labels, None, self._uncoded)
             if coded.unusable_labels or coded.outcomes.keys() - {EXACT}:
                 warn(coded.report())
         else:
             coded = CodedFile(self.name, info=self._info or _unknown_model(self.records))
         coded.records[:0] = self.records
+        if self.attributes:
+            alone = self.sources[0].path.name if self.sources else ""
+            table = Attributes(self.attributes, coded.records, options.id_column, alone)
+            coded.records = list(table.joined(coded.records))
         return coded
 
 

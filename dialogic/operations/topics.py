@@ -7,6 +7,7 @@ from ..atomic import write_text
 from ..files.limits import check_text
 from ..files.overwriting import check_output, check_replacing, keeping_old
 from ..files.writing import one_line
+from ..inference.message import gettext
 from ..topics.finding import Topics, choose_segmenter, find_topics
 from ..topics.layout import Document, lay_out, read_document
 from ..topics.page import topics_page
@@ -38,7 +39,7 @@ def topics_to_file(
 
 def _document(source: str | Path, options: TopicOptions) -> Document:
     if isinstance(source, str):
-        return lay_out(check_text(source, "The text"))
+        return lay_out(check_text(source, gettext("The text")))
     return read_document(source, options.encoding)
 
 

@@ -7,12 +7,14 @@ from ...operations.options import BACKENDS, LANGUAGES, ModelOptions, OutputOptio
 
 
 def positive(text: str) -> int:
+    """Parses a whole number above 0."""
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError(f'expected a whole number above 0, and found "{text}"')
     return int(text)
 
 
 def add_output(parser: ArgumentParser, explanation: str, required: bool = False) -> None:
+    """Adds the output file, its language, and the leave to replace it."""
     parser.add_argument("-o", "--output", type=Path, required=required, help=explanation)
     parser.add_argument("--overwrite", action="store_true", help="replace the output if it exists")
     parser.add_argument(

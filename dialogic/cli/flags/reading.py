@@ -25,6 +25,7 @@ def add_attributes(parser: ArgumentParser) -> None:
 
 
 def add_reading(parser: ArgumentParser) -> _ArgumentGroup:
+    """Adds the flags for reading any file, and gives their group."""
     group = parser.add_argument_group("reading, where the file leaves a doubt")
     group.add_argument("--sheet", help="read this sheet alone (default: all)")
     group.add_argument("--encoding", help="such as utf-8, cp1252 or utf-16")
