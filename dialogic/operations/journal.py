@@ -52,14 +52,6 @@ class Process:
         return cls(int(os.environ["RANK"]), int(os.environ["WORLD_SIZE"]))
 
 
-def label_records(
-    records: Iterable[Record], label: Callable[[list[str]], Iterable[list[LabelledSpan]]]
-) -> Iterator[Record]:
-    for chunk in chunks(records):
-        for record, spans in zip(chunk, label([each.text for each in chunk]), strict=True):
-            yield replace(record, spans=spans)
-
-
 class Journal:
     """The spans found so far for one output. It holds offsets and labels, and no text."""
 
