@@ -6,8 +6,8 @@ from support import coded, read_jsonl, write_jsonl
 import dialogic as api
 from dialogic.files import limits
 from dialogic.inference.errors import InputError
+from dialogic.messages import PageWording
 from dialogic.notices import collect_notices
-from dialogic.rendering.messages import catalogue, page_message
 
 SURVEY = "codice,Perché?\n007,Perché la sera è vuoto.\nB2,Servono più autobus in centro.\n"
 
@@ -23,7 +23,7 @@ def read(*arguments, **options):
     with collect_notices() as notices:
         records = api.read(*arguments, **options)
     for notice in notices:
-        assert notice.code in catalogue() and " --" not in page_message(notice, "it")
+        assert " --" not in PageWording("it")(*notice.args)
     return [each.fields for each in records], {each.code: str(each) for each in notices}
 
 
@@ -83,7 +83,7 @@ def test_attributes_that_cannot_be_joined(tmp_path, table, message):
     files(tmp_path, {"a.csv": SURVEY, "chi.csv": table})
     with pytest.raises(InputError, match=message) as caught:
         read(tmp_path / "a.csv", attributes=tmp_path / "chi.csv")
-    assert "chi.csv" in page_message(caught.value, "it")
+    assert "chi.csv" in PageWording("it")(*caught.value.args)
 
 
 def test_files_and_their_respondents_stay_apart(tmp_path):

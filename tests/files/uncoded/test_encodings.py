@@ -91,7 +91,13 @@ def test_a_garbled_table_coded_by_hand_is_refused(tmp_path):
 
 @pytest.mark.parametrize("suffix", [each.suffix for each in FORMATS.values() if each.writer])
 def test_what_we_stored_always_opens(tmp_path, suffix):
-    span = {"start": 0, "end": len(GARBLED), "text": GARBLED, "label": "confirmation", "checked": True}
+    span = {
+        "start": 0,
+        "end": len(GARBLED),
+        "text": GARBLED,
+        "label": "confirmation",
+        "checked": True,
+    }
     dialogic.write([Record(GARBLED, spans=[span])], path := tmp_path / f"a{suffix}")
     assert [record.text for record in read_files([path]).records] == [GARBLED]
 
