@@ -27,8 +27,9 @@ _GARBLED = re.compile(
 _SIGNS = "Ãâ√‚ˆŽ˜Š•—…‡˘ÚÏË\ufffd"  # a match has one of these, which are far quicker to look for
 _SUSPECT = re.compile(f"[{_SIGNS}]")
 _SOUND = "àèéìòù"
-_A_FEW = 20  # garbled accents, which a large and sound file may hold
-_LARGE_SHARE = 0.1  # of all accents
+_A_FEW = 20  # garbled accents
+_THROUGHOUT = 0.5  # of all accents. Real corpora hold batches of garbled texts, up to a quarter
+_MIXED = 0.1  # the same, where it is our own decoding that garbles part of a file
 _SPARSEST = 2_000  # characters for each accent. Italian has one in about 150
 
 
@@ -53,11 +54,14 @@ class Accents:
             self.word = self.word or _word_at(match)
             self.encoding = self.encoding or (match.lastgroup or "").replace("_", "-")
 
-    def refuse_if_garbled(self) -> None:
-        """Refuses a file that is garbled throughout. A few garbled lines pass."""
-        share = self.garbled / max(self.garbled + self.sound, 1)
-        is_widespread = share >= (_LARGE_SHARE if self.garbled > _A_FEW else 0.5)
-        if is_widespread and self.garbled * _SPARSEST >= self.characters:
+    def refuse_if_garbled(self, decoding: bool = False) -> None:
+        """Refuses a file that is garbled throughout.
+
+        When `decoding` its bytes, it also refuses one with a good part in another encoding.
+        """
+        least = _MIXED if decoding and self.garbled > _A_FEW else _THROUGHOUT
+        is_widespread = self.garbled >= least * (self.garbled + self.sound)
+        if self.garbled and is_widespread and self.garbled * _SPARSEST >= self.characters:
             raise self.refusal()
 
     def refusal(self) -> InputError:
@@ -82,9 +86,10 @@ class Accents:
         )
 
     def check(self) -> None:
-        """Refuses a file that is garbled throughout, and warns of one with a few garbled words."""
+        """Refuses a file that is garbled throughout, and warns of one that is so in part."""
         self.refuse_if_garbled()
-        if self.encoding == "utf-8":  # the other signs are too weak to report one by one
+        # The signs of other encodings are too weak to report one by one.
+        if self.encoding == "utf-8" or self.garbled > _A_FEW:
             message = ngettext(
                 '{file}: one accent is garbled, in "{word}".',
                 '{file}: {count:,} accents are garbled, as in "{word}".',

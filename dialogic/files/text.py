@@ -55,7 +55,7 @@ def detect_encoding(path: Path) -> str:
     accents = Accents(path, [sample.decode("cp1252", "replace")])
     if not matches and accents.word:
         raise accents.refusal()
-    accents.refuse_if_garbled()
+    accents.refuse_if_garbled(decoding=True)
     return "cp1252"
 
 

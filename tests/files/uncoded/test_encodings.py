@@ -82,6 +82,12 @@ def test_a_few_garbled_lines_and_ellipses_pass(tmp_path, read):
     assert not read.notices
 
 
+def test_a_batch_of_garbled_texts_passes_with_a_warning(tmp_path, read):
+    texts = [SOUND] * 100 + ["In citt… per lavoro"] * 150
+    assert len(read(save(tmp_path / "a.xlsx", texts))) == 250
+    assert '150 accents are garbled, as in "citt…"' in read.notices["garbled"]
+
+
 def test_a_garbled_table_coded_by_hand_is_refused(tmp_path):
     path = tmp_path / "a.csv"
     path.write_text(f"testo;stralcio;repertorio\n{GARBLED};{GARBLED};causa\n", "utf-8")
