@@ -19,10 +19,17 @@ class Option:
 
 
 @dataclass(frozen=True)
+class Command:
+    """A `dialogic` command that would help, such as "suggest"."""
+
+    name: str
+
+
+@dataclass(frozen=True)
 class Message:
     """An English template in the syntax of `str.format`, and the facts that fill it.
 
-    A fact may be a number, a text, a path, an `Option`, another message, or a list of those.
+    A fact may be a number, a text, a path, an `Option`, a `Command`, a message, or a list.
     """
 
     template: str
@@ -50,7 +57,7 @@ def pgettext(context: str, template: str, /, **facts: object) -> Message:
 
 
 class NoSuchControl(LookupError):
-    """A front has no way to set the option that a sentence names."""
+    """A front has no way to set the option, or run the command, that a sentence names."""
 
 
 class Wording(Formatter):
@@ -71,11 +78,16 @@ class Wording(Formatter):
     def option(self, name: str) -> str:
         return "--" + name.replace("_", "-")
 
+    def command(self, name: str) -> str:
+        return f"`dialogic {name}`"
+
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, Message):
             return self.vformat(self._template(value), (), value.facts)
         if isinstance(value, Option):
             return self.option(value.name)
+        if isinstance(value, Command):
+            return self.command(value.name)
         if type(value) in (list, tuple):
             return ", ".join(self.format_field(each, format_spec) for each in value)
         return format(value, format_spec)
