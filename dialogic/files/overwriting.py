@@ -9,7 +9,7 @@ from zipfile import BadZipFile, ZipFile
 
 from ..atomic import back_up
 from ..inference.errors import InputError
-from ..inference.message import Option, gettext
+from ..inference.message import Command, Option, gettext
 from ..inference.spans import LabelledSpan
 from ..notices import collect_notices, warn
 from ..records import Record, is_checked
@@ -74,7 +74,7 @@ def review_refusal(path: Path) -> InputError:
         gettext("{file} holds a review, which labelling it again would undo.", file=path),
         gettext(
             "{command} keeps the checked spans, learns from them, and suggests again for the rest.",
-            command="`dialogic suggest`",
+            command=Command("suggest"),
         ),
         code="holds_review",
     )

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from ..inference.errors import InputError
-from ..inference.message import gettext, ngettext
+from ..inference.message import Command, gettext, ngettext
 from ..inference.repertoires import fold
 from ..inference.spans import LabelledSpan
 from ..notices import collect_notices, warn
@@ -178,7 +178,7 @@ def _warn_of_work(path: Path, count: int) -> None:
                 count,
                 file=path,
             ),
-            gettext("{command} keeps them.", command="`dialogic suggest`"),
+            gettext("{command} keeps them.", command=Command("suggest")),
             code="work_not_kept",
         )
 
