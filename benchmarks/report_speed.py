@@ -1,9 +1,6 @@
-"""Times a report with two comparisons, beside an earlier release's report without tests.
+"""Times a report with two comparisons.
 
-    mkdir old && git archive 479e1d7 | tar -x -C old
-    python benchmarks/report_speed.py old
-
-Each is a whole process, on the same seeded survey of invented answers. Needs Linux or macOS.
+Each run is a whole process, on the same seeded survey of invented answers. Needs Linux or macOS.
 """
 
 import argparse
@@ -53,15 +50,14 @@ def write_survey(path: Path, answers: int, questions: int) -> None:
             print(Record(text.strip(), fields, spans=spans).to_json(), file=file)
 
 
-def timed(source: Path, *arguments: object) -> tuple[float, float]:
-    """Wall-clock and processor seconds of the command, run from this source tree."""
-    run = time_python("-m", "dialogic", *arguments, source=source, stderr=subprocess.DEVNULL)
+def timed(*arguments: object) -> tuple[float, float]:
+    """Wall-clock and processor seconds of the command."""
+    run = time_python("-m", "dialogic", *arguments, source=ROOT, stderr=subprocess.DEVNULL)
     return run.seconds, run.cpu_seconds
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("release", type=Path, help="a folder with the earlier release's source")
     parser.add_argument("--answers", type=int, default=20_000)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("-o", "--output", type=Path, default=Path("results/report_speed.json"))
@@ -71,15 +67,11 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             write_survey(survey := Path(folder, "survey.jsonl"), arguments.answers, questions)
             command = ["report", survey, *(f"--by={column}" for column in columns)]
-            runs: dict[str, list[tuple[float, float]]] = {"release": [], "now": []}
-            for run in range(arguments.runs):
-                for system, source in (("release", arguments.release), ("now", ROOT)):
-                    output = Path(folder, f"{system}-{run}.html")
-                    runs[system].append(timed(source, *command, "-o", output))
+            outputs = (Path(folder, f"{run}.html") for run in range(arguments.runs))
+            runs = [timed(*command, "-o", output) for output in outputs]
         seconds[name] = {
-            f"{system}, {clock}": statistics.median(each[at] for each in times)
+            clock: statistics.median(each[at] for each in runs)
             for at, clock in enumerate(("wall", "processor"))
-            for system, times in runs.items()
         }
     settings = {"answers": arguments.answers, "runs": arguments.runs, "cores": os.cpu_count()}
     write_json(arguments.output, {**settings, "median_seconds": seconds})
