@@ -47,14 +47,14 @@ def label_tables(path: Path, chosen: Sequence[str] | None, options: ReadOptions)
     check_file(path)
     names = chosen or [f"{name}*" for name in LABEL_NAMES]
     if path.suffix.lower() not in WORKBOOK_SUFFIXES:
-        tables = read_tables(path, names, options, "--columns")
+        tables = read_tables(path, names, options, Option("columns"))
         return [replace(table, rows=list(table.rows)) for table in tables]
     from ...files.tables.xlsx import read_sheets
 
     sheets = read_sheets(path)
     if any(sheet.name == HIDDEN_SHEET for sheet in sheets):
         sheets = [sheet for sheet in sheets if sheet.name not in OWN_SHEETS]
-    return sheet_tables(path, sheets, names, options, "--columns", quiet_rows=True)
+    return sheet_tables(path, sheets, names, options, Option("columns"), quiet_rows=True)
 
 
 def read_label_columns(
@@ -98,7 +98,7 @@ def read_label_columns(
 
 def _label_columns(table: Table, chosen: Sequence[str] | None, earlier: Sequence[str]) -> list[int]:
     """In the order of an earlier sheet, where this one has the same columns."""
-    named = (table.find((), name, "--columns") for name in chosen or ())
+    named = (table.find((), name, Option("columns")) for name in chosen or ())
     found = [at for at in named if at is not None]
     found = found or [at for at, name in enumerate(table.columns) if is_label_column(name)]
     if len(set(found)) < max(2, len(found)) or len(found) != len(earlier or found):
@@ -147,7 +147,7 @@ def _respondent_reader(
 ) -> Callable[[Row], Hashable]:
     """Rows come in order. A blank cell goes on from the row above, unless a new text begins."""
     found = (
-        table.find(("respondent",), id_column, "--id-column"),
+        table.find(("respondent",), id_column, Option("id_column")),
         table.find(("speaker",)),
         table.find(HEADERS["record"]),
     )
