@@ -206,7 +206,7 @@ def _data_frame() -> "type[DataFrame]":
 
 
 def _codings(given: Any) -> list[Coding]:
-    items = [given] if isinstance(given, str | Path) else list(given)
+    items: list[Any] = [given] if isinstance(given, str | Path) else list(given)
     return [items] if items and isinstance(items[0], Record) else items
 
 

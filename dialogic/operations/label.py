@@ -88,8 +88,12 @@ class Labelling:
         """Loads the model. One that runs with the usual settings stays loaded for the next call."""
         options, model = self.options, (self.checkpoint, self.cutting, self.options.backend)
         if self._threads or options.batch_tokens:
-            speed = {"threads": self._threads, "batch_tokens": options.batch_tokens}
-            analyzer = load_analyzer(*model, gpu=self.process.rank, **speed)
+            analyzer = load_analyzer(
+                *model,
+                threads=self._threads,
+                batch_tokens=options.batch_tokens,
+                gpu=self.process.rank,
+            )
         else:
             analyzer = shared_analyzer(*model)
         return analyzer.stages(options.granularity, options.keep_spans)

@@ -155,7 +155,7 @@ def _check_choices(options: object, **choices: Sequence[str]) -> None:
 def _check_counts(options: object, *names: str) -> None:
     for name in names:
         found = getattr(options, name)
-        if found is not None and not (isinstance(found, Integral) and found > 0):
+        if found is not None and not (isinstance(found, Integral) and int(found) > 0):
             raise InputError(
                 gettext(
                     "{name} must be a whole number above 0, and is {found}.", name=name, found=found
