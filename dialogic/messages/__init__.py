@@ -47,6 +47,9 @@ class PageWording(Wording):
         label = self(self.controls[name])
         return f"«{label}»" if self.language == "it" else f"“{label}”"
 
+    def command(self, name: str) -> str:
+        raise NoSuchControl(name)
+
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, PurePath):
             return value.name

@@ -224,7 +224,10 @@ def test_bad_options_write_nothing(suggest, answers, options, message):
 def test_refusals(dialogic, suggest, stages, joint, answers, tmp_path):
     assert "only a joint model" in suggest(answers(3), "--model", stages[1], status=2)[1].err
     source = tmp_path / "in.jsonl"
-    assert "--audit needs --output" in dialogic("suggest", source, "--audit", 1, "--model", joint, status=2).err
+    assert (
+        "--audit needs --output"
+        in dialogic("suggest", source, "--audit", 1, "--model", joint, status=2).err
+    )
     dialogic("suggest", source, "-o", source, "--model", joint, status=2)
     assert read_jsonl(source) == answers(3)
     with pytest.raises(api.InputError, match="above 0"):
