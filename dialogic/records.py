@@ -30,6 +30,7 @@ class Record:
     question_field: str | None = None  # which of `fields` holds the question
     spans: list[LabelledSpan] = field(default_factory=list)
     audit: Audit | None = None
+    origin: str = field(default="", compare=False, repr=False)  # a study's stamp on its export
 
     @property
     def question(self) -> str:

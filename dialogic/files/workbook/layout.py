@@ -43,6 +43,7 @@ EXTRA_HEADERS = {
     "cut": ("TAGLIO A MANO", "CUT BY HAND"),
     "sample": ("CAMPIONE", "SAMPLE"),
     "audit": ("CODIFICA DEL MODELLO", "MODEL CODING"),
+    "origin": ("CODICE DIALOGIC", "DIALOGIC ID"),
 }
 VERSION_HEADER = "DIALOGIC"  # in .csv, which has no second sheet for the format version
 YES = {"it": "sì", "en": "yes"}
@@ -100,6 +101,8 @@ class Columns:
                     names[name] = None
             if record.audit is not None:
                 used |= {"sample", "audit"}
+            if record.origin:
+                used.add("origin")
             if all(map(_OPTIONAL_KEYS.isdisjoint, record.spans)):
                 continue
             for at, span in enumerate(record.spans):
@@ -225,8 +228,9 @@ def record_rows(
             cells = [number, position, record.question if first else "", text if first else ""]
             cells += [text[start:end], *verdict]
             for key in columns.extras:
-                if key == "audit":  # on every row, so that it outlives a join
-                    cells.append(coding if first or len(coding) < _REPEATED_CODING else "")
+                if key in ("audit", "origin"):  # on every row, so that it outlives a join
+                    mark = coding if key == "audit" else record.origin
+                    cells.append(mark if first or len(mark) < _REPEATED_CODING else "")
                 else:
                     value = bool(coding) if key == "sample" else span.get(key)
                     cells.append(yes if value and key in MARKS else value or "")

@@ -81,6 +81,7 @@ class _Reader:
         text, as_written = record_text(rows, hidden)
         record = Record(text, record_fields(rows, hidden, self.on_first_rows))
         self._add_question(record, rows, hidden, as_written)
+        record.origin = next((str(cell) for row in rows if (cell := row.cells["origin"])), "")
         record.audit = read_audit(rows, self.verdicts.labels)
         if record.audit is None and rows[0].cells["sample"] and is_marked(rows[0], "sample"):
             self._warn(row_messages.sample_unfounded, rows[0])

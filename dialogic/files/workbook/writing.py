@@ -56,10 +56,11 @@ _STYLES: dict[str, dict[str, Any]] = {
     **{family: {"bg_color": tint} for family, tint in TINTS.items()},
 }
 _COLUMN_STYLES = {"question": "context", "text": "context", "audit": "context", "themes": "text"}
+_COLUMN_STYLES |= {"origin": "context"}
 _COLUMN_STYLES |= {"note": "text", "span": "span", "score": "score", "doubt": "doubt"}
 # Older Excel shows a long text in a cell of the text format as "####", so those get General.
 _LONG_STYLES = {"text": "plain", "context": "long context", "span": "long span"}
-_FREE_TEXTS = ("question", "text", "span", "themes", "note", "coder", "audit")
+_FREE_TEXTS = ("question", "text", "span", "themes", "note", "coder", "audit", "origin")
 _DOUBT = {"bold": True, "font_color": "#9C0006", "bg_color": "#FFC7CE"}
 _LAST_ROW = 1_048_575  # rules reach the bottom, so that rows added later have them too
 _HELP = (
