@@ -14,9 +14,9 @@ from dialogic.evaluation.confidence import calibration_error
 from dialogic.evaluation.measures import measures, tally
 from dialogic.inference.analysis import Document, as_spans
 from dialogic.inference.spans import LabelledSpan
+from dialogic.learning.cuts.segmenter import StudySegmenter
 from dialogic.learning.learner import Learner
 from dialogic.learning.order import ORDERS, review_order
-from dialogic.learning.segmenter import StudySegmenter
 from dialogic.records import Record, complete_span
 from dialogic.rendering.tables import ReportTable
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ..learning.labeller import Estimate
+from ..learning.labels.labeller import Estimate
+from ..learning.labels.precedents import Outlier, Precedent
 from ..learning.order import DEFAULT_ORDER, review_order
-from ..learning.precedents import Outlier, Precedent
 from ..learning.suggesting import Round
 from ..notices import warn
 from ..operations import suggest as suggesting

@@ -15,11 +15,11 @@ from ..records import Audit, Prediction, Record, is_checked
 from .answers import GivenCuts, batches, read_answers, trimmed
 from .checks import is_uncoded, is_untouched, lessons
 from .copies import copy_key
-from .labeller import Check, Estimate, ModelLabeller, StudyLabeller, span_rows
-from .precedents import CheckedSpan, Outlier, Precedent, most_at_odds, most_similar
+from .cuts.segmenter import StudySegmenter
+from .cuts.stretches import cut_stretches, stretches
+from .labels.labeller import Check, Estimate, ModelLabeller, StudyLabeller, span_rows
+from .labels.precedents import CheckedSpan, Outlier, Precedent, most_at_odds, most_similar
 from .recipe import RECIPE, Recipe
-from .segmenter import StudySegmenter
-from .stretches import cut_stretches, stretches
 
 _THE_MACHINES = ("label", "family", "score", "alternatives")
 

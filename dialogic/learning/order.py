@@ -18,7 +18,7 @@ from ..records import Record, is_checked
 from .answers import batches
 from .copies import copy_key
 from .deciding import is_decided
-from .features import meaning
+from .labels.features import meaning
 
 ORDERS = ("representative", "least_sure", "random", "file")
 DEFAULT_ORDER = ORDERS[0]

@@ -14,9 +14,9 @@ from ..records import Record, is_checked
 from .audit import with_sample
 from .checks import is_cut_by_hand, lessons
 from .deciding import decide_copies
-from .labeller import FEWEST_TO_ESTIMATE
+from .labels.labeller import FEWEST_TO_ESTIMATE
+from .labels.precedents import CheckedSpan
 from .learner import Learner, audit_of
-from .precedents import CheckedSpan
 
 _PROGRESS_DELAY = 3.0  # seconds: short work shows no bar
 

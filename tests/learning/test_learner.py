@@ -14,11 +14,11 @@ from dialogic.inference.checkpoint import Checkpoint
 from dialogic.inference.errors import InputError
 from dialogic.inference.loading import load_analyzer
 from dialogic.inference.repertoires import LABELS
-from dialogic.learning import features
+from dialogic.learning.labels import features
+from dialogic.learning.labels.regression import fit_residuals
+from dialogic.learning.labels.vocabulary import Vocabulary
 from dialogic.learning.learner import Learner
 from dialogic.learning.order import ORDERS, review_order
-from dialogic.learning.regression import fit_residuals
-from dialogic.learning.vocabulary import Vocabulary
 from dialogic.records import Record
 
 

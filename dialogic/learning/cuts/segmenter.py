@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..inference.analysis import Document
-from ..inference.decoding import logit
-from ..inference.spans import Span, partition
-from .answers import Answer, as_answers
-from .checks import Lesson, is_cut_by_hand
-from .regression import fit_with_folds, text_folds
-from .vocabulary import Vocabulary
+from ...inference.analysis import Document
+from ...inference.decoding import logit
+from ...inference.spans import Span, partition
+from ..answers import Answer, as_answers
+from ..checks import Lesson, is_cut_by_hand
+from ..labels.regression import fit_with_folds, text_folds
+from ..labels.vocabulary import Vocabulary
 
 _SHIFT = -1.0  # the log odds of a cut at the model's threshold, before anything is learnt
 _LOWEST_MARGIN = -3.5  # so that a study's habit can outweigh the model's certainty

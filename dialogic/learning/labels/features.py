@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from ..embeddings.pieces import Pooled
-from .recipe import Recipe
+from ...embeddings.pieces import Pooled
+from ..recipe import Recipe
 from .vocabulary import Vocabulary
 
 _LOGITS_SHARE = 0.25  # of a span's meaning; the rest is its mean last layer

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ..inference.spans import LabelledSpan, partition
-from ..records import Record, complete_span, is_checked
+from ...inference.spans import LabelledSpan, partition
+from ...records import Record, complete_span, is_checked
 
 _LONGEST_SPAN = 1000  # characters; beside checked spans, a longer one was left out and not cut
 

@@ -9,15 +9,15 @@ import numpy as np
 from scipy.optimize import minimize, minimize_scalar
 from scipy.special import log_softmax, softmax
 
-from ..embeddings.pieces import Pooled, pool
-from ..inference.analysis import Document
-from ..inference.checkpoint import Checkpoint
-from ..inference.decoding import keep_apart
-from ..inference.predictors import sure_cuts
-from ..inference.spans import Span
-from .answers import Answer, as_answers
+from ...embeddings.pieces import Pooled, pool
+from ...inference.analysis import Document
+from ...inference.checkpoint import Checkpoint
+from ...inference.decoding import keep_apart
+from ...inference.predictors import sure_cuts
+from ...inference.spans import Span
+from ..answers import Answer, as_answers
+from ..recipe import Recipe
 from .features import Features, Rows
-from .recipe import Recipe
 from .regression import FOLDS, fit_with_folds, text_folds
 
 FEWEST_TO_ESTIMATE = 20  # checks

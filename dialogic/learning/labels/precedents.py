@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..inference.spans import Suggestion
+from ...inference.spans import Suggestion
 from .features import Design
 from .labeller import StudyLabeller
 

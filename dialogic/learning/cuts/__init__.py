@@ -1,0 +1,1 @@
+"""Learns where a study cuts."""

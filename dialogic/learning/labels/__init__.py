@@ -1,0 +1,1 @@
+"""Learns which repertoire a study gives a span."""
