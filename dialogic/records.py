@@ -1,12 +1,16 @@
 """What every file becomes: a text, its fields and its spans."""
 
+import hashlib
 import json
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, TypedDict, cast
 
 from .inference.repertoires import family_of
 from .inference.spans import LabelledSpan
+
+# The field that every record gets when a sample is drawn from it, whether it is drawn or not.
+STRATUM_FIELD = "sample_stratum"
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
@@ -52,6 +56,49 @@ class Record:
 def is_checked(span: LabelledSpan) -> bool:
     """Whether a person gave or confirmed the label. Unmarked, a label with no score is theirs."""
     return bool(span.get("label")) and bool(span.get("checked", "score" not in span))
+
+
+def is_read(record: Record) -> bool:
+    """Whether a person has read and checked every span. One accepted in bulk was not read."""
+    return bool(record.spans) and all(is_checked(x) and not x.get("bulk") for x in record.spans)
+
+
+def themes_are_decided(record: Record) -> bool:
+    """Whether a person has looked at a text's themes: she gave it one, or marked it as having none.
+
+    Only such texts teach themes, and only such texts are counted in a report's themes.
+    """
+    return any(span.get("themes") or span.get("no_themes") for span in record.spans)
+
+
+def stratum_of(record: Record) -> str:
+    """The name of the records that a sample was drawn from, if this one was among them."""
+    # In a spreadsheet, a row inserted with this cell blank leaves the name on the other rows.
+    holders = (record.fields, *(span.get("fields", {}) for span in record.spans))
+    return next(filter(None, (as_text(each.get(STRATUM_FIELD)).strip() for each in holders)), "")
+
+
+def in_stratum(record: Record, name: str) -> Record:
+    """A copy of the record that belongs to this stratum."""
+    return replace(record, fields=record.fields | {STRATUM_FIELD: name})
+
+
+def stratum_name(parts: Iterable[str]) -> str:
+    """Makes a name from any texts. It has letters only, so a spreadsheet leaves it as it is."""
+    digest = hashlib.sha256("\0".join(parts).encode(errors="surrogatepass")).digest()
+    return "".join("bcdfghjklmnpqrstvwxz"[byte % 20] for byte in digest[:8])
+
+
+def with_named_stratum(records: Sequence[Record], source: str = "") -> list[Record]:
+    """Names the stratum of a sample that has none, so that other records can join its file.
+
+    Such a sample was drawn from all the records of its file that name no stratum.
+    """
+    unnamed = [record for record in records if not stratum_of(record)]
+    if all(record.audit is None for record in unnamed):
+        return list(records)
+    name = stratum_name([source, *(record.text for record in unnamed)])
+    return [record if stratum_of(record) else in_stratum(record, name) for record in records]
 
 
 def complete_span(text: str, stored: Mapping[str, Any]) -> LabelledSpan:

@@ -11,7 +11,7 @@ from ..inference.message import Command, gettext, ngettext
 from ..inference.repertoires import fold
 from ..inference.spans import LabelledSpan
 from ..notices import collect_notices, warn
-from ..records import Record, as_text, is_blank
+from ..records import Record, as_text, is_blank, with_named_stratum
 from .attributes import FILE_FIELD, Attributes
 from .coded import CodedFile, is_coded, is_review_file, read_coded
 from .folders import Source, list_sources
@@ -65,6 +65,8 @@ def read_sources(
         else:
             _name_respondents(coded.records, options.id_column, path)
             coded.records = list(_named(coded.records, source, keep=True))
+        if len(sources) > 1:
+            coded.records = with_named_stratum(coded.records, path.name)
         parts.append(coded)
     whole = _merged(parts)
     if attributes:

@@ -25,6 +25,11 @@ class Suggestion(TypedDict):
     score: float  # calibrated: about this share of such suggestions are right
 
 
+class SuggestedTheme(TypedDict):
+    theme: str
+    score: float
+
+
 class LabelledSpan(TypedDict):
     """A span as users get it: what the model suggested, and what a person decided."""
 
@@ -42,7 +47,9 @@ class LabelledSpan(TypedDict):
     bulk: NotRequired[bool]  # checked with many others at once, and not read by itself
     aside: NotRequired[bool]  # put off, to come back to
     note: NotRequired[str]
-    themes: NotRequired[list[str]]
+    themes: NotRequired[list[str]]  # a person's
+    no_themes: NotRequired[bool]  # a person looked for themes here, and found none
+    suggested_themes: NotRequired[list[SuggestedTheme]]
     fields: NotRequired[dict[str, Any]]  # the cells of its row that differ from the record's
 
 

@@ -1,48 +1,131 @@
-"""The random sample on which the machine's coding is measured."""
+"""The random sample on which a report's figures rest, and the strata that it was drawn from."""
 
+import math
 import random
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import replace
+from typing import NamedTuple
 
 from ..inference.errors import InputError
 from ..inference.message import gettext, ngettext
-from ..records import Audit, Record
+from ..records import (
+    Audit,
+    Record,
+    in_stratum,
+    is_read,
+    stratum_name,
+    stratum_of,
+    with_named_stratum,
+)
+
+FEWEST_SAMPLED = 10  # checked texts of the sample, for the figures of a group
+# Of a draw. The texts that are checked first are those that the analyst chose, so a draw that is
+# further from its end is no random sample.
+MOST_UNFINISHED = 0.05
+_FURTHER_DRAW = 30  # the fewest records that a draw takes from a new stratum
 
 
-def draw_sample(
-    candidates: Sequence[int], drawn: Sequence[int], size: int, seed: int = 0
-) -> list[int]:
-    """The records to add to those `drawn` already, for a simple random sample of `size`.
+class Stratum(NamedTuple):
+    """Records that had the same chance of being drawn, as indices in order."""
 
-    `candidates` are the numbers of all records with a text, checked or not: leaving out what the
-    analyst chose to check would make the sample one of the rest, and not of the study.
+    name: str
+    members: list[int]
+    drawn: list[int]  # a simple random sample of the members, checked yet or not
+    sample: list[int]  # those of them that a person has read; none while too many are unfinished
+
+
+def strata(records: Sequence[Record]) -> list[Stratum]:
+    """Finds each stratum that was drawn from. No sample stands for a record that is in none.
+
+    Blank texts are in none. A sample that names no stratum stands for all records that name none.
     """
-    if size > len(candidates):
+    members: dict[str, list[int]] = {}
+    for at, record in enumerate(records):
+        if record.text.strip():
+            members.setdefault(stratum_of(record), []).append(at)
+    found = []
+    for name, numbers in members.items():
+        if drawn := [at for at in numbers if records[at].audit is not None]:
+            read = [at for at in drawn if is_read(records[at])]
+            found.append(Stratum(name, numbers, drawn, read if is_finished(read, drawn) else []))
+    return found
+
+
+def is_finished(read: Sized, drawn: Sized) -> bool:
+    """Whether so much of a draw has been read that it counts."""
+    return len(drawn) - len(read) <= MOST_UNFINISHED * len(drawn)
+
+
+def needed(members: int, study: int) -> int:
+    """The smallest sample that gives figures, for a stratum of `members` in a `study` of texts.
+
+    A wave needs as many as a group, and one of many small files needs two.
+    """
+    in_proportion = math.ceil(5 * FEWEST_SAMPLED * members / study)
+    return min(members, max(2, min(FEWEST_SAMPLED, in_proportion)))
+
+
+def uncovered(records: Sequence[Record]) -> list[int]:
+    """The indices of the texts that no sample stands for."""
+    covered = {at for stratum in strata(records) for at in stratum.members}
+    return [at for at, record in enumerate(records) if record.text.strip() and at not in covered]
+
+
+def sample_sizes(members: Sequence[int], drawn: Sequence[int], size: int) -> list[int]:
+    """How many records each stratum's sample should have, for one of `size` in all.
+
+    No sample shrinks, and each record goes to the stratum that is sampled most thinly. A stratum
+    with no sample gets one even if the others have `size` already.
+    """
+    if size > sum(members):
         raise InputError(
             ngettext(
                 "A sample of {size:,} is more than the {count:,} record that has a text.",
                 "A sample of {size:,} is more than the {count:,} records that have a text.",
-                len(candidates),
+                sum(members),
                 size=size,
             ),
             gettext("Choose a smaller number."),
         )
-    taken = set(drawn)
-    others = [number for number in candidates if number not in taken]
-    return sorted(random.Random(seed).sample(others, max(0, size - len(taken))))
+    sizes = [
+        taken or min(count, size, _FURTHER_DRAW)
+        for count, taken in zip(members, drawn, strict=True)
+    ]
+    for _ in range(size - sum(sizes)):
+        sizes[min(range(len(sizes)), key=lambda at: sizes[at] / members[at])] += 1
+    return sizes
 
 
-def in_sample(record: Record) -> Record:
-    """Marks a record as drawn, so that nothing is learnt from it.
+def draw_sample(groups: Sequence[Stratum], size: int, seed: int = 0) -> list[int]:
+    """Chooses records at random to add to the strata's samples, until they have `size` in all.
 
-    `Learner.suggest` then fills in its audit.
+    Checked records may be drawn too. Leaving them out would make it a sample of the rest, and not
+    of the study.
     """
-    return record if record.audit is not None else replace(record, audit=Audit(spans=[]))
+    counts = [len(group.members) for group in groups]
+    sizes = sample_sizes(counts, [len(group.drawn) for group in groups], size)
+    generator, added = random.Random(seed), []
+    for group, wanted in zip(groups, sizes, strict=True):
+        taken = set(group.drawn)
+        others = [number for number in group.members if number not in taken]
+        added += generator.sample(others, wanted - len(taken))
+    return sorted(added)
 
 
 def with_sample(records: Sequence[Record], size: int, seed: int = 0) -> list[Record]:
-    """Marks more records at random, until the sample has `size`."""
-    candidates = [at for at, record in enumerate(records) if record.text.strip()]
-    drawn = [at for at in candidates if records[at].audit is not None]
-    added = set(draw_sample(candidates, drawn, size, seed))
-    return [in_sample(record) if at in added else record for at, record in enumerate(records)]
+    """Marks more records at random, until the sample has `size`.
+
+    The texts that no sample stands for yet become a new stratum. `Learner.suggest` then fills in
+    the machine's coding of each drawn record.
+    """
+    marked = with_named_stratum(records)
+    groups = strata(marked)
+    if rest := uncovered(marked):
+        taken = [group.name for group in groups]
+        name = stratum_name([str(seed), str(size), *taken, *(marked[at].text for at in rest)])
+        groups.append(Stratum(name, rest, [], []))
+        for at in rest:
+            marked[at] = in_stratum(marked[at], name)
+    for at in draw_sample(groups, size, seed):
+        marked[at] = replace(marked[at], audit=Audit(spans=[]))
+    return marked

@@ -7,7 +7,7 @@ from ..inference.spans import LabelledSpan
 from ..records import Record, is_checked
 from .copies import copy_key
 
-_A_PERSONS = ("cut", "coder", "aside", "note", "themes", "fields")
+_A_PERSONS = ("cut", "coder", "aside", "note", "themes", "no_themes", "fields")
 _KNOWN = {*LabelledSpan.__annotations__}
 
 
@@ -40,34 +40,27 @@ def is_uncoded(record: Record) -> bool:
 
 
 def lessons(records: Sequence[Record], earlier: Sequence[Record] = ()) -> list[Lesson]:
-    """The records with a checked span or a person's cut, but for those of an audit sample.
+    """The records with a checked span or a person's cut.
 
     An earlier study may be an earlier state of this one. So its copy of an answer is left out
-    where this study has checked that answer too, or has it in its sample.
+    where this study has checked that answer too.
     """
-    audited = {copy_key(record) for record in records if record.audit is not None}
-    found = list(_lessons(enumerate(records), audited, earlier=False))
-    taken = audited | {copy_key(lesson.record) for lesson in found if lesson.checks}
+    found = list(_lessons(enumerate(records), earlier=False))
+    taken = {copy_key(lesson.record) for lesson in found if lesson.checks}
     others = (pair for pair in enumerate(earlier) if copy_key(pair[1]) not in taken)
-    return [*found, *_lessons(others, audited, earlier=True)]
+    return [*found, *_lessons(others, earlier=True)]
 
 
-def _lessons(
-    records: Iterable[tuple[int, Record]], audited: set[tuple[str, str]], earlier: bool
-) -> Iterator[Lesson]:
+def _lessons(records: Iterable[tuple[int, Record]], earlier: bool) -> Iterator[Lesson]:
     counted = set()
     for number, record in records:
-        if record.audit is not None:
-            continue
         checks = []
         for at, span in enumerate(record.spans):
             if not is_checked(span) or not record.text[span["start"] : span["end"]].strip():
                 continue
-            # One decision on many copies counts once, and an audit's decision not at all.
+            # One decision on many copies counts once.
             decision = copy_key(record), span["start"], span["end"], span["label"]
-            if span.get("bulk") and (
-                _is_the_machines(span) or decision in counted or decision[0] in audited
-            ):
+            if span.get("bulk") and (_is_the_machines(span) or decision in counted):
                 continue
             counted.add(decision)
             checks.append(at)

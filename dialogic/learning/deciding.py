@@ -13,11 +13,10 @@ def decide_like(decided: Record, copy: Record) -> Record | None:
     """`copy` with the cuts and labels of `decided`, checked in bulk.
 
     None unless `decided` is checked in full and `copy` is an untouched copy of it. A record of an
-    audit sample must be read by itself, and its decision must reach no record that is learnt from.
+    audit sample must be read by itself.
     """
     if (
         copy_key(decided) != copy_key(copy)
-        or decided.audit is not None
         or copy.audit is not None
         or not is_decided(decided)
         or not (is_untouched(copy) or is_uncoded(copy))
@@ -42,7 +41,6 @@ def decide_copies(records: Sequence[Record]) -> list[Record]:
     spread = list(records)
     for group in group_copies(records):
         decided = [records[at] for at in group if is_decided(records[at])]
-        decided = [record for record in decided if record.audit is None]
         codings = {tuple((span["start"], span["label"]) for span in one.spans) for one in decided}
         if len(codings) == 1:
             for at in group:

@@ -28,8 +28,8 @@ class Learner:
     """Learns a study's labels and cuts from its checks, and suggests them for any record.
 
     It is fitted as it is made, and then never changed: threads may share it while the next is
-    fitted. It needs only the records that have a check or a person's cut, and those of the audit
-    sample. Without checks it gives the model's own suggestions.
+    fitted. It needs only the records that have a check or a person's cut. Without checks it
+    gives the model's own suggestions.
     """
 
     def __init__(
@@ -76,9 +76,10 @@ class Learner:
         return self.labeller.estimate if isinstance(self.labeller, StudyLabeller) else None
 
     def suggest(self, records: Iterable[Record], keep_spans: bool = False) -> Iterator[Record]:
-        """New records, with every unchecked label and every audit suggested again.
+        """New records, with every unchecked label suggested again.
 
-        Untouched texts are cut again unless `keep_spans`. Texts without spans are always cut.
+        Untouched texts are cut again unless `keep_spans`. Texts without spans are always cut. A
+        sampled record's audit keeps the machine's last coding from before a person touched it.
         """
         for batch in batches((record, None) for record in records):
             yield from self._suggest([record for record, _ in batch], keep_spans)
@@ -130,11 +131,16 @@ class Learner:
             if kept is not None:
                 spans = _relabelled(results[at], spans)
             results[at] = replace(records[at], spans=spans)
-        audited = [at for at, record in enumerate(records) if record.audit is not None]
-        cuts = [_machines_cuts(records[at]) if keep_spans else None for at in audited]
-        coded = self._code([records[at] for at in audited], cuts)
-        for at, spans in zip(audited, coded, strict=True):
-            results[at] = replace(results[at], audit=audit_of(spans))
+        sampled = [at for at, record in enumerate(records) if record.audit is not None]
+        for at in sampled:
+            if is_untouched(results[at]):
+                results[at] = replace(results[at], audit=audit_of(results[at].spans))
+        # This learner may have learnt a record that was checked before it was drawn.
+        if late := [at for at in sampled if awaits_audit(results[at])]:
+            cuts = [_machines_cuts(records[at]) if keep_spans else None for at in late]
+            coded = Learner([], self.store)._code([records[at] for at in late], cuts)
+            for at, spans in zip(late, coded, strict=True):
+                results[at] = replace(results[at], audit=audit_of(spans))
         return results
 
     def _code(
@@ -174,6 +180,11 @@ def audit_of(spans: Iterable[LabelledSpan]) -> Audit:
     )
 
 
+def awaits_audit(record: Record) -> bool:
+    """Whether a record was drawn, and the machine's coding of it is still to be kept."""
+    return record.audit is not None and not record.audit["spans"]
+
+
 def _has_work(record: Record) -> bool:
     return bool(record.text.strip()) and not (record.spans and all(map(is_checked, record.spans)))
 
@@ -186,8 +197,6 @@ def _cuts_to_keep(record: Record, keep_spans: bool) -> list[Span] | None:
 
 def _machines_cuts(record: Record) -> list[Span] | None:
     """Those that an audited record had before anybody touched it, where they are known."""
-    if record.audit and record.audit["spans"]:
-        return trimmed(record.text, record.audit["spans"])
     suggested = all(
         ("score" in span or "suggestion" in span) and "cut" not in span for span in record.spans
     )

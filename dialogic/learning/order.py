@@ -69,7 +69,7 @@ def _representative(
         is_new = name not in copies and bool(record.text.strip())
         ranks.append((1 if is_new else 2) + generator.random())
         copies[name] += 1
-        if is_decided(record) and record.audit is None:
+        if is_decided(record):
             decided.add(name)
         if is_new:
             heapq.heappush(sample, (zlib.crc32(name), at, name, record))

@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 from tqdm import tqdm
 
 from ..embeddings.store import PieceStore
-from ..inference.message import Message, gettext, ngettext
+from ..inference.message import Message, Option, gettext, ngettext
 from ..inference.repertoires import LABELS
 from ..pause_gc import without_collector
 from ..provenance import Provenance
-from ..records import Record, is_checked
-from .audit import with_sample
-from .checks import is_cut_by_hand, lessons
+from ..records import Record, is_checked, is_read
+from .audit import uncovered, with_sample
+from .checks import is_cut_by_hand
 from .deciding import decide_copies
 from .labels.labeller import FEWEST_TO_ESTIMATE
 from .labels.precedents import CheckedSpan
-from .learner import Learner, audit_of
+from .learner import Learner, audit_of, awaits_audit
 
 _PROGRESS_DELAY = 3.0  # seconds: short work shows no bar
 
@@ -41,20 +41,26 @@ class Round:
                     self.copied,
                 )
             )
-        lines += self._changes()
-        if sample := [record for record in self.records if record.audit is not None]:
-            done = sum(all(map(is_checked, record.spans)) for record in sample)
-            lines.append(
-                ngettext(
-                    "The audit sample has {count:,} record, with {done:,} checked in full. "
-                    "Nothing is learnt from it.",
-                    "The audit sample has {count:,} records, with {done:,} checked in full. "
-                    "Nothing is learnt from them.",
-                    len(sample),
-                    done=done,
-                )
+        return [*lines, *self._changes(), *self._on_sample()]
+
+    def _on_sample(self) -> Iterator[Message]:
+        if not (sample := [record for record in self.records if record.audit is not None]):
+            return
+        yield ngettext(
+            "The audit sample has {count:,} record, with {done:,} checked in full.",
+            "The audit sample has {count:,} records, with {done:,} checked in full.",
+            len(sample),
+            done=sum(map(is_read, sample)),
+        )
+        if added := sum(not is_read(self.records[at]) for at in uncovered(self.records)):
+            yield ngettext(
+                "The sample does not stand for {count:,} text, which came after the draw. "
+                "Draw again with {option}.",
+                "The sample does not stand for {count:,} texts, which came after the draw. "
+                "Draw again with {option}.",
+                added,
+                option=Option("audit"),
             )
-        return lines
 
     def _changes(self) -> list[Message]:
         total = changed = recut = first = 0
@@ -113,8 +119,7 @@ def suggest_again(
     marked = decide_copies(sampled) if copies else sampled
     copied = sum(one is not other for one, other in zip(sampled, marked, strict=True))
     learner = Learner(marked, store, earlier)
-    # The old suggestions may have been learnt from checks that the sample has just taken.
-    if learner.checks or any(lesson.checks for lesson in lessons(records, earlier)):
+    if learner.checks:
         suggested = learner.suggest(marked, keep_spans)
     else:
         suggested = _filled_in(marked, learner, keep_spans)
@@ -173,7 +178,7 @@ def info_after(learner: Learner, info: Provenance) -> Provenance:
 def _filled_in(records: Sequence[Record], learner: Learner, keep_spans: bool) -> Iterator[Record]:
     """With nothing learnt, only what is missing is added: spans, labels, or a new audit."""
     records = [_with_audit_as_it_stands(record) for record in records]
-    lacking = (record for record in records if _lacks_labels(record) or _awaits_audit(record))
+    lacking = (record for record in records if _lacks_labels(record) or awaits_audit(record))
     suggested = learner.suggest(lacking, keep_spans)
     for record in records:
         if _lacks_labels(record):
@@ -181,7 +186,7 @@ def _filled_in(records: Sequence[Record], learner: Learner, keep_spans: bool) ->
             stay = {span["start"]: span for span in record.spans if span["label"]}
             yield replace(new, spans=[stay.get(span["start"], span) for span in new.spans])
         else:
-            yield replace(record, audit=next(suggested).audit) if _awaits_audit(record) else record
+            yield replace(record, audit=next(suggested).audit) if awaits_audit(record) else record
 
 
 def _lacks_labels(record: Record) -> bool:
@@ -189,15 +194,11 @@ def _lacks_labels(record: Record) -> bool:
 
 
 def _with_audit_as_it_stands(record: Record) -> Record:
-    """The other records keep their suggestions, so the sample's must be the very same machine's."""
+    """A drawn record that nobody has touched holds the machine's coding already."""
     theirs = (is_checked(x) or is_cut_by_hand(x) or not x["label"] for x in record.spans)
-    if _awaits_audit(record) and not any(theirs):
+    if awaits_audit(record) and not any(theirs):
         return replace(record, audit=audit_of(record.spans))
     return record
-
-
-def _awaits_audit(record: Record) -> bool:
-    return record.audit is not None and not record.audit["spans"]
 
 
 def _spans_in_texts(checks: Sequence[CheckedSpan]) -> Message:

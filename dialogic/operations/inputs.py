@@ -15,7 +15,7 @@ from ..files.sources import read_sources
 from ..inference.checkpoint import Checkpoint
 from ..notices import warn
 from ..provenance import Provenance
-from ..records import Record
+from ..records import Record, with_named_stratum
 from .options import InputOptions, OutputOptions, PathOrRecord
 
 Given = PathOrRecord | Iterable[PathOrRecord]
@@ -67,7 +67,10 @@ class Inputs:
                 warn(coded.report())
         else:
             coded = CodedFile(self.name, info=self._info or _unknown_model(self.records))
-        coded.records[:0] = self.records
+        if self.sources and self.records:
+            coded.records = [*with_named_stratum(self.records), *with_named_stratum(coded.records)]
+        else:
+            coded.records[:0] = self.records
         if self.attributes:
             alone = self.sources[0].path.name if self.sources else ""
             table = Attributes(self.attributes, coded.records, options.id_column, alone)

@@ -12,7 +12,7 @@ from dialogic.inference.repertoires import LABELS
 from dialogic.inference.spans import partition
 from dialogic.learning.learner import Learner
 from dialogic.learning.suggesting import suggest_again
-from dialogic.records import Record, complete_span, is_checked
+from dialogic.records import STRATUM_FIELD, Record, complete_span, is_checked
 
 STATES = [
     {"score": 0.3},
@@ -74,7 +74,8 @@ def test_a_persons_work_is_never_changed(store, seed):
     assert sum(record.audit is not None for record in after) == audit
     assert sum(old.spans != new.spans for old, new in zip(study, after, strict=True)) > 10
     for old, new in zip(study, after, strict=True):
-        assert (new.text, new.fields, new.question) == (old.text, old.fields, old.question)
+        fields = {name: value for name, value in new.fields.items() if name != STRATUM_FIELD}
+        assert (new.text, fields, new.question) == (old.text, old.fields, old.question)
         assert_contract(new.text, new.spans)
         assert [x for x in new.spans if is_checked(x)] == [x for x in old.spans if is_checked(x)]
         assert all(x["label"] and "score" in x for x in new.spans if not is_checked(x))
@@ -108,7 +109,7 @@ def test_a_second_round_learns_nothing_from_the_first(store, seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_coding_of_an_audit_sample_reaches_no_suggestion(store, seed):
+def test_a_persons_coding_never_reaches_the_machines_in_an_audit(store, seed):
     study = suggest_again(random_study(seed, STATES[:7]), store, audit=20).records
 
     def checked_as(label):
@@ -122,23 +123,15 @@ def test_the_coding_of_an_audit_sample_reaches_no_suggestion(store, seed):
     for label in ("judgment", "sarcasmo"):
         for old, new in zip(study, suggest_again(checked_as(label), store).records, strict=True):
             assert new.audit == old.audit
-            assert new.audit or new.spans == old.spans
 
 
-def test_an_audited_record_is_suggested_as_if_nobody_had_checked_it(store, answers, as_records):
-    done = suggest_again(as_records(answers(40, parts=2)), store, audit=10)
-    sample = [record for record in done.records if record.audit]
-    others = Learner([record for record in done.records if not record.audit], store)
-    assert len(done.learner.checks) == len(others.checks) == 60
-    for record, spans in zip(sample, others.label(sample), strict=True):
-        assert cuts_and_labels(record.audit["spans"]) == cuts_and_labels(spans)
-
-
-def test_an_earlier_state_of_the_study_does_not_give_the_sample_away(store, answers, as_records):
-    study = as_records(answers(30))
+def test_a_sample_teaches_and_keeps_a_coding_that_never_saw_it(store, answers, as_records):
+    study = as_records(answers(40, parts=2))
     done = suggest_again(study, store, earlier=study, audit=10)
-    assert len(done.learner.checks) == 20
-    assert not {x.text for x in done.learner.checks} & {x.text for x in done.records if x.audit}
+    sample = [record for record in done.records if record.audit]
+    assert len(done.learner.checks) == 80
+    for record, spans in zip(sample, Learner([], store).label(sample), strict=True):
+        assert cuts_and_labels(record.audit["spans"]) == cuts_and_labels(spans)
 
 
 def test_suggestions_accepted_unread_teach_nothing(store, answers, as_records, guessed):

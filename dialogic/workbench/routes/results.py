@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from ...files.registry import OUTPUT_SUFFIXES
 from ...inference.errors import InputError
-from ...learning.audit import draw_sample
+from ...learning.audit import Stratum, draw_sample
 from ...operations.scratch import scratch_folder
 from ...reports.data.options import ReportOptions
 from ...study.auditing import candidates, mark_sample
@@ -73,7 +73,9 @@ def audit(caller: Sighted, sample: Sample) -> Response:
     study = caller.study
     with study.transaction():
         seed = secrets.randbits(32)
-        drawn = draw_sample(candidates(study), study.having(AUDIT), sample.size, seed)
+        drawn = draw_sample(
+            [Stratum("", candidates(study), study.having(AUDIT), [])], sample.size, seed
+        )
         mark_sample(study, caller.coder, drawn)
     caller.scheduler.changed()
     return caller.reply(drawn=len(drawn))
