@@ -104,7 +104,9 @@ def draw_sample(groups: Sequence[Stratum], size: int, seed: int = 0) -> list[int
     """
     counts = [len(group.members) for group in groups]
     sizes = sample_sizes(counts, [len(group.drawn) for group in groups], size)
-    generator, added = random.Random(seed), []
+    # The numbers of the first draw, used again, would favour some records over others.
+    before = sum(len(group.drawn) for group in groups)
+    generator, added = random.Random(f"{seed} after {before}" if before else seed), []
     for group, wanted in zip(groups, sizes, strict=True):
         taken = set(group.drawn)
         others = [number for number in group.members if number not in taken]
