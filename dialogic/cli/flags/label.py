@@ -11,18 +11,28 @@ from .writing import add_writing
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add(
-        "input",
-        nargs="+",
-        help=f"files or folders: {', '.join(INPUT_SUFFIXES)}; or - for standard input",
-    )
-    add_attributes(parser)
+    add_texts(parser)
     add_output(
         parser,
         f"{', '.join(OUTPUT_SUFFIXES)} (default: print a readable view)",
     )
     add_writing(parser)
+    add_labelling(parser)
+
+
+def add_texts(parser: ArgumentParser) -> None:
+    """Adds the files of texts to read, and their table of attributes."""
+    parser.add_argument(
+        "input",
+        nargs="+",
+        help=f"files or folders: {', '.join(INPUT_SUFFIXES)}; or - for standard input",
+    )
+    add_attributes(parser)
+
+
+def add_labelling(parser: ArgumentParser) -> None:
+    """Adds the flags that say how texts are read, cut and labelled."""
+    add = parser.add_argument
     add_learn_from(parser)
     add_extra_labels(parser)
     add_model(parser)
