@@ -3,6 +3,7 @@
 The published metric modules carry a copy of this file, so it imports nothing of the package.
 """
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
 from operator import eq
@@ -62,9 +63,17 @@ def partial_credit(
     families: Mapping[str, str] | None = None,
     family_distance: float = 0.5,
     distances: Mapping[str, Mapping[str, float]] | None = None,
+    weights: Mapping[str, float] | None = None,
 ) -> Credit:
-    """1 minus a distance: `distances[gold][predicted]`, or else the one within a family, or 1."""
-    given, family = distances or {}, families or {}
+    """Gives the credit for a pair of labels, which is 1 minus their distance.
+
+    That is `distances[gold][predicted]`, or else the gap between their `weights` as a part of the
+    weights' range, or else the distance within a family, or 1.
+    """
+    given, family, weight = distances or {}, families or {}, weights or {}
+    spread = max(weight.values()) - min(weight.values()) if weight else 1
+    if not (spread > 0 and all(map(math.isfinite, weight.values()))):
+        raise ValueError("The weights must be finite numbers, and not all the same.")
     if not all(
         0 <= x <= 1 for row in ({"": family_distance}, *given.values()) for x in row.values()
     ):
@@ -73,6 +82,8 @@ def partial_credit(
     def credit(predicted: str, gold: str) -> float:
         related = gold in family and family[gold] == family.get(predicted)
         usual = 0 if predicted == gold else family_distance if related else 1
+        if gold in weight and predicted in weight:
+            usual = abs(weight[gold] - weight[predicted]) / spread
         return 1 - given.get(gold, {}).get(predicted, usual)
 
     return credit

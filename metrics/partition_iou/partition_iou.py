@@ -13,7 +13,8 @@ Args:
     references: the same, for the gold spans.
     families: each label's family. A wrong label of the right family then earns part of the credit.
     family_distance: what it loses, from 0 to 1. Default 0.5.
-    distances: your own matrix, as {gold: {predicted: distance}}. It overrides the families.
+    distances: your own matrix, as {gold: {predicted: distance}}. It overrides the others.
+    weights: each label's dialogical weight. The distance is their gap, over the weights' range.
 Returns:
     partition_iou, precision, recall, f1: need the right label; the mean over texts.
     best_match_iou: ignores labels; the mean over predicted spans.

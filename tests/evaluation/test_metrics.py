@@ -98,6 +98,15 @@ def test_partial_credit(partition_iou):
         partition_iou(text, distances={"a": {"b": 2}})
 
 
+def test_partial_credit_from_weights(partition_iou):
+    text = [(4, "a"), (4, "b"), (2, "c")], [(10, "a")]
+    # "b" is a quarter of the range from "a", and "c" the whole of it, or has no weight.
+    for weights in ({"a": 0, "b": 0.25, "c": 1}, {"a": -1, "b": -0.5, "d": 1}):
+        assert partition_iou(text, weights=weights)["recall"] == pytest.approx(0.4 + 0.4 * 0.75)
+    with pytest.raises(ValueError, match="not all the same"):
+        partition_iou(text, weights={"a": 1, "b": 1})
+
+
 def test_one_word_and_empty_texts(partition_iou):
     assert partition_iou(([(1, "a")], [(1, "a")]))["f1"] == 1
     assert set(partition_iou(([], [])).values()) == {0}
