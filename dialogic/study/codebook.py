@@ -10,6 +10,7 @@ from ..messages import PageWording
 from .definitions import DEFINITIONS
 from .history import acting
 from .store import STUDY, Study
+from .telling_apart import GUIDES
 
 
 class Repertoire(TypedDict):
@@ -19,6 +20,8 @@ class Repertoire(TypedDict):
     family: str
     definition: str
     edited: bool
+    difference: str  # from the repertoire that coders most confuse it with
+    examples: list[str]  # invented
 
 
 def repertoires(study: Study, language: str) -> list[Repertoire]:
@@ -32,6 +35,8 @@ def repertoires(study: Study, language: str) -> list[Repertoire]:
             family=family_of(label),
             definition=edits.get(label) or say(DEFINITIONS.get(label, "")),
             edited=bool(edits.get(label)),
+            difference=say(GUIDES[label].difference) if label in GUIDES else "",
+            examples=list(GUIDES[label].examples) if label in GUIDES else [],
         )
         for label in dict.fromkeys([*LABELS, *study.info.labels])
     ]

@@ -24,6 +24,7 @@ from ..tables.cell_limits import (
 )
 from ..tables.cells import as_date
 from ..tables.xlsx_writer import Body, StyledRow, bulk_workbook, write_cell
+from .definitions import write_definitions
 from .hidden_sheet import hidden_cells
 from .layout import (
     HEADERS,
@@ -158,7 +159,9 @@ def _write_legend(book: Any, info: Provenance) -> list[str]:
     sheet = book.add_worksheet(LEGEND_SHEETS[info.language])
     sheet.set_column(0, 1, 30)
     sheet.write_row(0, 0, map(say, headings), book.add_format({"bold": True}))
-    sheet.write_column(0, 3, map(say, _HELP))
+    listed = [label for family in TINTS for label in info.labels if family_of(label) == family]
+    write_definitions(book, sheet, listed, say)
+    sheet.write_column(len(listed) + 2, 0, map(say, _HELP))
     row, families = 1, []
     for family, tint in TINTS.items():
         first, style = row, book.add_format({"bg_color": tint})
