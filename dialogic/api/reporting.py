@@ -72,6 +72,7 @@ def report(
     weights: str | Path | Mapping[str, float] | None = None,
     language: str = ReportOptions.language,
     texts: bool = ReportOptions.texts,
+    title: str | None = None,
     agreement: Coding | Iterable[Coding] = (),
     extra_labels: Sequence[str] = (),
     **reading: Any,
@@ -97,6 +98,7 @@ def report(
         unit=unit,
         id_column=id_column,
         texts=texts,
+        title=title,
     )
     results = reporting.report(inputs, options, weights=weights, agreement=_codings(agreement))
     data, people = report_data(results), respondent_table(results)

@@ -21,6 +21,7 @@ CONTROLS = {
     "dates": gettext("Dates by"),
     "unit": gettext("Shares of"),
     "texts": gettext("Without excerpts"),
+    "title": gettext("Title"),
 }
 BAD_VALUE = gettext("A value is not valid. Check the fields, and try again.")
 CODER_MISSING = gettext("Type the coder's name.")

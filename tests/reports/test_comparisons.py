@@ -42,6 +42,14 @@ def test_crossing_bands_and_dates(figures, people):
     assert sizes(dated) == {"2024-01": 20, "2024-02": 20, "2024-03": 8}
 
 
+def test_weeks_are_iso_weeks(figures, answer):
+    days = "2024-12-29", "30/12/2024", "2025-01-05 23:10", "2025-01-06", "2021-01-03"
+    records = [answer(["comment"], data=day) for day in days]
+    (weeks,) = figures(records, "--by", "data", "--dates", "week")["comparisons"]
+    expected = {"2020-W53": 1, "2024-W52": 1, "2025-W01": 2, "2025-W02": 1}
+    assert [*sizes(weeks).items()] == [*expected.items()]
+
+
 @pytest.mark.parametrize(
     ("conditions", "count"),
     [

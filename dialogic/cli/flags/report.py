@@ -13,6 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_coded_input(parser)
     add_output(parser, ".html (with the tables beside it as .xlsx), .docx, .xlsx or .json", True)
     add = parser.add_argument
+    add("--title", help="the report's title (default: one made of the file's name)")
     add("--figures", type=Path, metavar="FOLDER", help="also write each figure as SVG and PNG")
     add("--no-texts", dest="texts", action="store_false", help="leave out every text and excerpt")
     add(
@@ -61,7 +62,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=ReportOptions.unit,
         help="what the compared shares are shares of (default: %(default)s)",
     )
-    add("--weights", type=Path, help="a table of repertoires and weights, for the weighted index")
+    add("--weights", type=Path, help="a table of your own dialogical weights, by repertoire")
     add_reading(parser)
 
 

@@ -19,6 +19,7 @@ _DATE_LENGTHS = {"day": 10, "month": 7, "year": 4}
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[ T].*)?")
 _ITALIAN_DATE = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4})(?: .*)?")
 _PERIOD = re.compile(r"((?:19|20)\d\d)(?:-(\d\d)(?:-(\d\d)(?:[ T].*)?)?)?")
+_WEEK = re.compile(r"(\d{4})-W(\d\d)")
 _NUMBER = re.compile(r"[-−+]?\d+(?:[.,]\d+)?")
 _CHOICES_SHOWN = 100
 
@@ -98,21 +99,20 @@ def as_number(name: str) -> float | None:
 
 
 def as_day(name: str) -> date | None:
-    """Reads a date, or a month or a year as its first day. Anything else gives None."""
-    if italian := _ITALIAN_DATE.fullmatch(name):
-        parts = italian.groups()[::-1]
-    elif period := _PERIOD.fullmatch(name):
-        parts = period.groups("1")
-    else:
-        return None
+    """Reads a date, or a week, month or year as its first day. Anything else gives None."""
     try:
-        return date(*map(int, parts))
+        if week := _WEEK.fullmatch(name):
+            return date.fromisocalendar(int(week[1]), int(week[2]), 1)
+        if italian := _ITALIAN_DATE.fullmatch(name):
+            return date(*map(int, italian.groups()[::-1]))
+        period = _PERIOD.fullmatch(name)
+        return date(*map(int, period.groups("1"))) if period else None
     except ValueError:
         return None
 
 
 def period_name(name: str, dates: str) -> str:
-    """A date as its day, month or year. Anything else stays as it is."""
+    """A date as its day, ISO week (2024-W05), month or year. Anything else stays as it is."""
     italian = _ITALIAN_DATE.fullmatch(name)
     if italian and dates == "day":
         return name.split()[0]
@@ -125,7 +125,11 @@ def period_name(name: str, dates: str) -> str:
                 )
             )
         name = f"{italian[3]}-{italian[2]:0>2}-{italian[1]:0>2}"
-    return name[: _DATE_LENGTHS[dates]] if _ISO_DATE.fullmatch(name) else name
+    if not _ISO_DATE.fullmatch(name):
+        return name
+    if dates == "week":
+        return f"{day:%G-W%V}" if (day := as_day(name)) else name
+    return name[: _DATE_LENGTHS[dates]]
 
 
 def natural_order(name: str) -> tuple[bool, float, list[str]]:

@@ -7,7 +7,7 @@ from ...inference.errors import InputError
 from ...inference.message import gettext
 
 UNITS = ("spans", "words")
-DATE_STEPS = ("day", "month", "year")
+DATE_STEPS = ("day", "week", "month", "year")
 
 
 @dataclass(frozen=True)
@@ -22,8 +22,9 @@ class ReportOptions:
     dates: str = "day"  # the step by which dates are grouped
     unit: str = "spans"  # what the compared shares are shares of
     id_column: str | None = None  # the column that tells who answered
-    weights: Mapping[str, float] | None = None  # each repertoire's, for the weighted index
+    weights: Mapping[str, float] | None = None  # a lab's own, in place of the default ones
     texts: bool = True  # whether the report may quote the texts and their other fields
+    title: str | None = None  # by default, one made of the study's name
 
     def __post_init__(self) -> None:
         for name, choices in (("language", ("it", "en")), ("dates", DATE_STEPS), ("unit", UNITS)):

@@ -99,6 +99,8 @@ interface Repertoire {
   family: string;
   definition: string;
   edited: boolean;
+  difference: string;
+  examples: string[];
 }
 
 interface Summary {
@@ -223,6 +225,7 @@ interface ReportOptions {
   unit: string;
   dates: string;
   texts: boolean;
+  title: string | null;
 }
 
 /** What a screen gives the frame round it. */

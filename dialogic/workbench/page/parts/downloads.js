@@ -1,4 +1,4 @@
-import { openDialog, slowButton, tick } from "../controls.js";
+import { field, input, openDialog, slowButton, tick } from "../controls.js";
 import { h } from "../dom.js";
 import { t } from "../language.js";
 import { outcome } from "../messages.js";
@@ -74,10 +74,21 @@ export function showDownloads(options) {
   const withoutTexts = tick(t("Without excerpts"), !options.texts, (ticked) => {
     options.texts = !ticked;
   });
+  const title = input({ value: options.title ?? "", placeholder: session.summary.name });
+  title.oninput = () => {
+    options.title = title.value.trim() || null;
+  };
   const halves = h(
     "div",
     "halves downloads",
-    h("div", "stack", h("h3", {}, t("The report")), buttons("report", "figures"), withoutTexts),
+    h(
+      "div",
+      "stack",
+      h("h3", {}, t("The report")),
+      field(t("Title"), title),
+      buttons("report", "figures"),
+      withoutTexts,
+    ),
     h(
       "div",
       "stack",

@@ -14,8 +14,40 @@ export function repertoire(label) {
     family: "other",
     definition: "",
     edited: false,
+    difference: "",
+    examples: [],
   };
   return session.summary.repertoires.find((each) => each.label === label) ?? unknown;
+}
+
+/** How a repertoire differs from its nearest, and its examples. @param {Repertoire} each */
+export function guide({ difference, examples }) {
+  return (
+    examples.length > 0 &&
+    h(
+      "span",
+      "guide hint",
+      h("span", {}, difference),
+      h(
+        "span",
+        {},
+        `${t("Examples invented by a model:")} `,
+        h("i", { lang: "it" }, quoted(examples)),
+      ),
+    )
+  );
+}
+
+/** The definition and the guide, for a tooltip. @param {Repertoire} each */
+export function guideText({ definition, difference, examples }) {
+  const invented =
+    examples.length > 0 && `${t("Examples invented by a model:")} ${quoted(examples)}`;
+  return [definition, difference, invented].filter(Boolean).join("\n");
+}
+
+/** @param {string[]} examples */
+function quoted(examples) {
+  return examples.map((example) => `«${example}»`).join(" ");
 }
 
 /** @param {string} family */
@@ -85,7 +117,7 @@ export function palette(choose, shown = session.summary.repertoires) {
     const buttons = members.map((each) =>
       button(each.name, () => choose(each.label), {
         class: "chip",
-        title: each.definition,
+        title: guideText(each),
         "data-label": each.label,
       }),
     );

@@ -139,6 +139,7 @@ export function reportOptions(columns, chosen, changed) {
           select(
             [
               ["day", t("day")],
+              ["week", t("week")],
               ["month", t("month")],
               ["year", t("year")],
             ],

@@ -5,7 +5,7 @@ import { fill, h } from "../dom.js";
 import { ngettext, percent, t } from "../language.js";
 import { notes, outcome } from "../messages.js";
 import { importer } from "../parts/importer.js";
-import { sign } from "../parts/repertoires.js";
+import { guide, sign } from "../parts/repertoires.js";
 import { read, write } from "../server.js";
 import { session } from "../session.js";
 
@@ -75,7 +75,11 @@ function codebookCard() {
               "li",
               {},
               button(
-                [h("b", {}, each.name, each.edited && " ✎"), h("span", "hint", each.definition)],
+                [
+                  h("b", {}, each.name, each.edited && " ✎"),
+                  h("span", "hint", each.definition),
+                  guide(each),
+                ],
                 () => place.of(() => edit(each)),
                 { class: "entry" },
               ),
