@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping
-from typing import Any, cast
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, cast
 
 from ..inference.spans import LabelledSpan
 from ..records import Record, free_name
@@ -13,32 +13,56 @@ from .edits import Edit
 _APOSTROPHES = "'’‘`´"
 _LETTER = r"[^\W\d_]"
 _ACCENT = r"[\u0300-\u036f]"
+_JOINT = r"(?:\s+|[._-]+)?"  # between a name's words, as in an address or a file's name
+_TURNED_JOINT = r"(?:,?\s+|[,._-]+)?"  # a list may have "Rossi, Anna"
+_CAPITAL_INSIDE = r"(?-i:(?<=[a-zà-ÿ])(?=[A-ZÀ-Þ]))"  # as in "intervistaRossi"
 _STRUCTURE = ("start", "end", "text", "label", "family", "suggestion", "alternatives", "cut")
 
 
+class Match(NamedTuple):
+    """A place in a text where a listed name stands, in any of its forms."""
+
+    start: int
+    end: int
+    name: str  # as it is listed
+
+
 class Replacements:
-    """Names, and what stands for each. A name matches as whole words in any case, longest first."""
+    """Names, and what stands for each. A name matches as whole words in any case, longest first.
+
+    Its words may be reversed, run together, or joined by a dot, a hyphen or an underscore.
+    """
 
     def __init__(self, pairs: Mapping[str, str]) -> None:
         self.pairs = {name.strip(): new for name, new in pairs.items() if name.strip()}
         self.counts: Counter[str] = Counter()
+        forms = [
+            (name, words, bool(turn))
+            for name in self.pairs
+            for turn, words in enumerate(_word_orders(name))
+        ]
+        forms.sort(key=lambda form: (-len("".join(form[1])), form[2]))
         self._each = [
-            (name, re.compile(_pattern(name), re.IGNORECASE))
-            for name in sorted(self.pairs, key=len, reverse=True)
+            (name, re.compile(_pattern(words, turned), re.IGNORECASE))
+            for name, words, turned in forms
         ]
         # Grouped by their first character, so that a list of thousands stays quick.
         groups: dict[str, list[str]] = {}
-        for name, pattern in self._each:
-            groups.setdefault(_first_character(name), []).append(pattern.pattern)
+        for (_, words, _), (_, pattern) in zip(forms, self._each, strict=True):
+            groups.setdefault(_initial(words[0]), []).append(pattern.pattern)
         choices = (f"(?={first})(?:{'|'.join(patterns)})" for first, patterns in groups.items())
-        inside_word = f"(?<={_LETTER}){_LETTER}"
-        self._any = re.compile(f"(?!{inside_word})(?:{'|'.join(choices) or '(?!)'})", re.IGNORECASE)
+        word_start = f"(?:(?!(?<={_LETTER}){_LETTER})|{_CAPITAL_INSIDE})"
+        self._any = re.compile(f"{word_start}(?:{'|'.join(choices) or '(?!)'})", re.IGNORECASE)
         self._names: dict[str, str] = {}  # by the spelling found
+
+    def find(self, text: str) -> list[Match]:
+        """Lists where the names stand in a text, in order."""
+        return [Match(*match.span(), self._name(match[0])) for match in self._any.finditer(text)]
 
     def edit(self, text: str) -> Edit:
         """Replaces the names in a text, and counts them."""
-        found = [(*match.span(), self._name(match[0])) for match in self._any.finditer(text)]
-        self.counts.update(name for _, _, name in found)
+        found = self.find(text)
+        self.counts.update(match.name for match in found)
         return Edit.of(text, ((start, end, self.pairs[name]) for start, end, name in found))
 
     def value(self, value: Any) -> Any:
@@ -64,17 +88,35 @@ class Replacements:
         return self._names[found]
 
 
-def _pattern(name: str) -> str:
-    """Rossi is found in "rossi_m" and "rossi85", and not in "Rossini". Nor is P1 in "P12"."""
+def _word_orders(name: str) -> list[tuple[str, ...]]:
+    """As listed, then turned: "Anna De Rossi" is "De Rossi Anna" too. A number has one order."""
     name = unicodedata.normalize("NFC", name)
-    words = r"\s+".join("".join(map(_spellings, word)) for word in name.split())
-    before = r"(?<![^\W_])" if name[0].isdigit() else ""
-    after = {name[-1].isalpha(): f"(?!{_LETTER}|{_ACCENT})", name[-1].isdigit(): r"(?![^\W_])"}
-    return before + words + after.get(True, "")
+    words = tuple(re.split(r"\s+|(?<=[^\W_])[_-](?=[^\W_])", name))
+    if any(character.isdigit() or character == "@" for character in name):
+        return [words]
+    turned = (words[at:] + words[:at] for at in range(len(words)))
+    return list(dict.fromkeys([*turned, words[::-1]]))
 
 
-def _first_character(name: str) -> str:
-    return _spellings(unicodedata.normalize("NFC", name)[0])
+def _pattern(words: Sequence[str], turned: bool) -> str:
+    """Rossi is found in "rossi_m" and "rossi85", and not in "Rossini". Nor is P1 in "P12"."""
+    body = (_TURNED_JOINT if turned else _JOINT).join(map(_word, words))
+    first, last = words[0][0], words[-1][-1]
+    before = r"(?<![^\W_])" if first.isdigit() else ""
+    if last.isalpha():
+        return f"{before}{body}(?:(?!{_LETTER}|{_ACCENT})|{_CAPITAL_INSIDE})"
+    return before + body + (r"(?![^\W_])" if last.isdigit() else "")
+
+
+def _initial(word: str) -> str:
+    """The same in either case, so that the longest name of a group is tried first."""
+    return _spellings(lower if len(lower := word[0].lower()) == 1 else word[0])
+
+
+def _word(word: str) -> str:
+    """An address or a file's name has no apostrophe: "D'Amico" is "damico" or "D_Amico" there."""
+    parts = re.split(f"(?<=.)[{_APOSTROPHES}](?=.)", word)
+    return f"(?:[{_APOSTROPHES}] ?|[._-])?".join("".join(map(_spellings, part)) for part in parts)
 
 
 def _spellings(character: str) -> str:
