@@ -10,9 +10,9 @@ from ..inference.repertoires import fold
 from ..inference.spans import LabelledSpan
 from ..notices import warn
 from ..records import Record, as_text, is_blank
-from .workbook.layout import EXTRA_HEADERS, HEADERS
+from .workbook.layout import EXTRA_HEADERS, HEADERS, THEME_HEADERS
 
-_DROPPABLE = {"themes": HEADERS["themes"]} | {key: EXTRA_HEADERS[key] for key in ("note", "coder")}
+_DROPPABLE = {"themes": THEME_HEADERS} | {key: EXTRA_HEADERS[key] for key in ("note", "coder")}
 
 
 def drop_columns(records: Sequence[Record], names: Iterable[str]) -> list[Record]:

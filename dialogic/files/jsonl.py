@@ -24,7 +24,7 @@ GAPS = "repaired: text between spans has no label"
 MOVED = "repaired: spans found again in an edited text"
 OVERLAPS = "repaired: overlapping spans cut apart"
 
-_TYPES = {"checked": bool, "bulk": bool, "aside": bool, "fields": dict}
+_TYPES = {"checked": bool, "bulk": bool, "aside": bool, "starred": bool, "fields": dict}
 _TYPES |= {"note": str, "coder": str, "cut": str}
 _WORDS = {bool: gettext("true or false"), dict: gettext("an object"), str: gettext("a text")}
 _SUGGESTION = '{"label": ..., "score": ...}'

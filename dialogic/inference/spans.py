@@ -46,6 +46,7 @@ class LabelledSpan(TypedDict):
     coder: NotRequired[str]  # who checked it, where that is known
     bulk: NotRequired[bool]  # checked with many others at once, and not read by itself
     aside: NotRequired[bool]  # put off, to come back to
+    starred: NotRequired[bool]  # a person marked it as one to quote
     note: NotRequired[str]
     themes: NotRequired[list[str]]  # a person's
     no_themes: NotRequired[bool]  # a person looked for themes here, and found none

@@ -14,10 +14,11 @@ from ..places import Place
 from ..surveys.reading import SHEET_FIELD
 from ..tables.table import TEXT_NAMES, Table, missing_column
 from ..workbook.cells import split_themes
+from ..workbook.layout import THEME_HEADERS
 
 SPAN_NAMES = ("stralcio", "span", "stralci", "spans")
 LABEL_NAMES = ("denominazione", "repertorio", "repertoire", "label", "repertori", "labels")
-THEME_NAMES = ("temi", "themes", "ads")  # Ads is the lab's own word
+THEME_NAMES = tuple(map(fold, THEME_HEADERS))
 
 
 @dataclass

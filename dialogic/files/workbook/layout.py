@@ -26,7 +26,7 @@ HEADERS = {
     "span": ("STRALCIO", "SPAN"),
     "label": ("DENOMINAZIONE", "REPERTOIRE"),
     "checked": ("CONTROLLATO", "CHECKED"),
-    "themes": ("TEMI", "THEMES"),
+    "themes": ("ARCIPELAGHI", "THEMES"),
     "score": ("CONFIDENZA", "CONFIDENCE"),
     "doubt": ("DUBBIO", "DOUBT"),
     "alternatives": ("ALTERNATIVE", "ALTERNATIVES"),
@@ -38,6 +38,7 @@ HEADERS = {
 EXTRA_HEADERS = {
     "note": ("APPUNTO", "MEMO"),
     "aside": ("DA RIVEDERE", "SET ASIDE"),
+    "starred": ("DA CITARE", "STARRED"),
     "coder": ("CODIFICATORE", "CODER"),
     "bulk": ("IN BLOCCO", "IN BULK"),
     "cut": ("TAGLIO A MANO", "CUT BY HAND"),
@@ -45,17 +46,25 @@ EXTRA_HEADERS = {
     "audit": ("CODIFICA DEL MODELLO", "MODEL CODING"),
     "origin": ("CODICE DIALOGIC", "DIALOGIC ID"),
 }
+THEME_HEADERS = (*HEADERS["themes"], "TEMI", "Ads")  # all are read. Ads is the lab's own word
 VERSION_HEADER = "DIALOGIC"  # in .csv, which has no second sheet for the format version
 YES = {"it": "sì", "en": "yes"}
-MARKS = ("checked", "aside", "bulk", "cut", "sample")  # the columns that hold YES or nothing
+MARKS = (
+    "checked",
+    "aside",
+    "starred",
+    "bulk",
+    "cut",
+    "sample",
+)  # each holds YES or nothing
 SPAN_SUFFIXES = {"it": " (stralcio)", "en": " (span)"}
 CONTINUATION = re.compile(r"(.+) \[…\] (\d+)", re.DOTALL)  # the header of a long cell's next part
 QUESTION_FIELD = "domanda"  # where a file does not say
 UNREVIEWED_MARK = b"dialogic suggestions"
 
-_FOLDED = {fold(name) for names in (*HEADERS.values(), [VERSION_HEADER]) for name in names}
+_FOLDED = {fold(name) for names in (*HEADERS.values(), [VERSION_HEADER, "TEMI"]) for name in names}
 _EXTRAS = {name for names in EXTRA_HEADERS.values() for name in names}
-_PERSONS_KEYS = ("cut", "aside", "note", "themes", "fields")
+_PERSONS_KEYS = ("cut", "aside", "starred", "note", "themes", "fields")
 _OPTIONAL_KEYS = {*EXTRA_HEADERS, "fields"}
 _REPEATED_CODING = 2_000  # characters
 

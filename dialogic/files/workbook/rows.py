@@ -24,12 +24,13 @@ from .layout import (
     LANGUAGES,
     REVIEW_FORMAT,
     SPAN_SUFFIXES,
+    THEME_HEADERS,
     VERSION_HEADER,
     is_reserved,
 )
 
 _KEYS = {name: key for key, names in HEADERS.items() for name in names}
-_KEYS[VERSION_HEADER] = "version"
+_KEYS |= {VERSION_HEADER: "version"} | dict.fromkeys(THEME_HEADERS, "themes")
 _FOLDED_KEYS = {fold(name): key for name, key in _KEYS.items()}
 _EXTRA_KEYS = {name: key for key, names in EXTRA_HEADERS.items() for name in names}
 # Without one of these, what a person decided could not be told from what the model suggested.
@@ -137,8 +138,10 @@ def review_rows(table: Table, hidden: HiddenSheet) -> Iterator[ReviewRow]:
 
 def _our_columns(table: Table) -> dict[str, int]:
     """A header as we wrote it wins over one in another spelling."""
-    columns = {_KEYS[name]: at for at, name in enumerate(table.columns[::-1]) if name in _KEYS}
-    columns = {key: len(table.columns) - 1 - at for key, at in columns.items()}
+    columns: dict[str, int] = {}
+    for at, name in enumerate(table.columns):
+        if name in _KEYS:
+            columns.setdefault(_KEYS[name], at)
     for at, name in enumerate(table.columns):
         if fold(name) in _FOLDED_KEYS:
             columns.setdefault(_FOLDED_KEYS[fold(name)], at)

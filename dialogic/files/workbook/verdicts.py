@@ -73,7 +73,7 @@ class Verdicts:
             keys["alternatives"] = others
         if cells["checked"] is not None and is_marked(row, "checked") and label:
             keys["checked"] = True
-        for key, value in (("cut", "person"), ("bulk", True), ("aside", True)):
+        for key, value in (("cut", "person"), ("bulk", True), ("aside", True), ("starred", True)):
             if cells[key] is not None and is_marked(row, key):
                 keys[key] = value
         if cells["coder"] is not None and not is_blank(cells["coder"]):

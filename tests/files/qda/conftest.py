@@ -59,6 +59,7 @@ def _span(generator, text, piece):
         "note": generator.choice(ODD),
         "cut": "person",
         "aside": True,
+        "starred": True,
         "fields": {"riga": generator.choice(VALUES)},
     }
     span |= {key: value for key, value in optional.items() if generator.random() < 0.25}

@@ -56,7 +56,7 @@ def test_what_the_analyst_sees(review):
 
 
 def test_corrections_survive_sorting_and_converting(review, read_back, dialogic, tmp_path):
-    review.type(2, CONTROLLATO="Sì", TEMI="meteo; noia")
+    review.type(2, CONTROLLATO="Sì", ARCIPELAGHI="meteo; noia")
     review.type(3, STRALCIO="ma io esco.", DENOMINAZIONE="CONTRAPPOSIZIONE")
     review.sheet.insert_rows(4)
     review.type(4, STRALCIO="Che noia!", DENOMINAZIONE="commento")

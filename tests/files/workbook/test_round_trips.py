@@ -37,6 +37,7 @@ def random_span(generator, place, texts):
     extras = {
         "cut": "person",
         "aside": True,
+        "starred": True,
         "note": generator.choice(texts),
         "themes": generator.sample(WORDS, 2),
         "fields": {generator.choice(["note", "appunti"]): generator.choice(texts)},
