@@ -5,9 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
+from ..files.checks.language import check_language
 from ..files.limits import check_text
+from ..inference.errors import InputError
 from ..inference.loading import text_of
 from ..inference.message import gettext
+from ..notices import warn
 from ..operations import label as labelling
 from ..operations.inputs import Given
 from ..operations.options import LabelOptions
@@ -39,6 +42,7 @@ def label(  # type: ignore[misc]
     merge: bool = LabelOptions.merge,
     learn_from: Given = (),
     extra_labels: Sequence[str] = (),
+    any_language: bool = False,
     backend: str = LabelOptions.backend,
     threads: int | None = None,
     batch_tokens: int | None = None,
@@ -48,7 +52,8 @@ def label(  # type: ignore[misc]
     A string gives its spans, and strings a list of those. Records, as `read` gives them, give
     records. A DataFrame gives one row a span, with its other columns kept: name its `text_column`
     unless that is called testo, text, risposta or answer. `learn_from` names earlier studies, as
-    files or records, whose checked spans are learnt from.
+    files or records, whose checked spans are learnt from. Records or a DataFrame that are mostly
+    not Italian are refused, unless `any_language`. Strings get a warning.
     """
     pandas = sys.modules.get("pandas")
     is_frame = pandas is not None and isinstance(texts, pandas.DataFrame)
@@ -59,6 +64,13 @@ def label(  # type: ignore[misc]
     records = [each if isinstance(each, Record) else Record(text_of(each)) for each in items]
     for number, record in enumerate(records, 1):
         check_text(record.text, gettext("Text {number}", number=number))
+    if not any_language:
+        try:
+            check_language((record.text for record in records), gettext("The input"))
+        except InputError as refusal:
+            if is_frame or any(isinstance(each, Record) for each in items):
+                raise
+            warn(*refusal.args[:2], code=refusal.code)
     options = LabelOptions(
         model=model,
         segmenter=segmenter,

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ..files.options import ReadOptions
 from ..files.preview import Preview
-from ..files.registry import INPUT_SUFFIXES, kind_of
+from ..files.registry import INPUT_SUFFIXES, advice_for, kind_of
 from ..inference.errors import InputError
 from ..inference.message import Option, gettext
 from ..notices import Notice, collect_notices
@@ -61,7 +61,8 @@ class FilePanel:
             if Path(upload.name).suffix.lower() not in INPUT_SUFFIXES:
                 raise InputError(
                     gettext("The demo does not read this kind of file."),
-                    gettext("Choose one of: {suffixes}.", suffixes=INPUT_SUFFIXES),
+                    advice_for(Path(upload.name))
+                    or gettext("Choose one of: {suffixes}.", suffixes=INPUT_SUFFIXES),
                 )
             if max(size if isinstance(size, int) else 0, len(data) * 3 // 4 - 2) > MAX_UPLOAD_BYTES:
                 heavy = gettext("The file exceeds {limit} MB.", limit=MAX_UPLOAD_MEGABYTES)
@@ -98,6 +99,7 @@ class FilePanel:
                 options = replace(options, id_column=respondent)
             if set(interviewers) != set(found.interviewers):
                 options = replace(options, interviewer=interviewers)
+        options = replace(options, any_language=bool(form.get("any_language")))
         if self.upload and self.upload.content and (options != found.options or self.problem):
             with self._catching():
                 self._preview(self.upload, options)

@@ -9,6 +9,7 @@ CONTROLS = {
     "granularity": gettext("Spans"),
     "text_column": gettext("Columns to code"),
     "id_column": gettext("Respondent"),
+    "any_language": gettext("Label it though it is not Italian"),
     "sheet": gettext("Sheet"),
     "split": gettext("Split by"),
     "interviewer": gettext("Interviewer"),

@@ -41,7 +41,7 @@ def readable(path: Path) -> Iterator[None]:
 def open_archive(path: Path) -> Iterator[ZipFile]:
     """Opens a zipped document. Any failure in the block is worded as a damaged file."""
     check_archive(path)
-    with readable(path), ZipFile(path) as archive:
+    with readable(path), path.open("rb") as file, ZipFile(file) as archive:
         yield archive
 
 

@@ -14,7 +14,7 @@ from ..notices import collect_notices
 from ..pause_gc import without_collector
 from ..provenance import Provenance
 from ..records import Record, as_text, complete_span
-from .garbled import Accents
+from .checks.garbled import Accents
 from .hand_coded.layout import SPAN_NAMES, RawRecord, share_cells, table_records
 from .hand_coded.repair import EXACT, repair
 from .hand_coded.report import NO_SPANS, repair_report

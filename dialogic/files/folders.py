@@ -14,9 +14,16 @@ from ..inference.errors import InputError
 from ..inference.message import gettext, ngettext
 from ..notices import warn
 from . import limits
+from .registry import kind_of
 from .tables.table import quoted
 
-_LEFT_BY_PROGRAMS = re.compile(r"[.~].*|__MACOSX|Thumbs\.db|desktop\.ini", re.IGNORECASE)
+LEFT_BY_PROGRAMS = re.compile(r"[.~].*|__MACOSX|Thumbs\.db|desktop\.ini", re.IGNORECASE)
+
+_EXPORTED_FROM = {
+    ".odt": (".docx",),
+    ".rtf": (".docx", ".odt", ".txt"),
+    ".pdf": (".docx", ".odt", ".rtf", ".txt"),
+}
 
 
 class Source(NamedTuple):
@@ -71,7 +78,8 @@ def _folder_sources(
         for path in files
         if path.resolve() not in others and not is_backup(path)
     ]
-    if not (taken := [each for each in named if each.path.suffix.lower() in suffixes]):
+    known = [each for each in named if each.path.suffix.lower() in suffixes]
+    if not (taken := _without_exports(known)):
         raise InputError(
             gettext(
                 "{folder} is a folder with no file to read: {suffixes}.",
@@ -79,6 +87,15 @@ def _folder_sources(
                 suffixes=list(suffixes),
             ),
             code="empty_folder",
+        )
+    if exports := sorted(each.name for each in {*known} - {*taken}):
+        warn(
+            gettext(
+                "{folder}: skipped as likely copies, zipped or in another format: {files}.",
+                folder=folder,
+                files=quoted(exports, 10),
+            ),
+            code="skipped_files",
         )
     if skipped := [each.name for each in named if each.path.suffix.lower() not in suffixes]:
         warn(
@@ -94,9 +111,20 @@ def _folder_sources(
     return taken
 
 
+def _without_exports(sources: list[Source]) -> list[Source]:
+    """Without a .zip among other files, and a .pdf, .rtf or .odt beside its source."""
+    paths = {source.path for source in sources}
+
+    def is_export(path: Path) -> bool:
+        originals = map(path.with_suffix, _EXPORTED_FROM.get(path.suffix.lower(), ()))
+        return kind_of(path) == "archive" or not paths.isdisjoint(originals)
+
+    return [source for source in sources if not is_export(source.path)] or sources
+
+
 def _walk(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.iterdir(), key=_natural_order):
-        if _LEFT_BY_PROGRAMS.fullmatch(path.name):
+        if LEFT_BY_PROGRAMS.fullmatch(path.name):
             continue
         if path.is_dir() and not path.is_symlink():
             yield from _walk(path)

@@ -9,8 +9,10 @@ from .places import Place
 
 MAX_TEXT_CHARACTERS = 2_000_000
 MAX_LINE_CHARACTERS = 50_000_000  # of one CSV or JSONL line, with its other fields
-MAX_UNPACKED_BYTES = 500_000_000  # of a .xlsx, .ods or .docx file, which is read whole
+MAX_UNPACKED_BYTES = 500_000_000  # of a zipped file, such as a .xlsx, which is read whole
 MAX_XLS_BYTES = 100_000_000
+MAX_RTF_BYTES = 20_000_000
+MAX_PDF_BYTES, MAX_PDF_PAGES = 100_000_000, 2_000
 MAX_TRANSCRIPT_BYTES = 20_000_000  # some 200 hours of speech
 MAX_SHEET_CELLS = 30_000_000  # the rows that hold a value, times the columns that do
 MAX_FILES = 5_000
@@ -56,6 +58,20 @@ def check_size(path: Path, limit: int) -> None:
         )
 
 
+def check_pages(path: Path, count: int) -> None:
+    """Refuses a PDF with too many pages."""
+    if count > MAX_PDF_PAGES:
+        raise InputError(
+            gettext(
+                "{file} has {pages:,} pages, and the limit is {limit:,}. Split it.",
+                file=path,
+                pages=count,
+                limit=MAX_PDF_PAGES,
+            ),
+            code="file_past_limit",
+        )
+
+
 def check_cells(path: Path, count: int) -> None:
     """Refuses a sheet with too many cells."""
     if count > MAX_SHEET_CELLS:
@@ -74,7 +90,7 @@ def check_cells(path: Path, count: int) -> None:
 def check_archive(path: Path) -> None:
     """Refuses a zipped document that is damaged, or too large once unpacked."""
     try:
-        with ZipFile(path) as archive:
+        with path.open("rb") as file, ZipFile(file) as archive:
             size = sum(member.file_size for member in archive.infolist())
     except (BadZipFile, NotImplementedError, ValueError):
         raise InputError(

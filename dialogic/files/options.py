@@ -20,6 +20,7 @@ class ReadOptions:
     backslash_quotes: bool = False  # whether a .csv writes \" for a quotation mark, and not ""
     split: str | None = None  # what a record is in running text: one of SPLITS
     interviewer: str | Sequence[str] | None = None
+    any_language: bool = False  # lets the model label texts that are not Italian
 
     @property
     def text_columns(self) -> list[str]:

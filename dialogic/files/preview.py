@@ -1,6 +1,7 @@
 """How an uncoded file would be read, for a page to show before it is imported."""
 
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
@@ -8,11 +9,13 @@ from typing import Literal
 from ..inference.errors import InputError
 from ..notices import Notice, collect_notices
 from ..records import Record
-from .garbled import checking_accents
+from .checks.garbled import checking_accents
+from .checks.language import check_new_texts
 from .limits import MAX_TRANSCRIPT_BYTES, check_file
 from .options import ReadOptions
 from .registry import PROSE_SUFFIXES, SUBTITLE_SUFFIXES, TABLE_SUFFIXES, WORKBOOK_SUFFIXES
-from .surveys.layouts import Column, read_layouts
+from .surveys.columns import Column
+from .surveys.layouts import read_layouts
 from .surveys.reading import table_records
 from .text import with_encoding
 from .transcripts.reading import (
@@ -22,6 +25,7 @@ from .transcripts.reading import (
     turn_records,
 )
 from .uncoded import OPENING_LINES, read_records, splits_into_turns
+from .zipped import unzipped
 
 
 @dataclass
@@ -40,6 +44,12 @@ class Preview:
     notices: list[Notice] = field(default_factory=list)
     problem: InputError | None = None  # why it cannot be read with these options
 
+    @property
+    def is_foreign(self) -> bool:
+        """Whether to offer the choice of labelling texts that are not Italian."""
+        is_refused = self.problem is not None and self.problem.code == "other_language"
+        return is_refused or self.options.any_language
+
 
 def preview(path: Path, options: ReadOptions | None = None, first: int = 5) -> Preview:
     """Reads a file as an import would, and keeps its `first` records.
@@ -49,16 +59,23 @@ def preview(path: Path, options: ReadOptions | None = None, first: int = 5) -> P
     found = Preview(options or ReadOptions())
     with collect_notices() as found.notices:
         try:
-            for record in _records(path, found):
-                found.total += 1
-                found.records += [record] if found.total <= first else []
+            texts = _keeping(_records(path, found), found, first)
+            check_new_texts(texts, path, found.options.any_language)
+            deque(texts, maxlen=0)
         except InputError as problem:
             found.problem, found.records, found.total = problem, [], 0
     return found
 
 
+def _keeping(records: Iterable[Record], found: Preview, first: int) -> Iterator[Record]:
+    for record in records:
+        found.total += 1
+        found.records += [record] if found.total <= first else []
+        yield record
+
+
 def _records(path: Path, found: Preview) -> Iterable[Record]:
-    check_file(path)
+    check_file(path := unzipped(path))
     suffix, options = path.suffix.lower(), with_encoding(path, found.options)
     if suffix in TABLE_SUFFIXES:
         return checking_accents(path, _table(path, options, found))

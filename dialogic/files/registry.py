@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 from ..inference.errors import InputError
 from ..inference.message import Message, gettext
 
-Kind = Literal["workbook", "delimited", "json_lines", "prose", "subtitles", "project"]
+Kind = Literal["workbook", "delimited", "json_lines", "prose", "subtitles", "archive", "project"]
 
 
 class Format(NamedTuple):
@@ -27,6 +27,7 @@ class Format(NamedTuple):
     # A person may have corrected it in any way, so it is never replaced unasked. Of the other
     # formats that we write, `overwriting` reads the old file to see whether checks would be lost.
     may_hold_work: bool = False
+    block_reader: str = ""  # takes a path, and gives a document's paragraphs and tables
 
 
 _TABLE = "uncoded:read_table", "coded:read_spreadsheet"
@@ -47,9 +48,17 @@ _ROWS = (
     Format(".txt", gettext("Plain text"), "prose", _RUNNING_TEXT, streamed=True),
     Format(".jsonl", gettext("JSON Lines"), "json_lines", "uncoded:read_json_texts",
            "coded:read_json_spans", "writing:write_json_lines", streamed=True),
-    Format(".docx", gettext("Word document"), "prose", _RUNNING_TEXT),
+    Format(".docx", gettext("Word document"), "prose", _RUNNING_TEXT,
+           block_reader="documents.docx:read_blocks"),
+    Format(".odt", gettext("LibreOffice document"), "prose", _RUNNING_TEXT,
+           block_reader="documents.odt:read_blocks"),
+    Format(".rtf", gettext("Rich Text document"), "prose", _RUNNING_TEXT,
+           block_reader="documents.rtf:read_blocks"),
+    Format(".pdf", gettext("PDF document"), "prose", _RUNNING_TEXT,
+           block_reader="documents.pdf:read_blocks"),
     Format(".vtt", gettext("WebVTT subtitles"), "subtitles", _RUNNING_TEXT),
     Format(".srt", gettext("SubRip subtitles"), "subtitles", _RUNNING_TEXT),
+    Format(".zip", gettext("Zipped export"), "archive", "uncoded:read_records"),
     Format(".dialogic", gettext("Dialogic study"), "project", "", "coded:read_study",
            "writing:write_study", may_hold_work=True),
     Format(".qdpx", gettext("REFI-QDA project"), "project", "", "coded:read_refi",
@@ -59,6 +68,21 @@ _ROWS = (
 )
 # fmt: on
 FORMATS = {row.suffix: row for row in _ROWS}
+# For the files that people bring and we do not read, by their suffixes.
+_ADVICE = {
+    ".doc .dot .docm .wps .pages": gettext("Open it in its word processor, and save it as .docx."),
+    ".numbers .xlsb .sav .dta": gettext("Open it in its own program, and export it as .xlsx."),
+    ".gdoc .gsheet": gettext("It is only a link. Download the file itself, as .docx or .xlsx."),
+    ".html .htm": gettext("Open it in Word or in noScribe, and save it as .docx or .txt."),
+    ".mp3 .wav .m4a .aac .ogg .opus .flac .wma .amr .aiff .mp4 .mov .mkv .webm .avi .wmv": gettext(
+        "It is a recording, so transcribe it first. noScribe and aTrain do that on your own "
+        "computer, with no upload. Save the transcript as .txt or .vtt."
+    ),
+    ".jpg .jpeg .png .tif .tiff .heic .bmp": gettext(
+        "It is a picture. Type its text, or have it recognised on your own computer, with a "
+        "program such as NAPS2."
+    ),
+}
 
 
 def suffixes_of(*kinds: Kind) -> tuple[str, ...]:
@@ -73,6 +97,7 @@ OUTPUT_SUFFIXES = tuple(row.suffix for row in _ROWS if row.writer)
 WORKBOOK_SUFFIXES = suffixes_of("workbook")
 TABLE_SUFFIXES = suffixes_of("workbook", "delimited")
 PROSE_SUFFIXES = suffixes_of("prose")
+DOCUMENT_SUFFIXES = tuple(row.suffix for row in _ROWS if row.block_reader)
 SUBTITLE_SUFFIXES = suffixes_of("subtitles")
 
 
@@ -88,12 +113,19 @@ def is_plain_text(path: PurePath) -> bool:
     return row is not None and (row.streamed or row.kind == "subtitles")
 
 
+def advice_for(path: PurePath) -> Message | None:
+    """How to get the texts of a file that we do not read, such as a recording."""
+    suffix = path.suffix.lower()
+    return next((advice for known, advice in _ADVICE.items() if suffix in known.split()), None)
+
+
 def format_to_read(path: PurePath, suffixes: Sequence[str]) -> Format:
     """The format of a file, which is refused unless its suffix is one of these."""
     if path.suffix.lower() not in suffixes:
         raise InputError(
             gettext('{file}: cannot read "{suffix}" files.', file=path, suffix=path.suffix.lower()),
-            gettext("Save it in one of these formats: {suffixes}.", suffixes=list(suffixes)),
+            (".docx" in suffixes and advice_for(path))
+            or gettext("Save it in one of these formats: {suffixes}.", suffixes=list(suffixes)),
             code="unknown_suffix",
         )
     return FORMATS[path.suffix.lower()]

@@ -1,5 +1,6 @@
 """Several files or folders as one study, in which each record names its file."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -13,17 +14,19 @@ from ..inference.spans import LabelledSpan
 from ..notices import collect_notices, warn
 from ..records import Record, as_text, is_blank, with_named_stratum
 from .attributes import FILE_FIELD, Attributes
+from .checks.language import check_new_texts
 from .coded import CodedFile, is_coded, is_review_file, read_coded
 from .folders import Source, list_sources
 from .options import ReadOptions
 from .overwriting import holds_review, is_reviewed, review_refusal
 from .registry import CODED_SUFFIXES, READABLE_SUFFIXES, TABLE_SUFFIXES, format_to_read, kind_of
-from .surveys.layouts import ID_COLUMN
+from .surveys.columns import ID_COLUMN
 from .surveys.reading import RESPONDENT_FIELD, RowCount, with_fields
 from .tables.table import TEXT_NAMES, find_column
 from .text import with_encoding
 from .uncoded import read_records
 from .workbook.layout import persons_work
+from .zipped import unzipped
 
 Pass = Callable[[], Iterable[Record]]  # starts a pass over records
 
@@ -53,7 +56,8 @@ def read_sources(
     """Reads the files that `list_sources` found, as `read_files` does."""
     parts = []
     for source in sources:
-        path, its_options = source.path, with_encoding(source.path, options)
+        path = unzipped(source.path) if uncoded else source.path
+        its_options = with_encoding(path, options)
         coded = None
         if not uncoded:
             coded = read_coded(path, extra_labels, its_options)
@@ -96,13 +100,20 @@ class Unreviewed:
             start = _unreviewed(source, options)
             if not format_to_read(source.path, READABLE_SUFFIXES).streamed:
                 start = list(start()).copy
-            if not (count := sum(1 for _ in start())):
+            before, first_pass = self.total, self._counting(start())
+            check_new_texts(first_pass, source.path, options.any_language)
+            deque(first_pass, maxlen=0)
+            if self.total == before:
                 warn(gettext("{file} has no records.", file=source.path), code="no_records")
-            self.total += count
             self._passes.append(start)
         if attributes:
             alone = sources[0].path.name
             self._attributes = Attributes(attributes, self(), options.id_column, alone)
+
+    def _counting(self, records: Iterable[Record]) -> Iterator[Record]:
+        for record in records:
+            self.total += 1
+            yield record
 
     def __call__(self) -> Iterator[Record]:
         records = _quietly(record for start in self._passes for record in start())
@@ -136,7 +147,7 @@ def _is_ours(path: Path, options: ReadOptions) -> bool:
 
 
 def _unreviewed(source: Source, options: ReadOptions) -> Pass:
-    path, options = source.path, with_encoding(source.path, options)
+    options = with_encoding(path := unzipped(source.path), options)
     if is_coded(path, options):
         is_json = kind_of(path) == "json_lines"
         if is_json or not all(fold(name) in TEXT_NAMES for name in options.text_columns):

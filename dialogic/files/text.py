@@ -12,7 +12,7 @@ from charset_normalizer import from_bytes
 
 from ..inference.errors import InputError
 from ..inference.message import Message, Option, gettext
-from .garbled import Accents
+from .checks.garbled import Accents
 from .limits import MAX_LINE_CHARACTERS, check_file
 from .options import ReadOptions
 from .places import at_line
@@ -20,7 +20,8 @@ from .registry import is_plain_text
 
 _DECODER = json.JSONDecoder(strict=False)
 _SAMPLE_BYTES = 1 << 20
-_NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-")
+_BATCH_CHARACTERS = 1 << 17
+_NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-", b"{\\rtf")
 _UTF_16 = ["utf_16", "utf_16_le", "utf_16_be"]
 _NARROW = ["utf_8", "cp1252"]
 
@@ -73,18 +74,17 @@ def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
     """The file's lines with their own endings, without a byte order mark."""
     encoding = encoding or detect_encoding(path)
     try:
-        with path.open(encoding=encoding, newline="") as file:
-            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_CHARACTERS), ""), 1):
-                if len(line) == MAX_LINE_CHARACTERS:
-                    raise InputError(
-                        gettext(
-                            "{where}: longer than the limit of {limit:,} characters.",
-                            where=at_line(path, number),
-                            limit=MAX_LINE_CHARACTERS,
-                        ),
-                        code="line_past_limit",
-                    )
-                yield line.removeprefix("\ufeff") if number == 1 else line
+        for number, line in enumerate(_lines(path, encoding), 1):
+            if len(line) == MAX_LINE_CHARACTERS:
+                raise InputError(
+                    gettext(
+                        "{where}: longer than the limit of {limit:,} characters.",
+                        where=at_line(path, number),
+                        limit=MAX_LINE_CHARACTERS,
+                    ),
+                    code="line_past_limit",
+                )
+            yield line.removeprefix("\ufeff") if number == 1 else line
     except UnicodeError:
         raise InputError(
             gettext("{file} is not valid {encoding} text.", file=path, encoding=encoding),
@@ -96,6 +96,25 @@ def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
         raise InputError(
             gettext('"{name}" is not an encoding. Try utf-8 or cp1252.', name=encoding)
         ) from None
+
+
+def _lines(path: Path, encoding: str) -> Iterator[str]:
+    """The file is open only while a batch is read.
+
+    So a reader that stops early, as after an error, holds none that Windows could not remove.
+    """
+    position = 0
+    while True:
+        batch, size = [], 0
+        with path.open(encoding=encoding, newline="") as file:
+            file.seek(position)
+            while size < _BATCH_CHARACTERS and (line := file.readline(MAX_LINE_CHARACTERS)):
+                batch.append(line)
+                size += len(line)
+            position = file.tell()
+        yield from batch
+        if size < _BATCH_CHARACTERS:
+            return
 
 
 def read_json_lines(

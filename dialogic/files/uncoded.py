@@ -10,13 +10,15 @@ from ..inference.errors import InputError
 from ..inference.message import Option, gettext
 from ..notices import warn
 from ..records import Record, as_text
-from .docx import paragraphs_of, read_blocks
-from .garbled import checking_accents
+from .checks.garbled import checking_accents
+from .documents.blocks import paragraphs_of
+from .documents.docx import read_blocks
 from .limits import check_file, check_text
 from .options import SPLITS, ReadOptions
 from .places import Place
 from .registry import INPUT_SUFFIXES, SUBTITLE_SUFFIXES, format_to_read, load
-from .surveys.layouts import ID_COLUMN, TEXT_COLUMN, read_layouts
+from .surveys.columns import ID_COLUMN, TEXT_COLUMN
+from .surveys.layouts import read_layouts
 from .surveys.reading import QUESTION_FIELD, RESPONDENT_FIELD, table_records, with_fields
 from .tables.table import TEXT_NAMES, find_column, find_question, missing_column
 from .text import read_json_lines, read_lines, with_encoding
@@ -29,6 +31,7 @@ from .transcripts.reading import (
 )
 from .transcripts.tables import names_speakers
 from .transcripts.turns import Line
+from .zipped import unzipped
 
 OPENING_LINES = 200  # in which a transcript shows that it is one
 
@@ -36,7 +39,7 @@ OPENING_LINES = 200  # in which a transcript shows that it is one
 def read_records(path: Path, options: ReadOptions | None = None) -> Iterator[Record]:
     """The texts of a file in any format, each with the other fields of its row, line or turn."""
     options = options or ReadOptions()
-    check_file(path)
+    check_file(path := unzipped(path))
     if options.split not in (None, *SPLITS):
         raise InputError(
             gettext(

@@ -67,10 +67,11 @@ def preview_upload(
     """
     from ..files.coded import is_coded
     from ..files.preview import Preview, preview
+    from ..files.zipped import unzipped
 
     with upload.on_disk() as path, collect_notices() as notices:
         try:
-            coded = _read(path, options, labels) if is_coded(path, options) else None
+            coded = _read(path, options, labels) if is_coded(unzipped(path), options) else None
         except InputError as problem:
             return Preview(options, notices=notices, problem=problem), Coding(0, [])
         if coded and coded.outcomes:  # it has none if its columns for spans are still empty
@@ -119,7 +120,10 @@ def holds_no_text(upload: Upload) -> InputError:
 
 
 def _read(path: Path, options: ReadOptions, labels: Sequence[str], name: str = "") -> "CodedFile":
+    from ..files.checks.language import check_new_texts
     from ..files.folders import Source
     from ..files.sources import read_sources
 
-    return read_sources([Source(path, name)], options, labels, None, uncoded=True)
+    coded = read_sources([Source(path, name)], options, labels, None, uncoded=True)
+    check_new_texts(coded.records, path, options.any_language)
+    return coded

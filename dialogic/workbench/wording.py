@@ -11,6 +11,7 @@ CONTROLS = {
     "text_column": gettext("Columns to code"),
     "id_column": gettext("Respondent"),
     "question_column": gettext("Question column"),
+    "any_language": gettext("Label it though it is not Italian"),
     "sheet": gettext("Sheet"),
     "split": gettext("Split by"),
     "interviewer": gettext("Interviewer (not coded)"),

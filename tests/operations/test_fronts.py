@@ -49,7 +49,7 @@ OPERATIONS = {
     "publish": defaults_of(PublishOptions),
 }
 READING, WRITING = [*defaults_of(InputOptions)], [*defaults_of(OutputOptions)]
-FINDING_TEXTS = ["text_column", "question_column", "split", "interviewer"]
+FINDING_TEXTS = ["text_column", "question_column", "split", "interviewer", "any_language"]
 RARE_FILES = ["encoding", "delimiter", "header_row", "backslash_quotes"]
 SPEED = ["backend", "threads", "batch_tokens"]
 
@@ -64,7 +64,10 @@ LACKS = {
         "it compares no groups, and writes no .csv": ["attributes", "output_delimiter"],
     },
     ("python", "label"): {
-        "read and write have them": [*{*READING} - {"text_column", "extra_labels"}, *WRITING]
+        "read and write have them": [
+            *{*READING} - {"text_column", "extra_labels", "any_language"},
+            *WRITING,
+        ]
     },
     ("python", "suggest"): {"write has them": WRITING},
     ("python", "agree"): {"it gives tables, and no file": ["overwrite", "output_delimiter"]},

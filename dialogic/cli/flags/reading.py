@@ -48,7 +48,7 @@ def add_text_choices(group: _ArgumentGroup) -> None:
     add(
         "--split",
         choices=SPLITS,
-        help="what one record is in running text (default: line, and turn for subtitles)",
+        help="what one record is in running text (default: turn for an interview, or else line)",
     )
     add(
         "--interviewer",
@@ -56,3 +56,4 @@ def add_text_choices(group: _ArgumentGroup) -> None:
         metavar="NAME",
         help="a speaker who asks, and is not coded; repeatable (default: I, INT., Moderatore...)",
     )
+    add("--any-language", action="store_true", help="label texts even if they are not Italian")

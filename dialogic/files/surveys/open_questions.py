@@ -45,6 +45,14 @@ _INVITES = re.compile(
     r"|what do you|answers?)\b",
     re.IGNORECASE,
 )
+# Asks for the respondent's own words, and for few of them.
+_INVITES_BRIEFLY = re.compile(
+    r"\b((poche|una( sola)?|due|tre|cinque|\d|qual[ei]|che|prim[ae]|[st]ue) parol[ae]|aggettiv[oi]"
+    r"|parol[ae] (chiave|sue|tue)|in breve|brevemente|definir(ebbe|esti)|definisc[ai]"
+    r"|(viene|vengono) in mente|(one|two|three|few|own|\d|what|which) words?|adjectives?|briefly"
+    r"|comes? to mind)\b",
+    re.IGNORECASE,
+)
 _OFFERS = re.compile(
     r"\b(quanto|quant[ie]|in che misura|frequenza|d.accordo|titolo di studio|selezion\w+|scelga"
     r"|scegli|qual[ei] (di quest|tra |fra |dell[ae] seguent|dei seguent)\w*|how (satisfied|often"
@@ -79,6 +87,8 @@ _DEGREE = re.compile(
     r"|spesso|solo|volte|\w+mente|disaccordo|very|not|much|little|same|more|less|never|always"
     r"|often|sometimes|neither|somewhat|\w+ly"
 )
+_HOW = re.compile(r"\W*(\w{1,4}\W+)?(come|how (do|did|would|are|is|was))\b", re.IGNORECASE)
+_FEW_OPTIONS = 7
 _MOST_OPTIONS, _LONGEST_OPTION = 11, 25  # the second in words
 _ASKS = re.compile(
     r"\?|:\s*$|^\W*(\w+\W+)?(come|qual[ei]?|indic\w+|elenc\w+|scriv\w+|how|what|please|list)\b",
@@ -146,6 +156,9 @@ def column_kind(question: str, cells: Iterable[Any], typed: bool | None = None) 
         if _are_graded(distinct):  # a few people may also each echo the question
             is_sure = offers or (len(distinct) < len(worded) and not invites)
             return "field" if is_sure else "doubtful"
+    is_brief = long < 0.3 and stopped < 0.25
+    if is_brief and (kind := _kind_of_short_answers(question, worded, invites or bool(typed))):
+        return kind
     if _novelty(worded) < 0.5:  # options, unless a file repeats its respondents
         if typed and (stopped or long):
             return "open"
@@ -162,6 +175,24 @@ def column_kind(question: str, cells: Iterable[Any], typed: bool | None = None) 
     if stopped >= 0.25 or long >= 0.3 or (invites and phrases >= 0.2):
         return "open"
     return "open" if len(worded) >= 15 and phrases >= 0.5 and is_question(question) else "doubtful"
+
+
+def _kind_of_short_answers(question: str, answers: Sequence[str], invites: bool) -> Kind | None:
+    """A word or two repeats as an option does, so the question and their variety must tell."""
+    if _OFFERS.search(question) or _IDENTIFIES.search(question) or _is_grid_row(question):
+        return None
+    kinds = {answer.casefold() for answer in answers}
+    if _INVITES_BRIEFLY.search(question):
+        is_varied = len(kinds) > _FEW_OPTIONS or len(kinds) > 0.7 * len(answers)
+        return "open" if is_varied else "doubtful"
+    # The combinations of a multiple choice are many, but their parts are few.
+    parts = {part.strip() for answer in kinds for part in _OPTION_END.split(answer)}
+    if min(len(kinds), len(parts)) <= _FEW_OPTIONS or not is_question(question):
+        return None
+    is_varied = len(parts) > _MOST_OPTIONS or len(parts) > 0.8 * len(answers)
+    if is_varied and (invites or _HOW.match(question)):
+        return "open"
+    return "doubtful" if invites or _HOW.match(question) else None
 
 
 def _is_worded(text: str) -> bool:

@@ -11,7 +11,8 @@ from ..limits import check_text
 from ..tables.cells import Row
 from ..tables.sheets import warn_of_cells, warn_skipped
 from ..tables.table import quoted
-from .layouts import ID_COLUMN, TEXT_COLUMN, Layout, Layouts
+from .columns import ID_COLUMN, TEXT_COLUMN, Layout
+from .layouts import Layouts
 
 SHEET_FIELD, RESPONDENT_FIELD, QUESTION_FIELD = "foglio", "respondent", "question"
 _UNANSWERED = "-99"  # Qualtrics's mark for a question that was seen and skipped

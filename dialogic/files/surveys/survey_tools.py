@@ -17,10 +17,11 @@ def _folded(names: str) -> tuple[str, ...]:
 
 # The likeliest first. Names such as "id" and "codice" may also stand for something else.
 RESPONDENT_NAMES = _folded(
-    "respondent, rispondente, ResponseId, respondent id, ID risposta, ID della risposta, "
+    "respondent, rispondente, record_id, ResponseId, respondent id, ID risposta, "
+    "ID della risposta, "
     "ID rispondente, ID del rispondente, ID intervistato, ID partecipante, participant id, "
     "codice partecipante, codice intervistato, codice rispondente, partecipante, participant, "
-    "intervistato, soggetto, ID soggetto, subject id"
+    "intervistato, soggetto, ID soggetto, subject id, study_id, patient id, ID paziente"
 )
 ROW_ID_NAMES = _folded("id, id. Response ID, id. ID risposta, codice, code, n, nr, numero")
 # One of these shows that a tool exported the file.
@@ -34,7 +35,9 @@ _PERSONAL_NAMES = _folded(
     "name, nome, cognome, nome e cognome, cognome e nome, full name, first name, last name, "
     "surname, RecipientFirstName, RecipientLastName, indirizzo, address, email, email address, "
     "indirizzo email, posta elettronica, username, nome utente, Status, DistributionChannel, "
-    "ExternalReference, user agent, browser, refurl, Referrer URL, token, custom data 1, custom 1"
+    "ExternalReference, user agent, browser, refurl, Referrer URL, token, custom data 1, custom 1, "
+    "redcap_event_name, Event Name, redcap_repeat_instrument, Repeat Instrument, "
+    "redcap_data_access_group, Data Access Group, redcap_survey_identifier, Survey Identifier"
 )
 _TRAITS = _folded("sesso, genere, età, ruolo, gruppo, classe, sex, gender, age, role, group")
 NEVER_OPEN = frozenset((*RESPONDENT_NAMES, *ROW_ID_NAMES, *_TOOL_NAMES, *_PERSONAL_NAMES))

@@ -57,12 +57,17 @@ def read_rows(
             ),
             gettext("Check {option}.", option=Option("delimiter")),
         )
-    rows = _rows(path, _Lines(chain(sample, lines)), delimiter)
+    rows = parse_lines(path, chain(sample, lines), delimiter)
     if any(delimiter * _LONG_GAP in line for line in sample):  # up to a stray cell, far right
-        again = _rows(path, _Lines(start()), delimiter)
+        again = parse_lines(path, start(), delimiter)
         kept = kept_columns({at for row in again for at in compress(count(), row.cells)})
         rows = (Row(n, [cells[at] for at in kept if at < len(cells)]) for n, cells, _ in rows)
     yield from rows
+
+
+def parse_lines(path: Path, lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    """The rows of these lines, which come from the file at `path`."""
+    return _rows(path, _Lines(lines), delimiter)
 
 
 class _Lines:

@@ -11,7 +11,8 @@ from ...inference.message import Option, gettext, ngettext
 from ...notices import warn
 from ...records import Record
 from .. import limits
-from ..docx import Block, Paragraph, read_blocks
+from ..documents.blocks import Block, Paragraph
+from ..documents.docx import read_blocks
 from ..options import ReadOptions
 from ..registry import SUBTITLE_SUFFIXES
 from ..surveys.reading import QUESTION_FIELD
@@ -55,7 +56,7 @@ def block_lines(blocks: Iterable[Block]) -> Iterator[Line]:
     for block in blocks:
         if isinstance(block, Paragraph):
             for text in block.text.split("\n"):
-                yield Line(text, is_heading=block.is_heading, is_emphasised=block.is_emphasised)
+                yield Line(text, is_heading=block.is_heading, is_emphasised=bool(block.emphasis))
         else:
             yield from table_lines(block)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ...inference.repertoires import fold
-from ..docx import WordTable
+from ..documents.blocks import DocumentTable
 from ..tables.table import QUESTION_NAMES, TEXT_NAMES
 from .tags import is_front_matter, is_personal_name, is_role
 from .turns import TIME, Line
@@ -22,7 +22,7 @@ def names_speakers(columns: Sequence[str]) -> bool:
     return any(fold(name) in ("speaker", "parlante", "chiparla", "oratore") for name in columns)
 
 
-def table_lines(table: WordTable) -> Iterator[Line]:
+def table_lines(table: DocumentTable) -> Iterator[Line]:
     """The lines of a Word table, each with its speaker if a column gives one."""
     rows = [["\n".join(filter(str.strip, cell)).strip() for cell in row] for row in table.rows]
     rows = [row for row in rows if any(row)]

@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ..inference.errors import InputError
-from ..inference.message import Option, gettext, ngettext
-from ..notices import warn
-from ..records import Record
-from .registry import is_plain_text
+from ...inference.errors import InputError
+from ...inference.message import Option, gettext, ngettext
+from ...notices import warn
+from ...records import Record
+from ..registry import is_plain_text
 
 _GARBLED = re.compile(
     # UTF-8, read as Windows-1252 or as Mac Roman

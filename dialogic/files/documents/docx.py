@@ -3,12 +3,9 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 from zipfile import ZipFile
 
-from ..inference.message import ngettext
-from ..notices import warn
-from .archives import (
+from ..archives import (
     Element,
     attribute,
     local_name,
@@ -17,6 +14,7 @@ from .archives import (
     parse_part,
     related_part,
 )
+from .blocks import Block, DocumentTable, Paragraph, paragraphs_of, shared_emphasis, warn_of_notes
 
 _PAGE_BREAK = "\x0c"  # XML cannot hold it, so no text does
 _SIGNS = {"tab": "\t", "ptab": "\t", "cr": "\n", "noBreakHyphen": "-"}
@@ -24,30 +22,6 @@ _SIGNS = {"tab": "\t", "ptab": "\t", "cr": "\n", "noBreakHyphen": "-"}
 _UNSEEN = {"pPr", "rPr", "sdtPr", "tblPr", "trPr", "tcPr", "sectPr", "del", "moveFrom", "rt"}
 # What AutoCorrect puts for ":)", ":|", ":(" and arrows, as characters of the font Wingdings.
 _WINGDINGS = {0x4A: "🙂", 0x4B: "😐", 0x4C: "🙁", 0xDF: "←", 0xE0: "→", 0xE7: "⇐", 0xE8: "⇒"}
-
-
-class Paragraph(NamedTuple):
-    text: str
-    is_heading: bool = False
-    is_emphasised: bool = False  # all in bold or italics
-
-
-class WordTable(NamedTuple):
-    rows: list[list[list[str]]]  # each cell's paragraphs
-
-
-Block = Paragraph | WordTable
-
-
-def paragraphs_of(blocks: list[Block]) -> list[str]:
-    """The text of each paragraph, those in tables too."""
-    texts = []
-    for block in blocks:
-        if isinstance(block, Paragraph):
-            texts.append(block.text)
-        else:
-            texts += [text for row in block.rows for cell in row for text in cell]
-    return texts
 
 
 def read_blocks(path: Path) -> list[Block]:
@@ -59,18 +33,7 @@ def read_blocks(path: Path) -> list[Block]:
         reader = _Reader(archive, main)
         blocks = reader.blocks(body)
         notes = list(reader.notes())
-    if notes:
-        first = " ".join(notes[0].split())[:80]
-        warn(
-            ngettext(
-                '{file}: a footnote or endnote is not coded: "{first}"',
-                '{file}: {count:,} footnotes and endnotes are not coded. The first: "{first}"',
-                len(notes),
-                file=path,
-                first=first,
-            ),
-            code="footnotes",
-        )
+    warn_of_notes(path, notes)
     return blocks
 
 
@@ -106,7 +69,8 @@ class _Reader:
             mark = element.find("{*}pPr/{*}rPr")
             if not any(_switch(mark, name) for name in ("del", "moveFrom", "vanish")):
                 text = _without_page_breaks(carried)
-                blocks.append(Paragraph(text, self._is_heading(style), _is_emphasised(element)))
+                looks = self._emphasis(element, style), self._is_listed(element, style)
+                blocks.append(Paragraph(text, self._is_heading(style), *looks))
                 carried = ""
             blocks += boxes
         return [*blocks, *([Paragraph(_without_page_breaks(carried))] if carried else [])]
@@ -127,9 +91,9 @@ class _Reader:
             elif _is_seen(child):
                 yield from self._children(child, *names)
 
-    def _table(self, table: Element) -> WordTable:
+    def _table(self, table: Element) -> DocumentTable:
         rows = [row for row in self._children(table, "tr") if row.find("{*}trPr/{*}del") is None]
-        return WordTable(
+        return DocumentTable(
             [[paragraphs_of(self.blocks(cell)) for cell in self._children(r, "tc")] for r in rows]
         )
 
@@ -148,7 +112,7 @@ class _Reader:
                 self.cited.append((name.removesuffix("Reference"), attribute(child, "id")))
             elif name == "txbxContent":
                 boxes += self.blocks(child)
-            elif _is_seen(child) and not (name == "r" and self._is_hidden(child, style)):
+            elif _is_seen(child) and not (name == "r" and self._is_set("vanish", child, style)):
                 yield from self._pieces(child, style, boxes)
 
     def _lineage(self, name: str | None) -> Iterator[Element]:
@@ -158,21 +122,25 @@ class _Reader:
             yield style
             name = _value(style, "{*}basedOn")
 
-    def _is_hidden(self, run: Element, paragraph_style: str | None) -> bool:
+    def _is_set(self, name: str, run: Element, paragraph_style: str | None) -> bool:
+        """Whether a run has a property such as bold, of its own or from a style."""
         styles = (*self._lineage(_value(run, "{*}rPr/{*}rStyle")), *self._lineage(paragraph_style))
-        switches = (_switch(each.find("{*}rPr"), "vanish") for each in (run, *styles))
+        switches = (_switch(each.find("{*}rPr"), name) for each in (run, *styles))
         return next((switch for switch in switches if switch is not None), False)
+
+    def _emphasis(self, paragraph: Element, style: str | None) -> str:
+        runs = ((run, run.findtext("{*}t", "")) for run in paragraph.iter("{*}r"))
+        return shared_emphasis(
+            [(text, "".join(x for x in "bi" if self._is_set(x, run, style))) for run, text in runs]
+        )
+
+    def _is_listed(self, paragraph: Element, style: str | None) -> bool:
+        lists = (_value(x, "{*}pPr/{*}numPr/{*}numId") for x in (paragraph, *self._lineage(style)))
+        return next(filter(None, lists), "0") != "0"
 
     def _is_heading(self, style: str | None) -> bool:
         names = (_value(each, "{*}name") or "" for each in self._lineage(style))
         return any(name.lower().startswith(("heading", "title", "subtitle")) for name in names)
-
-
-def _is_emphasised(paragraph: Element) -> bool:
-    runs = (
-        run for run in paragraph.iter("{*}r") if any(map(str.isalpha, run.findtext("{*}t", "")))
-    )
-    return all(any(_switch(run.find("{*}rPr"), name) for name in "bi") for run in runs)
 
 
 def _is_seen(element: Element) -> bool:
