@@ -1,10 +1,11 @@
 """What a coded file or a study says about itself, and about the models behind its suggestions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from .inference.repertoires import LABELS
+from .records import Record
 
 if TYPE_CHECKING:
     from .inference.checkpoint import Checkpoint
@@ -26,6 +27,14 @@ class Provenance:
         return cls(
             language, labels, settings.doubt_below, settings.quality, [checkpoint.identifier]
         )
+
+    def with_models_of(self, records: Iterable[Record]) -> "Provenance":
+        """Takes the models that the spans name, if the file itself names none."""
+        if self.models:
+            return self
+        names = (span.get("model") for record in records for span in record.spans)
+        models = list(dict.fromkeys(name for name in names if name and isinstance(name, str)))
+        return replace(self, models=models, quality={}) if models else self
 
     def after(self, model: "Provenance") -> "Provenance":
         """Once `model` has suggested again. Checked spans keep what earlier ones suggested."""

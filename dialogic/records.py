@@ -71,6 +71,17 @@ def themes_are_decided(record: Record) -> bool:
     return any(span.get("themes") or span.get("no_themes") for span in record.spans)
 
 
+def are_suggested_themes(stored: object) -> bool:
+    """Whether a value from a file has the form of a span's `suggested_themes`."""
+    return isinstance(stored, list) and all(
+        isinstance(each, dict)
+        and isinstance(each.get("theme"), str)
+        and isinstance(each.get("score"), int | float)
+        and 0 <= each["score"] <= 1
+        for each in stored
+    )
+
+
 def stratum_of(record: Record) -> str:
     """The name of the records that a sample was drawn from, if this one was among them."""
     # In a spreadsheet, a row inserted with this cell blank leaves the name on the other rows.

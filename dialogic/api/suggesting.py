@@ -7,7 +7,7 @@ from typing import Any
 from ..learning.labels.labeller import Estimate
 from ..learning.labels.precedents import Outlier, Precedent
 from ..learning.order import DEFAULT_ORDER, review_order
-from ..learning.suggesting import Round
+from ..learning.suggesting import Round, naming_model
 from ..notices import warn
 from ..operations import suggest as suggesting
 from ..operations.inputs import Given, Inputs
@@ -24,7 +24,7 @@ class Suggested(Records):
     @classmethod
     def of(cls, done: Round) -> "Suggested":
         """Wraps a round's records."""
-        records = cls(done.records)
+        records = cls(naming_model(done.records, done.learner))
         records._round = done
         return records
 
@@ -85,6 +85,6 @@ def suggest(
     )
     inputs = Inputs(study, InputOptions(extra_labels=extra_labels, **reading), uncoded=True)
     done = suggesting.suggest(inputs, options)
-    if not done.learner.checks:
+    if not (done.learner.checks or done.themes.themes):
         warn(*done.account(), code="nothing_to_learn")
     return Suggested.of(done)

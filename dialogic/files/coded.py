@@ -126,6 +126,7 @@ def read_coded(
     load(FORMATS[path.suffix.lower()].coded_reader)(path, with_encoding(path, options), coded)
     used = (span["label"] for record in coded.records for span in record.spans if span["label"])
     coded.info.labels = list(dict.fromkeys([*LABELS, *coded.info.labels, *used]))
+    coded.info = coded.info.with_models_of(coded.records)
     return coded
 
 

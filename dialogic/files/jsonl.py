@@ -9,7 +9,7 @@ from typing import Any, cast
 from ..inference.errors import InputError
 from ..inference.message import Message, gettext
 from ..inference.spans import LabelledSpan, trim
-from ..records import Audit, is_checked
+from ..records import Audit, are_suggested_themes, is_checked
 from .alignment import skeleton
 from .hand_coded.repair import EXACT
 from .places import Place
@@ -25,7 +25,7 @@ MOVED = "repaired: spans found again in an edited text"
 OVERLAPS = "repaired: overlapping spans cut apart"
 
 _TYPES = {"checked": bool, "bulk": bool, "aside": bool, "starred": bool, "fields": dict}
-_TYPES |= {"note": str, "coder": str, "cut": str}
+_TYPES |= {"note": str, "coder": str, "cut": str, "model": str, "no_themes": bool}
 _WORDS = {bool: gettext("true or false"), dict: gettext("an object"), str: gettext("a text")}
 _SUGGESTION = '{"label": ..., "score": ...}'
 _NUMBER = (float, int)
@@ -176,7 +176,7 @@ def _wrong(where: Place, key: str, expected: Message | str) -> InputError:
 def _mend_keys(where: Place, span: StoredSpan) -> None:
     if span.get("score", 0) is None and span.get("checked") is None:
         span["checked"] = False
-    for key in (*_TYPES, "score", "suggestion", "themes"):
+    for key in (*_TYPES, "score", "suggestion", "themes", "suggested_themes"):
         if span.get(key, 0) is None:  # as a DataFrame or a dataset writes a missing key
             del span[key]
     for key, kind in _TYPES.items():
@@ -190,6 +190,8 @@ def _mend_keys(where: Place, span: StoredSpan) -> None:
             suggestion | {"score": suggestion.get("score") or 0}
         ):
             raise _wrong(where, "suggestion", _SUGGESTION)
+    if not are_suggested_themes(span.get("suggested_themes", [])):
+        raise _wrong(where, "suggested_themes", '[{"theme": ..., "score": ...}]')
     if "themes" in span:
         themes = span["themes"]
         if isinstance(themes, str | int):

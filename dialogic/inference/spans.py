@@ -41,6 +41,7 @@ class LabelledSpan(TypedDict):
     score: NotRequired[float]  # of `label`, as long as that is the model's
     alternatives: NotRequired[list[Suggestion]]
     suggestion: NotRequired[Suggestion]  # the model's, once a person has changed the label
+    model: NotRequired[str]  # which model suggested it, after learning from the study
     checked: NotRequired[bool]  # ask `records.is_checked`, since files may leave it out
     cut: NotRequired[Literal["person"]]  # someone split or joined to make this span
     coder: NotRequired[str]  # who checked it, where that is known

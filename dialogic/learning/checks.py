@@ -7,7 +7,7 @@ from ..inference.spans import LabelledSpan
 from ..records import Record, is_checked
 from .copies import copy_key
 
-_A_PERSONS = ("cut", "coder", "aside", "note", "themes", "no_themes", "fields")
+_A_PERSONS = ("cut", "coder", "aside", "starred", "note", "themes", "no_themes", "fields")
 _KNOWN = {*LabelledSpan.__annotations__}
 
 

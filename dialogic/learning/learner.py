@@ -20,6 +20,7 @@ from .cuts.stretches import cut_stretches, stretches
 from .labels.labeller import Check, Estimate, ModelLabeller, StudyLabeller, span_rows
 from .labels.precedents import CheckedSpan, Outlier, Precedent, most_at_odds, most_similar
 from .recipe import RECIPE, Recipe
+from .trained_on import seen_by
 
 _THE_MACHINES = ("label", "family", "score", "alternatives")
 
@@ -43,16 +44,19 @@ class Learner:
         self.checks: list[CheckedSpan] = []
         self.segmenter = StudySegmenter(store.checkpoint.settings.threshold)
         checks, pooled = [], []
-        for batch in batches((lesson.record, lesson) for lesson in lessons(records, earlier)):
+        found = lessons(records, earlier)
+        seen = iter(seen_by(store.checkpoint, (lesson.record.text for lesson in found)))
+        for batch in batches((lesson.record, lesson) for lesson in found):
             taught = [record for record, _ in batch]
             answers = read_answers(store, taught, [trimmed(one.text, one.spans) for one in taught])
             chosen = []
             for (record, lesson), answer in zip(batch, answers, strict=True):
+                is_seen = next(seen)
                 self.segmenter.add(lesson, answer)
                 chosen.append([answer.gold[at] for at in lesson.checks])
                 for at, span in zip(lesson.checks, chosen[-1], strict=True):
                     text, label = record.text[span.start : span.end], str(span.label)
-                    checks.append(Check(answer.key, span, text, lesson.earlier))
+                    checks.append(Check(answer.key, span, text, lesson.earlier, is_seen))
                     self.checks.append(
                         CheckedSpan(lesson.number, at, text, label, answer.question, lesson.earlier)
                     )
@@ -215,7 +219,7 @@ def _relabelled(record: Record, suggested: Sequence[LabelledSpan]) -> list[Label
 def _with_suggestion(span: LabelledSpan, suggested: LabelledSpan) -> LabelledSpan:
     if is_checked(span):
         return span
-    kept = {key: value for key, value in span.items() if key != "suggestion"}
+    kept = {key: value for key, value in span.items() if key not in ("suggestion", "model")}
     if kept.get("checked"):  # a mark beside no label, which must not pass to the machine's
         del kept["checked"]
     new = {key: value for key, value in suggested.items() if key in _THE_MACHINES}

@@ -27,3 +27,19 @@ class Recipe:
 
 
 RECIPE = Recipe()
+
+
+@dataclass(frozen=True)
+class ThemeRecipe:
+    """The settings for themes. benchmarks/themes.py varies each, on its validation part."""
+
+    # The prior variance of each group's weights, for features of length 1.
+    intercept: float = 1.0
+    letters: float = 1.0
+    first_layer: float = 1.0
+    last_layer: float = 0.5
+
+    frequency: float = 1.0  # how often a theme is suggested, over how often it is given
+
+
+THEME_RECIPE = ThemeRecipe()

@@ -1,6 +1,6 @@
 """New suggestions for a whole study, and an account of what changed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tqdm import tqdm
@@ -10,13 +10,15 @@ from ..inference.message import Message, Option, gettext, ngettext
 from ..inference.repertoires import LABELS
 from ..pause_gc import without_collector
 from ..provenance import Provenance
-from ..records import Record, is_checked, is_read
+from ..records import Record, is_checked, is_read, themes_are_decided
 from .audit import uncovered, with_sample
 from .checks import is_cut_by_hand
+from .copies import copy_key
 from .deciding import decide_copies
 from .labels.labeller import FEWEST_TO_ESTIMATE
 from .labels.precedents import CheckedSpan
 from .learner import Learner, audit_of, awaits_audit
+from .themes.learner import FEWEST_EXAMPLES, ThemeLearner
 
 _PROGRESS_DELAY = 3.0  # seconds: short work shows no bar
 
@@ -28,6 +30,7 @@ class Round:
     before: Sequence[Record]
     records: list[Record]
     learner: Learner
+    themes: ThemeLearner
     copied: int = 0  # records that were checked as copies of a decided one
 
     def account(self) -> list[Message]:
@@ -41,7 +44,22 @@ class Round:
                     self.copied,
                 )
             )
-        return [*lines, *self._changes(), *self._on_sample()]
+        return [*lines, *self._changes(), *self._on_themes(), *self._on_sample()]
+
+    def _on_themes(self) -> Iterator[Message]:
+        if self.themes.themes:
+            spans = (span for record in self.records for span in record.spans)
+            yield ngettext(
+                "Learnt themes from {texts:,} texts, and suggested some for {count:,} span.",
+                "Learnt themes from {texts:,} texts, and suggested some for {count:,} spans.",
+                sum("suggested_themes" in span for span in spans),
+                texts=self.themes.texts,
+            )
+        elif self.themes.texts:
+            yield gettext(
+                "A theme is suggested once {fewest} spans have it, and as many others do not.",
+                fewest=FEWEST_EXAMPLES,
+            )
 
     def _on_sample(self) -> Iterator[Message]:
         if not (sample := [record for record in self.records if record.audit is not None]):
@@ -123,9 +141,13 @@ def suggest_again(
         suggested = learner.suggest(marked, keep_spans)
     else:
         suggested = _filled_in(marked, learner, keep_spans)
+    decided = {copy_key(record) for record in marked if themes_are_decided(record)}
+    themes = ThemeLearner([*marked, *(x for x in earlier if copy_key(x) not in decided)], store)
+    if themes.texts:
+        suggested = themes.suggest(suggested)
     bar = tqdm(suggested, total=len(marked), unit=" texts", delay=_PROGRESS_DELAY, disable=None)
     with without_collector():
-        return Round(records, list(bar), learner, copied)
+        return Round(records, list(bar), learner, themes, copied)
 
 
 def learnt_from(learner: Learner) -> list[Message]:
@@ -173,6 +195,16 @@ def info_after(learner: Learner, info: Provenance) -> Provenance:
         return replace(info, labels=labels)
     model = Provenance.of_model(learner.store.checkpoint, info.language)
     return replace(info.after(model), labels=labels, quality={})
+
+
+def naming_model(records: Iterable[Record], learner: Learner) -> Iterator[Record]:
+    """Names the model in each suggestion that was learnt, where no file around them can."""
+    name = learner.store.checkpoint.identifier
+    for record in records:
+        if learner.checks:
+            spans = [x if is_checked(x) else x | {"model": name} for x in record.spans]
+            record = replace(record, spans=spans)
+        yield record
 
 
 def _filled_in(records: Sequence[Record], learner: Learner, keep_spans: bool) -> Iterator[Record]:

@@ -96,4 +96,4 @@ def labels_in(records: Iterable[Record]) -> list[str]:
 def _unknown_model(records: Iterable[Record]) -> Provenance:
     shipped = Provenance.of_model(Checkpoint(), OutputOptions.language)
     labels = list(dict.fromkeys([*shipped.labels, *labels_in(records)]))
-    return replace(shipped, labels=labels, quality=None, models=())
+    return replace(shipped, labels=labels, quality=None, models=()).with_models_of(records)

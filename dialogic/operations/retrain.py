@@ -12,6 +12,7 @@ from ..inference.message import gettext
 from ..inference.predictors import JointPredictor
 from ..inference.repertoires import find_label
 from ..inference.standalone import add_code, copy_checkpoint, save_standalone
+from ..learning.trained_on import record_training
 from ..notices import warn
 from ..training.arguments import DataArguments, JointArguments, ModelArguments, RunArguments
 from ..training.data import labels_of, load_splits
@@ -93,7 +94,9 @@ def retrain(paths: Sequence[str], output: Path, options: RetrainOptions) -> Retr
     job.record("retrain", {"before": before, "after": after, "kept_start": is_worse})
     if is_worse:
         _put_back(start, job.folder)
+        record_training(job.folder, start.folder, [])
     else:
+        record_training(job.folder, start.folder, (coded.text for coded in splits.train))
         job.finish(JOINT)
     if len(splits.test) < _FEW_TEXTS:
         warn(gettext("With so few held-out texts, a difference may well be chance."))

@@ -14,13 +14,15 @@ from ..inference.errors import InputError, did_you_mean
 from ..inference.message import Option, gettext
 from ..inference.repertoires import known_names
 from ..learning.checks import lessons
-from ..learning.suggesting import Round, info_after, suggest_again
+from ..learning.suggesting import Round, info_after, naming_model, suggest_again
 from ..notices import warn
 from ..provenance import Provenance
-from ..records import Record
+from ..records import Record, themes_are_decided
 from .convert import write
 from .inputs import Inputs, records_and_paths
 from .options import InputOptions, ModelOptions, OutputOptions, SuggestOptions
+
+_WITH_PROVENANCE = ".xlsx", ".dialogic"  # the formats that say which model filled them
 
 
 def suggest(inputs: Inputs, options: SuggestOptions, *, dry_run: bool = False) -> Round:
@@ -55,6 +57,8 @@ def suggest_to_file(
     done = suggest(inputs, options)
     if not any(record.spans for record in records):
         info = Provenance.of_model(done.learner.store.checkpoint, writing.language)
+    if output.suffix.lower() not in _WITH_PROVENANCE:
+        done.records = list(naming_model(done.records, done.learner))
     write(done.records.copy, output, info_after(done.learner, info), writing)
     return done
 
@@ -64,10 +68,12 @@ def read_earlier(options: ModelOptions) -> list[Record]:
     records, paths = records_and_paths(options.learn_from)
     reading = InputOptions(extra_labels=options.extra_labels)
     for path in paths:
-        found = lessons(Inputs(path, reading).coded.records)
-        if not any(lesson.checks for lesson in found):
+        study = Inputs(path, reading).coded.records
+        found = lessons(study)
+        themed = {at for at, record in enumerate(study) if themes_are_decided(record)}
+        if not (themed or any(lesson.checks for lesson in found)):
             warn(gettext("{file} has no checked span to learn from.", file=path))
-        records += [lesson.record for lesson in found]
+        records += [study[at] for at in sorted({*themed, *(lesson.number for lesson in found)})]
     return records
 
 

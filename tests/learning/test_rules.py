@@ -60,6 +60,10 @@ def marks(span):
     return {key: value for key, value in span.items() if key not in THE_MACHINES}
 
 
+def but_suggested_themes(span):
+    return {key: value for key, value in span.items() if key != "suggested_themes"}
+
+
 def is_a_persons(span):
     return is_checked(span) or marks(span).keys() > {"start", "end", "text"}
 
@@ -77,7 +81,8 @@ def test_a_persons_work_is_never_changed(store, seed):
         fields = {name: value for name, value in new.fields.items() if name != STRATUM_FIELD}
         assert (new.text, fields, new.question) == (old.text, old.fields, old.question)
         assert_contract(new.text, new.spans)
-        assert [x for x in new.spans if is_checked(x)] == [x for x in old.spans if is_checked(x)]
+        checked = [but_suggested_themes(x) for x in new.spans if is_checked(x)]
+        assert checked == [x for x in old.spans if is_checked(x)]
         assert all(x["label"] and "score" in x for x in new.spans if not is_checked(x))
         if old.spans and (keep_spans or any(map(is_a_persons, old.spans))):
             for was in old.spans:
@@ -93,8 +98,9 @@ def test_a_persons_work_is_never_changed(store, seed):
 def test_with_no_checks_nothing_changes(store, seed):
     study = [record for record in random_study(seed, STATES[:2]) if record.spans]
     done = suggest_again(study, store)
-    assert done.records == study
-    assert [*map(str, done.account())] == [
+    for old, new in zip(study, done.records, strict=True):
+        assert replace(new, spans=[*map(but_suggested_themes, new.spans)]) == old
+    assert [*map(str, done.account())][:2] == [
         "There is no checked span to learn from.",
         "No suggestion changed.",
     ]
@@ -105,7 +111,7 @@ def test_a_second_round_learns_nothing_from_the_first(store, seed):
     first = suggest_again(random_study(seed, STATES[:7]), store).records
     second = suggest_again(first, store)
     assert second.records == first
-    assert str(second.account()[-1]).startswith("0 of ")
+    assert any(str(line).startswith("0 of ") for line in second.account())
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,6 +1,7 @@
 """`dialogic suggest` and `dialogic.suggest`."""
 
 import re
+import shutil
 
 import pytest
 from support import ANSWERS, coded, cuts_and_labels, read_jsonl, write_jsonl
@@ -8,6 +9,7 @@ from support import ANSWERS, coded, cuts_and_labels, read_jsonl, write_jsonl
 import dialogic as api
 from dialogic.files.coded import read_coded
 from dialogic.inference.checkpoint import Checkpoint
+from dialogic.learning.trained_on import record_training
 from dialogic.notices import collect_notices
 from dialogic.records import is_checked
 
@@ -142,6 +144,28 @@ def test_a_file_and_its_report_name_each_model_that_suggested(
     assert read_coded(second).info.models == names
     dialogic("report", second, "-o", tmp_path / "report.html")
     assert f"per identificativo: {names[0]}, {names[1]}." in (tmp_path / "report.html").read_text()
+
+
+@pytest.mark.parametrize("suffix", [".jsonl", ".csv"])
+def test_a_file_with_no_header_names_the_model_in_its_suggestions(
+    dialogic, joint, answers, guessed, tmp_path, suffix
+):
+    source = write_jsonl(tmp_path / "in.jsonl", answers(3) + guessed(answers(3, 1)))
+    dialogic("suggest", source, "-o", tmp_path / f"out{suffix}", "--model", joint)
+    info = read_coded(tmp_path / f"out{suffix}").info
+    assert (info.models, info.quality) == ([Checkpoint(joint).identifier], {})
+
+
+def test_a_retrained_model_is_not_judged_on_the_texts_that_it_knows(
+    suggest, joint, answers, tmp_path
+):
+    study, model = answers(70), shutil.copytree(joint, tmp_path / "model")
+    known = {line["text"] for line in study[:40]}
+    record_training(model, joint, (text.upper() for text in known))
+    others = sum(line["text"] not in known for line in study)
+    assert f"on {others} checked spans" in suggest(study, "--model", model)[1].err
+    record_training(model, model, (line["text"] for line in study[40:]))
+    assert "is estimated from 20 checked spans" in suggest(study, "--model", model)[1].err
 
 
 def test_an_audit_is_seeded_and_only_grows(suggest, answers, guessed):

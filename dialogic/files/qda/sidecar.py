@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ...inference.spans import trim
-from ...records import Audit, Prediction, Record, is_checked
+from ...records import Audit, Prediction, Record, are_suggested_themes, is_checked
 from .selections import Range, Selection
 
 FORMAT = 1
@@ -201,6 +201,7 @@ def _is_exported(stored: object, length: int) -> bool:
                 and ("suggestion" not in rest or _is_suggestion(rest["suggestion"]))
                 and isinstance(alternatives, list)
                 and all(map(_is_suggestion, alternatives))
+                and are_suggested_themes(rest.get("suggested_themes", []))
                 and isinstance(themes, list)
                 and all(isinstance(theme, str) for theme in themes)
                 and all(isinstance(rest.get(key, ""), str) for key in ("note", "coder"))

@@ -6,10 +6,11 @@ from functools import lru_cache
 from typing import Any
 
 from ...inference.repertoires import find_label, label_name
-from ...inference.spans import Suggestion
+from ...inference.spans import SuggestedTheme, Suggestion
 from ...records import Audit, Prediction, as_text
 
 _THEME = re.compile(r'\s*"((?:[^"]|"")+)"\s*(?=;|$)|[^;]+')
+_SUGGESTED_THEME = re.compile(r"(.+) \((100|\d\d?)%\)", re.DOTALL)
 _NUMBER = re.compile(r"\d+(\.\d+)?([eE][+-]?\d{1,3})?\s*%?")
 _ALTERNATIVE = re.compile(r"([^;:%\n]{1,200}?):? +(\d+(?:[.,]\d+)?) ?%")
 _PREDICTION = re.compile(r"(\d{1,9})-(\d{1,9}) (.+?)(?=; \d+-\d+ |\Z)", re.DOTALL)
@@ -35,6 +36,17 @@ def split_themes(cell: str) -> list[str]:
         for match in _THEME.finditer(cell)
     )
     return [theme for theme in themes if theme]
+
+
+def join_suggested_themes(suggested: Iterable[SuggestedTheme]) -> str:
+    """Spells suggested themes with their scores, as in "casa (82%); lavoro (61%)"."""
+    return join_themes(f"{each['theme']} ({each['score']:.0%})" for each in suggested)
+
+
+def split_suggested_themes(cell: str) -> dict[str, SuggestedTheme]:
+    """Reads the suggested themes in a cell, each under its spelling there."""
+    matches = filter(None, map(_SUGGESTED_THEME.fullmatch, split_themes(cell)))
+    return {x[0]: SuggestedTheme(theme=x[1], score=int(x[2]) / 100) for x in matches}
 
 
 def read_number(cell: Any) -> float | None:

@@ -10,7 +10,7 @@ from ...inference.spans import LabelledSpan
 from ...provenance import Provenance
 from ...records import Record, as_text, free_name, is_blank, is_checked
 from ..tables.cell_limits import CELL_LINE_FEEDS, CELL_UNITS, fitting_length
-from .cells import join_alternatives, join_audit, join_themes
+from .cells import join_alternatives, join_audit, join_suggested_themes, join_themes
 from .invisibles import bare
 
 REVIEW_FORMAT = 2
@@ -36,6 +36,8 @@ HEADERS = {
 # Written only where a record uses them. They count only in capitals, since a survey may well have
 # its own "Campione".
 EXTRA_HEADERS = {
+    "suggested_themes": ("ARCIPELAGHI SUGGERITI", "SUGGESTED THEMES"),
+    "no_themes": ("SENZA ARCIPELAGHI", "NO THEMES"),
     "note": ("APPUNTO", "MEMO"),
     "aside": ("DA RIVEDERE", "SET ASIDE"),
     "starred": ("DA CITARE", "STARRED"),
@@ -44,6 +46,7 @@ EXTRA_HEADERS = {
     "cut": ("TAGLIO A MANO", "CUT BY HAND"),
     "sample": ("CAMPIONE", "SAMPLE"),
     "audit": ("CODIFICA DEL MODELLO", "MODEL CODING"),
+    "model": ("SUGGERITO DA", "SUGGESTED BY"),
     "origin": ("CODICE DIALOGIC", "DIALOGIC ID"),
 }
 THEME_HEADERS = (*HEADERS["themes"], "TEMI", "Ads")  # all are read. Ads is the lab's own word
@@ -53,6 +56,7 @@ MARKS = (
     "checked",
     "aside",
     "starred",
+    "no_themes",
     "bulk",
     "cut",
     "sample",
@@ -64,7 +68,7 @@ UNREVIEWED_MARK = b"dialogic suggestions"
 
 _FOLDED = {fold(name) for names in (*HEADERS.values(), [VERSION_HEADER, "TEMI"]) for name in names}
 _EXTRAS = {name for names in EXTRA_HEADERS.values() for name in names}
-_PERSONS_KEYS = ("cut", "aside", "starred", "note", "themes", "fields")
+_PERSONS_KEYS = ("cut", "aside", "starred", "note", "themes", "no_themes", "fields")
 _OPTIONAL_KEYS = {*EXTRA_HEADERS, "fields"}
 _REPEATED_CODING = 2_000  # characters
 
@@ -122,6 +126,8 @@ class Columns:
                 of_spans[name] = None
                 if name not in unclear and not _one_column_tells(record, name):
                     unclear.add(name)
+        if "suggested_themes" in used:  # so that she can turn a suggestion down
+            used.add("no_themes")
         apart = [name for name in of_spans if name in unclear or name not in on_later_rows]
         fields = _free_headers([*names, *(name for name in of_spans if name not in apart)])
         suffix = SPAN_SUFFIXES[language]
@@ -240,6 +246,8 @@ def record_rows(
                 if key in ("audit", "origin"):  # on every row, so that it outlives a join
                     mark = coding if key == "audit" else record.origin
                     cells.append(mark if first or len(mark) < _REPEATED_CODING else "")
+                elif key == "suggested_themes":
+                    cells.append(join_suggested_themes(span.get("suggested_themes", ())))
                 else:
                     value = bool(coding) if key == "sample" else span.get(key)
                     cells.append(yes if value and key in MARKS else value or "")

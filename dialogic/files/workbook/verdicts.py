@@ -6,7 +6,7 @@ from ...inference.errors import InputError, did_you_mean
 from ...inference.message import Option, gettext
 from ...inference.repertoires import find_label, fold, known_names
 from ...records import as_text, is_blank
-from .cells import read_number, split_alternatives, split_themes
+from .cells import read_number, split_alternatives, split_suggested_themes, split_themes
 from .hidden_sheet import NOTE, HiddenRow, restore
 from .rows import ReviewRow
 
@@ -81,8 +81,18 @@ class Verdicts:
         mark = written.marks.get(NOTE) if written is not None and written.marks else None
         if (mark or cells["note"] is not None) and (note := as_text(restore(cells["note"], mark))):
             keys["note"] = note
+        if cells["model"] is not None and not is_blank(cells["model"]):
+            keys["model"] = as_text(cells["model"])
+        offered = {}
+        if cells["suggested_themes"] is not None and (
+            offered := split_suggested_themes(as_text(cells["suggested_themes"]))
+        ):
+            keys["suggested_themes"] = list(offered.values())
         if cells["themes"] is not None and (themes := split_themes(as_text(cells["themes"]))):
-            keys["themes"] = themes
+            # She takes a suggestion by copying its cell, which brings the score along.
+            keys["themes"] = [offered[x]["theme"] if x in offered else x for x in themes]
+        elif cells["no_themes"] is not None and is_marked(row, "no_themes"):
+            keys["no_themes"] = True
         return keys
 
     def _find(self, cell: Any) -> str | None:

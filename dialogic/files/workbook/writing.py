@@ -40,7 +40,7 @@ from .layout import (
 _COLUMN = {key: index for index, key in enumerate(HEADERS)}
 _WIDTHS = {"record": 10, "position": 12, "question": 22, "text": 34, "span": 60, "label": 26}
 _WIDTHS |= {"score": 14, "doubt": 10, "alternatives": 62, "suggestion": 24, "family": 23}
-_WIDTHS |= {"checked": 16, "themes": 16, "note": 34, "audit": 30}
+_WIDTHS |= {"checked": 16, "themes": 16, "note": 34, "audit": 30, "suggested_themes": 30}
 _TEXT = {"num_format": "@"}  # so that what an analyst types stays text too
 _GREY = {"font_color": "#666666"}
 _STYLES: dict[str, dict[str, Any]] = {
@@ -57,11 +57,21 @@ _STYLES: dict[str, dict[str, Any]] = {
     **{family: {"bg_color": tint} for family, tint in TINTS.items()},
 }
 _COLUMN_STYLES = {"question": "context", "text": "context", "audit": "context", "themes": "text"}
-_COLUMN_STYLES |= {"origin": "context"}
+_COLUMN_STYLES |= {"origin": "context", "suggested_themes": "context", "model": "context"}
 _COLUMN_STYLES |= {"note": "text", "span": "span", "score": "score", "doubt": "doubt"}
 # Older Excel shows a long text in a cell of the text format as "####", so those get General.
 _LONG_STYLES = {"text": "plain", "context": "long context", "span": "long span"}
-_FREE_TEXTS = ("question", "text", "span", "themes", "note", "coder", "audit", "origin")
+_FREE_TEXTS: tuple[str, ...] = (
+    "question",
+    "text",
+    "span",
+    "themes",
+    "note",
+    "coder",
+    "audit",
+    "origin",
+)
+_FREE_TEXTS += ("suggested_themes",)
 _DOUBT = {"bold": True, "font_color": "#9C0006", "bg_color": "#FFC7CE"}
 _LAST_ROW = 1_048_575  # rules reach the bottom, so that rows added later have them too
 _HELP = (

@@ -32,6 +32,7 @@ class Check(NamedTuple):
     span: Span
     text: str
     earlier: bool
+    seen: bool = False  # whether the model was trained on its text
 
 
 class Estimate(NamedTuple):
@@ -102,8 +103,11 @@ class StudyLabeller(ModelLabeller):
 
         self._offsets = self._softened(pooled.logits)
         self._folds = text_folds([check.key[1] for check in checks])
-        judged = ~earlier if (~earlier).sum() >= FEWEST_TO_ESTIMATE else np.ones_like(earlier)
-        count = min(FOLDS, -(-FOLDS * _ENOUGH_HELD_OUT // int(judged.sum())))
+        # The model knows the texts that it trained on by heart, and would seem better than it is.
+        judged = ~np.array([check.seen for check in checks])
+        if (judged & ~earlier).sum() >= FEWEST_TO_ESTIMATE:
+            judged &= ~earlier
+        count = min(FOLDS, -(-FOLDS * _ENOUGH_HELD_OUT // max(1, int(judged.sum()))))
         duals, self._held_out = self._fit(count)
         self._weights = self.features.checked.weights(duals)
         judged &= self._folds < count

@@ -27,12 +27,13 @@ class Fit(NamedTuple):
 def fit_residuals(gram: Gram, offsets: np.ndarray, gold: np.ndarray, subsets: np.ndarray) -> Fit:
     """Minimises each subset's summed log loss plus half its squared weights.
 
-    `offsets` is (rows, classes), and `subsets` a mask of (subsets, rows). The method is conjugate
-    gradients, with a Newton step along each direction.
+    `offsets` is (rows, classes), and `subsets` has a mask or weights, as (subsets, rows). `gold`
+    has each row's class, for all subsets or for each. The method is conjugate gradients,
+    with a Newton step along each direction.
     """
     rows, classes = offsets.shape
     counted = subsets[:, None, :].astype(np.float32)
-    wanted = (np.arange(classes)[:, None] == gold).astype(np.float32)
+    wanted = (np.arange(classes)[:, None] == gold[..., None, :]).astype(np.float32)
     base = np.ascontiguousarray(offsets.T, np.float32)
     duals, residuals, direction, effect, last = np.zeros((5, len(subsets), classes, rows), "f")
     last_norm = np.ones((len(subsets), 1, 1), np.float32)
@@ -44,9 +45,9 @@ def fit_residuals(gram: Gram, offsets: np.ndarray, gold: np.ndarray, subsets: np
         momentum = np.maximum(norm - _dot(last, pushed), 0) / np.maximum(last_norm, 1e-12)
         direction, effect = momentum * direction - slope, momentum * effect - pushed
         descent = -_dot(slope, effect)
-        moved = chances * effect * counted
+        moved = chances * effect
         mean = moved.sum(axis=1, keepdims=True)
-        curvature = _dot(direction + moved, effect) - _dot(mean, mean)
+        curvature = _dot(direction + counted * moved, effect) - _dot(counted * mean, mean)
         step = descent / np.maximum(curvature, 1e-12)
         # The curvature holds only nearby: no logit moves by more than a few nats at once.
         reach = np.abs(step * effect).max(axis=(1, 2), keepdims=True)
