@@ -50,6 +50,10 @@ DESIGNS = {
     "two groups crossed with two questions": Design([(25, {0: 8, 1: 3}), (25, {2: 8, 3: 3})]),
     "two groups of 30, a real difference": Design([(30, {0: 10}), (30, {1: 10})], 0.25),
     "before and after, a real difference": Design([(30, {0: 8, 1: 8})], 0.25),
+    "12 talkative against 100 brief, a real difference": Design(
+        [(12, {0: 30}), (100, {1: 2})], 0.25
+    ),
+    "a long and a short answer, a real difference": Design([(40, {0: 12, 1: 2})], 0.25),
 }
 
 

@@ -11,6 +11,10 @@ from ..data.measures import Measures, Tally
 from ..data.span_table import Floats, Integers
 from .estimates import ROUNDING
 
+# Of how alike one cell's spans are in all measures, the least part that any one is taken to have.
+# Chosen on simulated studies: a quarter or more makes the test too cautious in lopsided designs.
+_LEAST_ALIKE = 0.1
+
 
 class Between:
     """Each group's share against the others', over its standard error.
@@ -28,7 +32,12 @@ class Between:
         self.spread = (mix @ measures.scores**2 - mean**2).clip(min=ROUNDING)
         self.residuals = cells.totals @ measures.scores - sizes[:, None] * mean
         excess = (self.residuals**2).sum(0) / self.spread - cells.squares.sum()
-        self.alike = (excess / max((sizes**2 - cells.squares).sum(), 1)).clip(0, 1)
+        alike = (excess / max((sizes**2 - cells.squares).sum(), 1)).clip(0, 1)
+        # Where no talkative person has a rare repertoire, nothing shows that it comes in runs. Its
+        # absence from their many spans would then count as many independent observations.
+        shares = measures.is_share
+        typical = np.average(alike[shares], weights=self.spread[shares])
+        self.alike = np.maximum(alike, _LEAST_ALIKE * typical)
         moments = self.residuals, self.residuals**2, self.residuals * sizes[:, None]
         self.features = np.column_stack([*moments, sizes, cells.squares, sizes**2])
 
@@ -56,11 +65,14 @@ class Within:
         mean = mix @ measures.scores
         self.residuals = cells.totals @ measures.scores - sizes[:, None] * mean
         self.room = sizes * (1 - sizes / size)  # in proportion to a residual's variance
-        self.spread = ((self.residuals**2).sum(0) / self.room.sum()).clip(min=ROUNDING)
         self.features = np.column_stack([self.residuals, self.room])
         # A residual's variance, if the respondent's spans fell among their cells by chance.
         scale = self.room * squares * size / (size**2 - squares).clip(min=1)
         self.expected = scale[:, None] * (mix @ measures.scores**2 - mean**2)
+        # A rare repertoire that never fell in a short answer leaves small residuals of one sign.
+        # Measured by their own scatter alone, they would look like a difference.
+        variance = np.maximum((self.residuals**2).sum(0), self.expected.sum(0))
+        self.spread = (variance / self.room.sum()).clip(min=ROUNDING)
 
     def z_scores(self, sums: Floats) -> Floats:
         return (sums[..., :-1] / np.sqrt(self.spread * sums[..., -1:]))[None]
