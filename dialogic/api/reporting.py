@@ -144,8 +144,8 @@ def agree(
     """Measures how far coders agree, as `dialogic agree` does.
 
     Give one file or list of records a coder, or one file of all. The tables are `agreement`,
-    `alpha`, `classes`, `confusion`, `disagreements` and `model`. `reading` takes the options of
-    `read`.
+    `alpha`, `classes`, `confusion`, `disagreements`, `model` and, of a study's coding that was not
+    blind, `open_disagreements`. `reading` takes the options of `read`.
     """
     frame, one_file = _data_frame(), len(sources) == 1 and isinstance(sources[0], str | Path)
     if not sources or (columns and not one_file):
@@ -185,6 +185,10 @@ def agree(
         "disagreements": frame(
             [(place, text, *labels) for place, text, labels in agreement.disagreements()],
             columns=["place", "text", *agreement.names],
+        ),
+        "open_disagreements": frame(
+            [(place, text, *labels) for place, text, labels in agreement.open_disagreements],
+            columns=["place", "text", *agreement.overlaps.names],
         ),
         "model": frame(
             [*map(_ends, data["model"])], columns=["coder", "count", "same", "share", "low", "high"]

@@ -25,7 +25,7 @@ def run(arguments: Namespace) -> None:
     options, writing = AgreeOptions(columns=columns), chosen(OutputOptions, arguments)
     agreement = agree(paths, options, chosen(InputOptions, arguments), output, writing)
     count = _print(agreement, writing.language)
-    if output and agreement.shared:
+    if output and (agreement.shared or count):
         logger.info(
             ngettext(
                 "Wrote the tables and {count:,} disagreement to {file}.",
@@ -47,14 +47,15 @@ def run(arguments: Namespace) -> None:
 
 def _print(agreement: Agreement, language: str) -> int:
     """All but the confusion table, which is too wide. Gives the number of disagreements."""
-    tables = [table for table in agreement.tables(language) if not table.matrix]
-    disagreements = tables[-1].rows if agreement.shared else []
-    if disagreements:
+    tables = [table for table in agreement.figure_tables(language) if not table.matrix]
+    count = 0
+    for table in agreement.disagreement_tables(language):
         rows = [
             [place, text[:_LENGTH] + "…" * (len(text) > _LENGTH), *labels]
-            for place, text, *labels in disagreements[:_SHOWN]
+            for place, text, *labels in table.rows[: max(_SHOWN - count, 0)]
         ]
-        tables[-1] = replace(tables[-1], rows=rows)
+        tables.append(replace(table, rows=rows))
+        count += len(table.rows)
     parts = [table.markdown(2, language) for table in tables if table.rows]
     print(harmless("\n\n".join(["\n".join(agreement.findings(language)), *parts])))
-    return len(disagreements)
+    return count

@@ -9,7 +9,8 @@ from ..inference.errors import InputError
 from ..inference.message import Option, gettext
 from ..notices import warn
 from ..records import Record
-from ..reports.agreement.coders import Agreement, agreement_in_file, agreement_of, coder_names
+from ..reports.agreement.coders import Agreement
+from ..reports.agreement.sources import agreement_in_file, agreement_of, coder_names
 from ..reports.output.writing import AGREEMENT_SUFFIXES, guarded, write_agreement
 from .inputs import Inputs
 from .options import AgreeOptions, InputOptions, OutputOptions
@@ -69,4 +70,4 @@ def compare_codings(codings: Sequence[Coding | Inputs], reading: InputOptions) -
 def warn_unless_shared(agreement: Agreement) -> None:
     """Warns when the coders have no span in common."""
     if not agreement.shared:
-        warn(gettext("No kappa: no span was labelled by two people."))
+        warn(agreement.no_kappa())

@@ -8,7 +8,8 @@ from ..inference.errors import InputError
 from ..inference.message import Option, gettext
 from ..inference.repertoires import find_label
 from ..pause_gc import without_collector
-from ..reports.agreement.coders import Agreement, agreement_in_study
+from ..reports.agreement.coders import Agreement
+from ..reports.agreement.sources import agreement_in_study
 from ..reports.content.results import Results, build_results
 from ..reports.data.options import ReportOptions
 from ..reports.data.weights import read_weights

@@ -17,7 +17,8 @@ from ..operations.options import OutputOptions
 from ..operations.report import report, save_report
 from ..operations.scratch import scratch_folder
 from ..records import Record
-from ..reports.agreement.coders import Agreement, agreement_of
+from ..reports.agreement.coders import Agreement
+from ..reports.agreement.sources import agreement_of_study
 from ..reports.content.results import Results
 from ..reports.data.columns import column_choices
 from ..reports.data.options import ReportOptions
@@ -25,7 +26,6 @@ from ..reports.output.writing import write_figures
 from ..study.database import connect
 from ..study.files import each_record
 from ..study.store import Study
-from ..study.teams import codings
 
 
 class ReportJobs:
@@ -108,8 +108,7 @@ class ReportJobs:
         return self._results
 
     def _agreement(self) -> Agreement | None:
-        by_coder = codings(self.study)
-        return agreement_of(by_coder, matched=True) if by_coder else None
+        return agreement_of_study(self.study)
 
 
 def _shared(values: Mapping[str, object], without: str | None = None) -> dict[str, object]:

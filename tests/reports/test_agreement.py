@@ -174,6 +174,12 @@ def test_one_person_in_both_files_is_no_agreement(agree, files):
     assert results["count"] == 1 and "same coder's name" in " ".join(results["findings"])
 
 
+def test_the_methods_do_not_claim_that_two_files_were_coded_apart(figures, files):
+    records = [coded(("Uno.", "comment")), coded(("Due.", "opinion"))]
+    methods = figures(records, "--agreement", *files(records))["methods"]
+    assert "kappa of 1.000" in methods and "cannot know" in methods and "blind" not in methods
+
+
 def test_a_second_column_in_our_workbook(agree, dialogic, files, tmp_path):
     records = [coded(("Uno.", "comment"), ("Due.", "opinion"), ("Tre.", "comment", {"score": 0.4}))]
     dialogic("convert", *files(records), "-o", path := tmp_path / "review.xlsx")

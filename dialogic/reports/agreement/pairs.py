@@ -1,7 +1,7 @@
 """How far two codings of the same texts agree."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -212,25 +212,19 @@ def disagreements_table(
     return say.table(pgettext("report", "Disagreements"), columns, rows)
 
 
-def respondents_of(items: Sequence[Item], id_column: str | None = None) -> dict[str, Hashable]:
+def respondents_of(items: Mapping[str, Item], id_column: str | None = None) -> dict[str, Hashable]:
     """For each item's place, who gave the answer."""
-    records = [next(filter(None, item)) for item in items]
-    people = find_respondents(records, id_column).of_record
-    return {place: person for (place, _), person in zip(placed(items), people, strict=True)}
-
-
-def placed(items: Sequence[Item]) -> Iterator[tuple[str, Item]]:
-    """Gives each item with the name of its place, such as "record 3"."""
-    return ((f"record {number}", item) for number, item in enumerate(items, 1))
+    records = [next(filter(None, item)) for item in items.values()]
+    return dict(zip(items, find_respondents(records, id_column).of_record, strict=True))
 
 
 def compare_items(
-    names: Sequence[str], items: Sequence[Item], respondents: dict[str, Hashable]
+    names: Sequence[str], items: Mapping[str, Item], respondents: dict[str, Hashable]
 ) -> Comparison:
-    """Compares two coders' labels and cuts. Each item holds their two records of one text."""
+    """Compares two coders' labels and cuts. Each place has their two records of a text."""
     comparison = Comparison(names, respondents)
     shared = cuts = 0
-    for place, (first, second) in placed(items):
+    for place, (first, second) in items.items():
         if not (first and second and first.spans and second.spans):
             continue
         places = [cut_places(each, first) for each in (first, second)]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ... import __version__
 from ...inference.message import Message, gettext, ngettext
-from ..agreement.coders import model_against_person, model_sentence
+from ..agreement.against_model import model_against_person, model_sentence
 from ..data.span_table import NO_LABEL
 from ..statistics.analysis import Analysis
 from ..statistics.permutation import BETWEEN, SEED, WITHIN
