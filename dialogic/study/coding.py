@@ -16,7 +16,7 @@ from .store import AUDIT, SPANS, Study
 from .teams import working_layer
 
 Kind = Literal[
-    "label", "accept_text", "uncheck", "split", "join", "move", "themes", "note", "aside"
+    "label", "accept_text", "uncheck", "split", "join", "move", "themes", "note", "aside", "starred"
 ]
 _RECUTS = ("split", "join", "move")
 
@@ -25,10 +25,12 @@ _RECUTS = ("split", "join", "move")
 class Decision:
     kind: Kind
     span: int = 0  # its index in the text
+    start: int | None = None  # of that span, as a check on the index
     label: str | None = None  # None accepts the suggestion
     at: int = 0  # where to cut
     note: str = ""
     themes: tuple[str, ...] = ()
+    count: int | None = None  # how many spans, from `span` on, `accept_text` covers. None is all
     copies: bool = False  # once the text is done, so are its untouched copies
 
 
@@ -47,7 +49,10 @@ def decide(
     """
     layer, record = working_layer(study, coder), study.record(number)
     shown = shown_spans(study, number, layer, seen)
-    if not 0 <= decision.span < len(shown):
+    if not 0 <= decision.span < len(shown) or decision.start not in (
+        None,
+        shown[decision.span]["start"],
+    ):
         raise changed_elsewhere()
     if decision.label:
         check_label(study, decision.label)
@@ -92,11 +97,16 @@ def _applied(text: str, spans: Spans, decision: Decision, coder: str) -> Spans:
         case "move":
             return decisions.move_cut(text, spans, index, decision.at)
         case "accept_text":
+            read = (
+                range(len(spans))
+                if decision.count is None
+                else range(index, index + decision.count)
+            )
             return [
-                each
-                if is_checked(each) or each.get("aside")
-                else decisions.checked(each, None, coder)
-                for each in spans
+                decisions.checked(each, None, coder)
+                if at in read and not (is_checked(each) or each.get("aside"))
+                else each
+                for at, each in enumerate(spans)
             ]
         case "label":
             same = is_checked(span) and decision.label in (None, span["label"])
@@ -106,6 +116,8 @@ def _applied(text: str, spans: Spans, decision: Decision, coder: str) -> Spans:
             span = decisions.unchecked(span)
         case "aside":
             span = decisions.annotated(span, aside=not span.get("aside"))
+        case "starred":
+            span = decisions.annotated(span, starred=not span.get("starred"))
         case "note":
             span = decisions.annotated(span, note=decision.note.strip())
         case "themes":

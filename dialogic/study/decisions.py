@@ -12,7 +12,7 @@ Spans = list[LabelledSpan]
 SHOWN_SUGGESTIONS = 5
 _CHECK = ("checked", "coder", "bulk")
 _MACHINE = ("label", "score", "alternatives", "suggestion")
-_MARKS = ("cut", "aside", "note", "themes")
+_MARKS = ("cut", "aside", "starred", "note", "themes", "no_themes")
 
 
 def uncoded(text: str, cuts: Iterable[int] = ()) -> Spans:
@@ -63,13 +63,13 @@ def unchecked(span: LabelledSpan) -> LabelledSpan:
 
 
 def annotated(span: LabelledSpan, **marks: object) -> LabelledSpan:
-    """With this note, these themes, or set aside. An empty value takes the mark away."""
+    """With this note, these themes, a star, or set aside. An empty value takes the mark away."""
     kept = {key: value for key, value in marks.items() if value}
     return cast(LabelledSpan, _without(span, *marks) | kept)
 
 
 def split(text: str, spans: Spans, index: int, at: int) -> Spans:
-    """The first part keeps the check and the note. Both keep the themes."""
+    """The first part keeps the check and the note. Both keep the themes and the star."""
     whole = spans[index]
     rest = annotated(unchecked(whole), note="")
     return [*spans[:index], *_cut_at(text, whole, rest, at), *spans[index + 1 :]]
@@ -90,6 +90,7 @@ def join(spans: Spans, index: int) -> Spans:
         note="\n".join(dict.fromkeys(filter(None, (first.get("note"), second.get("note"))))),
         themes=list(dict.fromkeys([*first.get("themes", ()), *second.get("themes", ())])),
         aside=first.get("aside", False) or second.get("aside", False),
+        starred=first.get("starred", False) or second.get("starred", False),
     )
     whole["end"], whole["cut"] = second["end"], "person"
     if fields := second.get("fields", {}) | first.get("fields", {}):

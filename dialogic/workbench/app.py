@@ -2,6 +2,7 @@
 
 import json
 import mimetypes
+from collections import OrderedDict
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
@@ -13,7 +14,7 @@ from ..inference.repertoires import FAMILIES, OTHER_FAMILY
 from ..messages import catalogue
 from ..rendering.palette import COLOURS, TINTS
 from .open_studies import OpenStudies
-from .routes import coding, listing, results, start, study, team
+from .routes import coding, listing, results, start, study, tabs, team
 from .routes.dependencies import language_of, reply
 from .wording import BAD_VALUE, as_problem, worded
 
@@ -39,7 +40,9 @@ def create_app(studies: OpenStudies) -> FastAPI:
     # Newer versions would hand requests and errors to any OpenTelemetry set up on the computer.
     app = FastAPI(openapi_url=None, telemetry={"tracing": False, "metrics": False, "logs": False})
     app.state.studies = studies
-    app.include_router(start.router, prefix="/api")
+    app.state.tabs = OrderedDict()
+    for module in (start, tabs):
+        app.include_router(module.router, prefix="/api")
     for module in (coding, listing, results, study, team):
         app.include_router(module.router, prefix="/api/studies/{study_id}")
     app.add_api_route("/palette.css", _palette)

@@ -20,6 +20,7 @@ class Preferences:
     language: Literal["it", "en"] = "it"
     coder: str = ""
     recent: list[str] = field(default_factory=list)
+    port: int | None = None  # of the last run, where a tab that stayed open looks for the next
 
     @classmethod
     def load(cls) -> Self:

@@ -15,6 +15,7 @@ from ..inference.errors import InputError
 from ..inference.message import Option, gettext
 from ..messages import PageWording
 from .open_studies import OpenStudies
+from .preferences import Preferences
 from .security import HOST, Guard
 
 if TYPE_CHECKING:
@@ -28,7 +29,10 @@ def serve(
     study: Path | None, port: int | None, open_browser: bool, folder: Path | None, model: str | None
 ) -> None:
     """Runs the workbench until it is interrupted."""
-    with closing(OpenStudies(folder, model)) as studies, listen(port) as listener:
+    with (
+        closing(OpenStudies(folder, model)) as studies,
+        _listen_again(studies.preferences, port) as listener,
+    ):
         # Checking a large study takes as long as importing the server, so both go on at once.
         with ThreadPoolExecutor() as pool:
             opening = pool.submit(studies.open, study, create=True) if study else None
@@ -61,6 +65,19 @@ def guarded_server(studies: OpenStudies, listener: socket.socket) -> tuple["uvic
         timeout_graceful_shutdown=2,
     )
     return uvicorn.Server(config), f"http://{HOST}:{port}/?token={token}"
+
+
+def _listen_again(preferences: Preferences, port: int | None) -> socket.socket:
+    """Takes the last run's port if it is free, so that a tab left open finds this run."""
+    if port is not None:
+        return listen(port)
+    try:
+        listener = listen(preferences.port)
+    except InputError:
+        listener = listen(None)
+    preferences.port = listener.getsockname()[1]
+    preferences.save()
+    return listener
 
 
 def listen(port: int | None) -> socket.socket:

@@ -33,7 +33,7 @@ class SuggestionScheduler:
         self.learning = False
         self.learnt: dict[str, object] | None = None
         self.problem: InputError | None = None
-        self._worker = Worker(".model_jobs", "ModelJobs", study.path, model)
+        self._worker = Worker(".model_jobs", "ModelJobs", study.path, model, background=True)
         self._fit: str | None = None
         self._queue = Queue(queues.default_order(study))
         self._current: int | None = None

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..inference.spans import LabelledSpan
 from ..operations.importing import Coding
-from ..records import Record, as_text, is_checked
+from ..records import STRATUM_FIELD, Record, as_text, is_checked
 from ..study.decisions import Spans, suggestions
 from ..study.store import Study
 
@@ -38,6 +38,7 @@ def span_view(span: LabelledSpan) -> View:
         "coder": span.get("coder", ""),
         "bulk": span.get("bulk", False),
         "aside": span.get("aside", False),
+        "starred": span.get("starred", False),
         "note": span.get("note", ""),
         "themes": span.get("themes", []),
     }
@@ -45,7 +46,11 @@ def span_view(span: LabelledSpan) -> View:
 
 def heading(number: int, record: Record, blind: bool = False) -> View:
     """A record's number, question and fields. Blind, no fields: one may hold someone's coding."""
-    shown = ((name, as_text(value)) for name, value in record.fields.items() if not blind)
+    shown = (
+        (name, as_text(value))
+        for name, value in record.fields.items()
+        if not blind and name != STRATUM_FIELD
+    )
     fields = [pair for pair in shown if pair[1] and pair[1] != record.question]
     return {"record": number, "question": record.question, "fields": fields}
 

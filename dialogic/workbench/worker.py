@@ -21,17 +21,21 @@ from ..notices import Notice, collect_notices
 from .wording import as_problem
 
 Outcome = tuple[Any, list[Notice]]
+_NICENESS = 5  # a quarter of a contested core. At 19 it would be a seventieth
 _STOPPED = gettext("The computation stopped, perhaps for lack of memory. Your decisions are safe.")
 
 
 class Worker:
     """Calls the methods of one object, each in a thread of the child. It starts when needed.
 
-    The class is given by name, since this process should not import what it needs.
+    The class is given by name, since this process should not import what it needs. A child that
+    works in the `background` gives way to other programs. One that she waits for must not.
     """
 
-    def __init__(self, module: str, name: str, *arguments: object) -> None:
-        self._recipe = module, name, arguments
+    def __init__(
+        self, module: str, name: str, *arguments: object, background: bool = False
+    ) -> None:
+        self._recipe = module, name, arguments, background
         self._lock = threading.Lock()
         self._child: tuple[BaseProcess, Connection, dict[int, Future[Outcome]]] | None = None
         self._tickets = count()
@@ -92,10 +96,12 @@ class Worker:
             future.set_exception(InputError(_STOPPED))
 
 
-def _serve(pipe: Connection, module: str, name: str, arguments: tuple[object, ...]) -> None:
+def _serve(
+    pipe: Connection, module: str, name: str, arguments: tuple[object, ...], background: bool
+) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the server's to handle
-    if hasattr(os, "nice"):
-        os.nice(19)
+    if background and hasattr(os, "nice"):
+        os.nice(_NICENESS)
     # numpy's own threads would spin on every core, and the page would wait for one.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     jobs = getattr(import_module(module, __package__), name)(*arguments)

@@ -199,7 +199,7 @@ def test_search(study, wanted, records):
 def test_bulk_acceptance_is_recorded_and_spares_the_audit_and_what_is_checked(study):
     code(study, 1, label="comment", coder="Bice")
     mark_sample(study, "Anna", [2])
-    assert decide_found(study, Filter()) == (6, 2)
+    assert decide_found(study, Filter()) == (6, 2, 0)
     assert [span.get("bulk") for span in study.spans(1)] == [None, True]
     assert checks(study.spans(1)) == [("comment", "Bice"), ("opinion", "Anna")]
     assert history.recent_acceptance(study, "Anna") == (0, 0)

@@ -94,19 +94,19 @@ def test_coding_by_keyboard_with_keys_faster_than_the_server(page, server):
     enter(page, server)
     expect(page.locator("h1")).to_have_text("Com'è il quartiere?")
     press(page, "Enter", "3", then="È un disastro")
-    press(page, "Shift+D", "ArrowRight", "ArrowRight", "Enter", then="È un disastro 😷")
+    press(page, "/", "ArrowRight", "ArrowRight", "Enter", then="È un disastro 😷")
     press(page, *"gius", "Enter", then="davvero,")
-    press(page, "Shift+U", "Shift+N")
+    press(page, "+", ".")
     page.get_by_role("dialog").get_by_role("textbox").fill("da rileggere")
     press(page, "Enter", then="davvero, nessuno fa mai niente.")
     expect(page.locator(".below")).to_contain_text("da rileggere")
-    press(page, "Shift+T")
+    press(page, ",")
     page.get_by_role("dialog").get_by_role("textbox").fill("degrado; sfiducia")
     press(page, "Enter")
     expect(page.locator(".below .theme")).to_have_text(["degrado", "sfiducia"])
-    press(page, "Shift+M", "ArrowRight", "Enter", then="😷 davvero,")
-    press(page, "ArrowRight", "Shift+P", then="Non so.")
-    press(page, "Shift+C", "Enter", then="Il Comune")
+    press(page, "\\", "ArrowRight", "Enter", then="😷 davvero,")
+    press(page, "ArrowRight", "-", then="Non so.")
+    press(page, "=", "Enter", then="Il Comune")
 
     records = saved(page, server)
     assert [label for record in records for label, _ in checks(record.spans)] == [
@@ -128,7 +128,8 @@ def test_coding_by_keyboard_with_keys_faster_than_the_server(page, server):
 def test_coding_by_mouse(page, server):
     enter(page, server)
     page.locator(".option", has_text="commento").click()
-    page.locator(".current").get_by_text("sbaglia").dblclick()
+    click(page, "Dividi")
+    page.locator(".cutting").get_by_text("sbaglia").click()
     expect(page.locator(".stretch")).to_have_count(3)
     page.locator(".chip", has_text="sancire").click()
     expect(page.locator(".text .current")).to_contain_text("sbaglia tutto.")
@@ -153,10 +154,11 @@ def test_two_tabs_never_overwrite_each_other(page, browser, server):
         enter(page, server)
         enter(other, server)
         press(other, "2", then="Secondo me")
+        saved(other, server)
     press(page, "3", "3")
-    expect(page.locator("#toast")).to_contain_text("un'altra finestra")
+    expect(page.locator(".unsaved")).to_contain_text("un'altra finestra")
     expect(page.locator(".text .current")).to_contain_text("commento ✓")
-    assert checks(saved(page, server)[0].spans) == [("comment", "Anna")]
+    assert checks(read_study(server.path)[0][0].spans) == [("comment", "Anna")]
 
 
 def test_the_text_on_screen_does_not_change_when_the_model_does(page, server):
@@ -370,9 +372,11 @@ def test_text_is_never_markup_and_the_browser_stores_none(page, server):
         assert page.locator("#hacked, main img").count() == 0
     stored = page.evaluate(
         "async () => [window.hacked, localStorage.length, sessionStorage.length,"
-        " (await indexedDB.databases()).length, (await caches.keys()).length, history.state]"
+        " (await indexedDB.databases()).length, (await caches.keys()).length]"
     )
-    assert stored == [None, 0, 0, 0, 0, None]
+    assert stored == [None, 0, 0, 0, 0]
+    place = page.evaluate("JSON.stringify({...history.state, tab: null})")
+    assert set(re.findall(r':"([^"]*)"', place)) <= {"", "all", "file"}
     assert re.fullmatch(r"http://127.0.0.1:\d+/#/[0-9a-f]+/results", page.url)
     assert [each["value"] for each in page.context.cookies()] == [server.token]
 

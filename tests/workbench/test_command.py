@@ -67,7 +67,7 @@ def test_a_kill_at_any_moment_loses_no_decision_that_was_answered(command, tmp_p
             while True:
                 reply = server.decide(text, label="opinion")
                 saved.add(text["record"])
-                text = reply["next"]
+                text = reply["ahead"][0]
 
     for kill in range(4):
         server = command(path, "--no-browser", "--model", tmp_path / "none")

@@ -18,7 +18,16 @@ STUDY_ROUTES = [
     for route in module.router.routes
     for method in route.methods
 ]
-OPEN_TO_THE_BLIND = {"", "/status", "/labelling", "/text", "/decide", "/history", "/blind/end"}
+OPEN_TO_THE_BLIND = {
+    "",
+    "/status",
+    "/labelling",
+    "/text",
+    "/talk",
+    "/decide",
+    "/history",
+    "/blind/end",
+}
 OPEN_TO_THE_BLIND |= {"/undo", "/redo"}
 CSV = b"Testo\nMi chiamo Bianchi e abito qui.\n"
 

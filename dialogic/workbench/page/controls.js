@@ -2,7 +2,11 @@
 
 import { h } from "./dom.js";
 import { t } from "./language.js";
+import { events } from "./session.js";
 
+export const UNDO_KEYS = /Mac|iP/.test(navigator.platform)
+  ? { undo: "⌘Z", redo: "⇧⌘Z" }
+  : { undo: "Ctrl+Z", redo: "Ctrl+Y" };
 const PRIVATE = { autocomplete: "off", spellcheck: "false" };
 
 /** @param {Child} label @param {() => unknown} onclick @param {Record<string, unknown>} more */
@@ -85,6 +89,7 @@ export function openDialog(title, content, kind = "") {
   );
   document.body.append(dialog);
   dialog.showModal();
+  events.dispatchEvent(new Event("dialog"));
   return dialog;
 }
 

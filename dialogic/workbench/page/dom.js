@@ -38,6 +38,37 @@ export function fill(parent, ...children) {
   return parent;
 }
 
+/** What each element was drawn from, as JSON. @type {WeakMap<Node, string>} */
+const drawnFrom = new WeakMap();
+
+/** As `fill`, but only if `state` has changed. A click on a replaced button would be lost.
+ * @param {Element} parent @param {unknown} state @param {() => Child} draw
+ */
+export function refill(parent, state, draw) {
+  const key = JSON.stringify([state]);
+  if (drawnFrom.get(parent) === key) return;
+  drawnFrom.set(parent, key);
+  fill(parent, draw());
+}
+
+/** Draws again only those children whose state has changed. No two may have the same.
+ * @param {Element} parent @param {[state: unknown, draw: () => Element][]} children
+ */
+export function patch(parent, children) {
+  const keys = children.map(([state]) => JSON.stringify([state]));
+  const wanted = new Set(keys);
+  for (const child of [...parent.children])
+    if (!wanted.has(drawnFrom.get(child) ?? "")) child.remove();
+  const kept = new Map([...parent.children].map((child) => [drawnFrom.get(child), child]));
+  let next = parent.firstElementChild;
+  keys.forEach((key, at) => {
+    const child = kept.get(key) ?? children[at][1]();
+    drawnFrom.set(child, key);
+    if (child === next) next = next.nextElementSibling;
+    else parent.insertBefore(child, next);
+  });
+}
+
 /** @param {string} id */
 export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));

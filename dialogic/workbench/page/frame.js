@@ -1,6 +1,7 @@
 /** The bars above and below every screen. */
 
-import { ask, button, field, input } from "./controls.js";
+import { settled } from "./coding/outbox.js";
+import { ask, button, field, input, UNDO_KEYS } from "./controls.js";
 import { bar, byId, fill, h } from "./dom.js";
 import {
   actionName,
@@ -38,6 +39,7 @@ export function setReversed(show) {
 /** @param {boolean} forward */
 export function reverse(forward) {
   inTurn(async () => {
+    await settled();
     /** @type {Reversal} */
     const reversal = await write(forward ? "/redo" : "/undo");
     const action = actionName(reversal.kind);
@@ -64,8 +66,8 @@ export function drawFrame(screen) {
   ].map(([name, label]) =>
     h("a", { href: `#/${study}/${name}`, "aria-current": name === screen && "page" }, label),
   );
-  undo.ariaLabel = undo.title = t("Undo (Ctrl+Z)");
-  redo.ariaLabel = redo.title = t("Redo (Ctrl+Y)");
+  undo.ariaLabel = undo.title = t("Undo ({keys})", { keys: UNDO_KEYS.undo });
+  redo.ariaLabel = redo.title = t("Redo ({keys})", { keys: UNDO_KEYS.redo });
   const [other, otherName] =
     language === "it"
       ? /** @type {const} */ (["en", "English"])
@@ -90,13 +92,12 @@ export function drawFrame(screen) {
 
 export function drawStatus() {
   if (!session.study || !session.status.totals) return;
-  saved.className = saving.trouble ? "failed" : saving.pending ? "pending" : "";
-  saved.textContent = saving.trouble
-    ? t("Not saved")
-    : saving.pending
-      ? t("Saving…")
-      : t("✓ Saved");
-  undo.disabled = !session.status.undo;
+  const failed = saving.gone || saving.held || saving.refused;
+  const pending = saving.pending || saving.unsent;
+  saved.className = failed ? "failed" : pending ? "pending" : "";
+  const word = failed ? t("Not saved") : pending ? t("Saving…") : t("✓ Saved");
+  if (saved.textContent !== word) saved.textContent = word;
+  undo.disabled = !session.status.undo && !saving.unsent;
   redo.disabled = !session.status.redo;
   const state = JSON.stringify([language, session.status]);
   if (state !== drawn) drawProgress();

@@ -122,6 +122,7 @@ export function actionName(kind) {
     themes: t("themes"),
     note: t("note"),
     aside: t("set aside"),
+    starred: t("star"),
     bulk_accept: t("bulk acceptance"),
     bulk_label: t("bulk relabelling"),
     merge: t("copy merged"),

@@ -1,11 +1,13 @@
 /** Chooses the screen, and passes it keys and news. */
 
+import { trySending } from "./coding/outbox.js";
 import { codingScreen } from "./coding/screen.js";
 import { byId, fill, h } from "./dom.js";
 import { drawFrame, drawStatus, reverse, setReversed } from "./frame.js";
 import { setLanguage, t } from "./language.js";
-import { notes, toast, wording } from "./messages.js";
+import { complain, notes, wording } from "./messages.js";
 import { showKeys } from "./parts/help.js";
+import { arrive, notePlaceSoon, recallStates } from "./place.js";
 import { listScreen } from "./screens/list.js";
 import { nameScreen } from "./screens/name.js";
 import { resultsScreen } from "./screens/results.js";
@@ -14,7 +16,9 @@ import { studyScreen } from "./screens/study.js";
 import { teamScreen } from "./screens/team.js";
 import { call, Refusal, read, saving } from "./server.js";
 import { events, session } from "./session.js";
+import { inTurn } from "./turns.js";
 
+const FIELDS = "textarea, select, input:not([type=checkbox], #finder)";
 const POLL_MILLISECONDS = 1500;
 const WAITING_MILLISECONDS = 300;
 /** @type {Record<string, () => Promise<View>>} */
@@ -29,6 +33,8 @@ const SCREENS = {
 /** @type {View | null} */
 let view = null;
 let drawings = 0;
+/** Ends the listeners of the screen that is shown. */
+let showing = new AbortController();
 let blind = false;
 
 async function draw() {
@@ -36,11 +42,15 @@ async function draw() {
   let [, study = "", screen = "code"] = location.hash.split("/");
   if (study !== session.study)
     Object.assign(session, { study, place: null, scope: "all", order: "" });
+  arrive(screen);
   view = null;
+  showing.abort();
+  showing = new AbortController();
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   /** @type {View} */
   let next;
   try {
+    await trySending();
     if (study) {
       session.summary = await read("");
       blind = Boolean(session.status.blind);
@@ -53,13 +63,15 @@ async function draw() {
     const home = h("a", { href: "#/" }, t("Back to the start page"));
     next = {
       element: h("div", "page", h("h1", {}, "Dialogic"), notes([error.message], "problem"), home),
+      polled: error.code === "gone" ? draw : undefined,
     };
   }
   if (drawing !== drawings) return;
   view = next;
   fill(byId("screen"), view.element).scrollTop = 0;
   setReversed(view.reversed ?? draw);
-  view.shown?.();
+  view.shown?.(showing.signal);
+  notePlaceSoon();
 }
 
 /** No label is shown before it is known that she is not the one who should code blind. */
@@ -70,10 +82,12 @@ function isStranger() {
 
 async function poll() {
   try {
-    if (view && session.study && !saving.pending) {
+    if (saving.held) await trySending();
+    if (view && session.study && !saving.pending && !saving.unsent) {
       await read("/status", { suggestions: view.suggestions?.() });
       if (view && Boolean(session.status.blind) !== blind) await draw();
       view?.polled?.();
+      notePlaceSoon();
     }
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
@@ -85,27 +99,52 @@ async function poll() {
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const target = /** @type {HTMLElement} */ (event.target);
-  if (event.isComposing || document.querySelector("dialog[open]")) return;
-  if (target.matches("textarea, select, input:not([type=checkbox], #finder)")) return;
+  if (event.isComposing || event.defaultPrevented || document.querySelector("dialog[open]")) return;
+  // A dialog that has just closed may still have the focus.
+  const inField = target.matches(FIELDS) && !target.closest("dialog");
   const letter = (event.ctrlKey || event.metaKey) && !event.altKey && event.key.toLowerCase();
-  if (session.study && (letter === "z" || letter === "y")) {
+  if (letter === "z" || (letter === "y" && event.ctrlKey)) {
+    if (!session.study || (inField && !target.matches("select, .filters *"))) return;
     event.preventDefault();
     reverse(letter === "y" || event.shiftKey);
+  } else if (letter || (inField && !view?.takes?.(event))) {
+    return;
   } else if (event.key === "?") {
     event.preventDefault();
-    showKeys();
-  } else if (!letter && !event.altKey) {
+    inTurn(showKeys, event);
+  } else if (!event.altKey || event.ctrlKey) {
+    // Windows reports AltGr as Ctrl and Alt.
     view?.key?.(event);
   }
 }
 
+/** After a click on a button, Enter must not press it again. @param {MouseEvent} event */
+function onClick(event) {
+  const pressed = /** @type {HTMLElement} */ (event.target).closest("button, .tick, a");
+  if (event.detail > 0 && pressed && !document.querySelector("dialog[open]")) view?.refocus?.();
+}
+
+/** Paper has no way to open a folded table. */
+function unfoldForPrint() {
+  const folded = document.querySelectorAll("main details:not([open])");
+  const toggle = () => {
+    for (const each of folded) each.toggleAttribute("open");
+  };
+  toggle();
+  addEventListener("afterprint", toggle, { once: true });
+}
+
 addEventListener("keydown", onKey);
+addEventListener("click", onClick);
 addEventListener("hashchange", draw);
-addEventListener("beforeunload", (event) => saving.pending && event.preventDefault());
+addEventListener("beforeprint", unfoldForPrint);
+addEventListener("beforeunload", (event) => {
+  if (saving.pending || saving.unsent || saving.refused) event.preventDefault();
+});
 addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof Refusal)) return;
   event.preventDefault();
-  toast(wording(event.reason));
+  complain(wording(event.reason));
 });
 // A file dropped beside the box would replace the page.
 for (const name of ["dragover", "drop"]) addEventListener(name, (event) => event.preventDefault());
@@ -116,6 +155,7 @@ session.start = await call("/start");
 session.coder = session.start.coder;
 setLanguage(session.start.language);
 const first = session.start.first ? `#/${session.start.first}/code` : "#/";
-history.replaceState(null, "", `/${location.hash || first}`); // without the token
+await recallStates();
+history.replaceState(history.state, "", `/${location.hash || first}`); // without the token
 poll();
 await draw();

@@ -5,13 +5,26 @@ import { byId, fill, h } from "./dom.js";
 import { t } from "./language.js";
 
 let timer = 0;
+let complaining = false;
 
 /** @param {Child} content @param {boolean} lasting until it is closed */
 export function toast(content, lasting = false) {
   clearTimeout(timer);
+  complaining = false;
   const close = button("×", clearToast, { "aria-label": t("Dismiss") });
   fill(byId("toast"), h("div", {}, h("div", {}, content), close));
-  if (!lasting) timer = setTimeout(clearToast, 6000);
+  if (!lasting) timer = setTimeout(clearToast, 8000);
+}
+
+/** Says that something was not done, until she does something else. @param {string} message */
+export function complain(message) {
+  toast(message, true);
+  complaining = true;
+}
+
+export function clearComplaint() {
+  if (complaining) clearToast();
+  complaining = false;
 }
 
 export function clearToast() {

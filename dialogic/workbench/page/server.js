@@ -1,7 +1,7 @@
 /** Every request, and whether decisions are being saved. */
 
 import { language, t } from "./language.js";
-import { alarm } from "./messages.js";
+import { alarm, clearComplaint } from "./messages.js";
 import { events, session } from "./session.js";
 
 const SLOW_MILLISECONDS = 150;
@@ -15,26 +15,36 @@ export class Refusal extends Error {
 }
 
 export const saving = {
+  /** Writes that the page waits for. */
   pending: 0,
-  /** "gone" ends with any reply, and "disk" only with a write that works. */
-  trouble: /** @type {"gone" | "disk" | null} */ (null),
+  /** Decisions that the page has moved on from, and that are not on the disk yet. */
+  unsent: 0,
+  /** Decisions that the server would not take, and that she has yet to look at. */
+  refused: 0,
+  /** Why the server cannot be reached. It ends with any reply. */
+  gone: "",
+  /** Why the unsent decisions cannot be saved for now. */
+  held: "",
 };
-let diskMessage = "";
 let [sent, newest] = [0, 0];
 
-/** @param {"gone" | "disk" | null} trouble @param {string | null} cause */
-function setTrouble(trouble, cause) {
-  saving.trouble = trouble;
-  alarm(cause);
+export function showSaving() {
+  alarm(saving.gone || saving.held || null);
   events.dispatchEvent(new Event("status"));
 }
 
-function gone() {
-  const message = t(
-    "Dialogic does not answer: start it again. All that was shown as saved is safe.",
-  );
-  setTrouble("gone", message);
-  return new Refusal(message, "gone");
+/** @param {number} [status] of a reply that was not ours. A server started anew gives 403 */
+function gone(status) {
+  saving.gone =
+    status === 403
+      ? t(
+          "Dialogic was started again. Open the address that it printed, in another tab, and this one will go on.",
+        )
+      : t(
+          "Dialogic does not answer. Leave this tab open and start it again: go on here, or in the tab that it opens. All that was shown as saved is safe.",
+        );
+  showSaving();
+  return new Refusal(saving.gone, "gone");
 }
 
 /** @param {string} path @param {RequestInit} options */
@@ -45,33 +55,34 @@ async function send(path, options) {
     headers: { ...headers, ...options.headers },
   }).catch(() => null);
   const ours = response?.ok || response?.headers.get("content-type") === "application/json";
-  if (!response || !ours) throw gone();
-  if (saving.trouble === "gone") setTrouble(diskMessage ? "disk" : null, diskMessage || null);
+  if (!response || !ours) throw gone(response?.status);
+  if (saving.gone) {
+    saving.gone = "";
+    showSaving();
+  }
   if (response.ok) return response;
   const { message, code } = await response.json();
-  if (code === "study_not_saved" || code === "study_busy" || code === "study_damaged") {
-    if (path.startsWith("/studies/")) {
-      diskMessage = message;
-      setTrouble("disk", message);
-    }
-  }
   throw new Refusal(message, code);
 }
 
-/** @param {unknown} body */
-function asJson(body) {
-  const headers = { "Content-Type": "application/json" };
-  return body === undefined ? {} : { method: "POST", headers, body: JSON.stringify(body) };
+/** @param {unknown} body @param {RequestInit} more */
+function asJson(body, more = {}) {
+  const headers = { "Content-Type": "application/json", ...more.headers };
+  return body === undefined
+    ? more
+    : { ...more, method: "POST", headers, body: JSON.stringify(body) };
 }
 
 /**
  * A GET, or with a body a POST.
- * @param {string} path @param {unknown} [body]
+ * @param {string} path @param {unknown} [body] @param {RequestInit} [more]
  */
-export async function call(path, body) {
+export async function call(path, body, more) {
   const [study, ticket] = [session.study, ++sent];
-  const reply = await (await send(path, asJson(body))).json().catch(() => Promise.reject(gone()));
-  if (reply.status && study === session.study && ticket > newest) {
+  const reply = await (await send(path, asJson(body, more)))
+    .json()
+    .catch(() => Promise.reject(gone()));
+  if (reply?.status && study === session.study && path.includes(study) && ticket > newest) {
     [session.status, newest] = [reply.status, ticket];
     events.dispatchEvent(new Event("status"));
   }
@@ -90,8 +101,7 @@ export async function write(path, body = {}) {
   const slow = setTimeout(() => events.dispatchEvent(new Event("status")), SLOW_MILLISECONDS);
   try {
     const reply = await read(path, body);
-    [saving.trouble, diskMessage] = [null, ""];
-    alarm(null);
+    clearComplaint();
     return reply;
   } finally {
     clearTimeout(slow);

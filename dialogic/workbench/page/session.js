@@ -1,4 +1,4 @@
-/** What this tab knows. It lives in memory alone: the browser stores nothing. */
+/** What this tab knows. It lives in memory: see place.js for what outlasts a reload. */
 
 export const session = {
   coder: "",
@@ -10,12 +10,15 @@ export const session = {
   summary: /** @type {Summary} */ ({}),
   status: /** @type {Status} */ ({}),
   /** The text and span that the coding screen shows, or should show next. */
-  place: /** @type {{record: number, start: number} | null} */ (null),
+  place: /** @type {Place | null} */ (null),
   scope: "all",
   order: "",
 };
 
-/** "status" when that changes, and "redraw" when the whole screen must be drawn again. */
+/**
+ * "status" when that changes, "redraw" when the whole screen must be drawn again, "dialog" when
+ * one opens, and "interrupted" when a step has failed.
+ */
 export const events = new EventTarget();
 
 export function redraw() {
@@ -35,17 +38,35 @@ export function goToSpan(record, start) {
   go("code");
 }
 
+/** The states that outlast a reload, by their names.
+ * @type {{study: string, states: Record<string, object>}}
+ */
+let kept = { study: "", states: {} };
+
+export function keptStates() {
+  return JSON.stringify(kept);
+}
+
+/** @param {string} json as `keptStates` gave it */
+export function restoreStates(json) {
+  kept = JSON.parse(json);
+}
+
 /**
  * State that outlasts a change of screen or language, and not one of study.
- * @template State
+ * @template {object} State
  * @param {() => State} fresh
+ * @param {string} [name] with one it outlasts a reload too, and must be plain JSON
  * @returns {() => State}
  */
-export function perStudy(fresh) {
+export function perStudy(fresh, name) {
   let study = "";
   let state = fresh();
   return () => {
-    if (study !== session.study) [study, state] = [session.study, fresh()];
+    if (kept.study !== session.study) kept = { study: session.study, states: {} };
+    if (study !== session.study)
+      [study, state] = [session.study, { ...fresh(), ...(name && kept.states[name]) }];
+    if (name) kept.states[name] = state;
     return state;
   };
 }

@@ -16,8 +16,13 @@ interface Span {
   coder: string;
   bulk: boolean;
   aside: boolean;
+  starred: boolean;
   note: string;
   themes: string[];
+  /** How many characters of a very long span were not sent. */
+  unshown?: number;
+  /** The page's own mark: it shows a decision that is not on the disk yet. */
+  unsaved?: boolean;
 }
 
 interface Heading {
@@ -26,10 +31,35 @@ interface Heading {
   fields: [string, string][];
 }
 interface CodedText extends Heading {
+  /** Of a long text, one part: it begins at span `first` of `total`. */
   spans: Span[];
+  first: number;
+  total: number;
+  /** Where the span before this part starts, and where one outside it that is left to check does. */
+  earlier: number | null;
+  due_outside: number | null;
   seen: string;
   audit: boolean;
   copies: number;
+  /** The turns round it, itself among them, and whether there are more. */
+  talk: { turns: Turn[]; earlier: boolean; later: boolean } | null;
+}
+interface Turn {
+  record: number;
+  speaker: string;
+  time: string;
+  /** What the interviewer said just before it. */
+  prompt: string;
+  /** It comes as `text` if it has no spans to show. */
+  text: string;
+  spans: Span[];
+  clipped: boolean;
+}
+interface Place {
+  record: number;
+  start: number;
+  /** The queue brought her there. */
+  served?: boolean;
 }
 interface Excerpt extends Span {
   record: number;
@@ -49,8 +79,11 @@ interface Decision {
     | "move"
     | "themes"
     | "note"
-    | "aside";
+    | "aside"
+    | "starred";
   span?: number;
+  start?: number;
+  count?: number;
   label?: string;
   at?: number;
   note?: string;
@@ -231,8 +264,13 @@ interface ReportOptions {
 /** What a screen gives the frame round it. */
 interface View {
   element: HTMLElement;
-  shown?(): void;
+  /** The signal is aborted when the screen is left. */
+  shown?(signal: AbortSignal): void;
   key?(event: KeyboardEvent): void;
+  /** Whether this key is the screen's, though a field has the focus. */
+  takes?(event: KeyboardEvent): boolean;
+  /** Puts the focus where keys belong, after a click. */
+  refocus?(): void;
   reversed?(reversal: Reversal): Promise<void>;
   polled?(): void;
   /** Whether she can do nothing until the model has news. */

@@ -6,32 +6,43 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
 from ...learning.deciding import decide_like
-from ...records import is_checked
 from ...study import history
-from ...study.coding import Decision, decide, untouched_copies
-from ...study.queue import Order, Queue, Scope, preceding, upcoming
+from ...study.coding import Decision, decide
+from ...study.conversation import adjacent, is_turn
+from ...study.queue import Order, Queue, Scope, upcoming
 from ...study.snapshots import snapshot
 from ...study.store import SPANS
-from ..views import View, excerpts, heading, span_views
+from ..text_views import snapshots, talk_view, text_view
+from ..views import View, excerpts
 from .dependencies import AnyCoder, Sighted, StudyCaller, reply
 
 router = APIRouter()
 Number = Annotated[int, Field(ge=0, lt=2**53)]
+_AHEAD = 2  # texts that the page holds ready, so that a key never waits for the next one
 
 
-class Place(BaseModel):
+class InQueue(BaseModel):
     order: Order = "file"
     scope: Scope = "all"
+    served: bool = False  # the queue brought her to this text: she did not pick it
+
+    def queue(self, caller: StudyCaller) -> Queue:
+        return Queue(self.order, self.scope, caller.layer, caller.name)
+
+
+class Place(InQueue):
     record: Number | None = None
-    step: Literal[-1, 0, 1] = 0
+    step: Literal[-1, 0, 1, "due"] = 0
+    start: Number | None = None  # with `first`, which part of a long text: see `text_view`
+    first: Number | None = None
 
 
-class Decided(BaseModel):
-    order: Order = "file"
-    scope: Scope = "all"
+class Decided(InQueue):
     record: Number
     seen: str
     decision: Decision
+    first: Number | None = None
+    showing: Number | None = None  # the text that the page has moved on to meanwhile
 
 
 class Stretch(BaseModel):
@@ -40,31 +51,47 @@ class Stretch(BaseModel):
     end: Number
 
 
+class Reach(BaseModel):
+    record: Number
+    before: Number
+    after: Number
+
+
 @router.post("/text")
 def text(caller: AnyCoder, place: Place) -> Response:
-    """The text at a place in the queue, or the one before or after it."""
-    queue, number = Queue(place.order, place.scope, caller.layer, caller.name), place.record
-    if number is None or place.step == 1:
-        number = next(iter(upcoming(caller.study, queue, number)), None)
-    elif place.step == -1:
-        number = preceding(caller.study, queue, number)
+    """A text, its neighbour in the file, or the next one to check."""
+    study, queue, number = caller.study, place.queue(caller), place.record
+    if number is None or place.step == "due":
+        number = next(iter(upcoming(study, queue, number)), None)
+    elif place.step:
+        number = adjacent(study, number, place.step, queue.layer)
     caller.scheduler.follow(queue, number)
-    return caller.reply(text=None if number is None else _text_view(caller, number))
+    if number is None:
+        return caller.reply(text=None, ahead=[])
+    shown = text_view(study, queue, number, place.start, place.first)
+    return caller.reply(text=shown, ahead=_ahead(caller, queue, number))
 
 
 @router.post("/decide")
 def decision(caller: AnyCoder, made: Decided) -> Response:
-    """Stores a decision. The reply has the next text too, when this one is finished."""
-    study, queue = caller.study, Queue(made.order, made.scope, caller.layer, caller.name)
+    """Stores a decision. The reply has the text as it now stands, and the next ones to check."""
+    study, queue, showing = caller.study, made.queue(caller), made.showing or made.record
     helpers = caller.scheduler.suggest, decide_like
-    spans = decide(study, caller.coder, made.record, made.seen, made.decision, *helpers)
-    finished = all(is_checked(span) or span.get("aside") for span in spans)
-    following = upcoming(study, queue, made.record) if finished else []
-    caller.scheduler.follow(queue, following[0] if following else made.record, decided=True)
-    return caller.reply(
-        text=_text_view(caller, made.record),
-        next=_text_view(caller, following[0]) if following else None,
-    )
+    seen = snapshots.restore(made.seen, study, made.record, queue.layer)
+    decide(study, caller.coder, made.record, seen, made.decision, *helpers)
+    caller.scheduler.follow(queue, showing, decided=True)
+    shown = text_view(study, queue, made.record, first=made.first)
+    return caller.reply(text=shown, ahead=_ahead(caller, queue, showing))
+
+
+@router.post("/talk")
+def talk(caller: AnyCoder, reach: Reach) -> Response:
+    """More of the interview round a turn."""
+    record, _ = snapshot(caller.study, reach.record, caller.layer)
+    if not is_turn(record):
+        return reply(None)
+    blind = caller.layer != SPANS
+    return reply(talk_view(caller.study, reach.record, record, blind, reach.before, reach.after))
 
 
 @router.post("/undo")
@@ -94,12 +121,6 @@ def precedents(caller: Sighted, at: Stretch) -> Response:
     return reply([each for each in excerpts(caller.study, places) if each["checked"]])
 
 
-def _text_view(caller: StudyCaller, number: int) -> View:
-    study, layer = caller.study, caller.layer
-    (record, seen), blind = snapshot(study, number, layer), layer != SPANS
-    return heading(number, record, blind) | {
-        "spans": span_views(record.text, record.spans),
-        "seen": seen,
-        "audit": not blind and record.audit is not None,
-        "copies": 0 if blind or record.audit else len(untouched_copies(study, number)),
-    }
+def _ahead(caller: StudyCaller, queue: Queue, number: int) -> list[View]:
+    following = upcoming(caller.study, queue, number, _AHEAD)
+    return [text_view(caller.study, queue, each) for each in following]

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
-from ...study.search import Filter, decide_all, field_values, questions, search, themes
+from ...study.search import Filter, absent, decide_all, field_values, questions, search, themes
 from ..views import excerpts
 from .coding import Number
 from .dependencies import Sighted, reply
@@ -40,7 +40,8 @@ def used_themes(caller: Sighted) -> Response:
 def found(caller: Sighted, asked: Search) -> Response:
     caller.scheduler.hold()
     total, stamp, places = search(caller.study, asked.filter, asked.offset)
-    return caller.reply(total=total, stamp=stamp, rows=excerpts(caller.study, places))
+    rows, gone = excerpts(caller.study, places), [] if total else absent(caller.study, asked.filter)
+    return caller.reply(total=total, stamp=stamp, rows=rows, absent=gone)
 
 
 @router.post("/bulk")

@@ -8,7 +8,13 @@ import { session } from "../session.js";
 
 const SETTLE_MILLISECONDS = 120; // nothing is fetched for a span that she only passes through
 
+/** Further panels. Each is made with the screen, and hears of every span that is shown.
+ * @type {(() => {element: HTMLElement, show(text: CodedText, span: Span): void})[]}
+ */
+const PANELS = [];
+
 export function beside() {
+  const panels = PANELS.map((make) => make());
   const [similar, past] = [h("ul", "precedents"), h("ul", "history")];
   /** @param {string} title @param {HTMLElement} list */
   const panel = (title, list) =>
@@ -18,6 +24,7 @@ export function beside() {
     "beside",
     panel(t("This span's history"), past),
     !session.status.blind && panel(t("Similar checked spans"), similar),
+    panels.map((each) => each.element),
   );
   let timer = 0;
   let shown = "";
@@ -41,6 +48,7 @@ export function beside() {
     element,
     /** @param {CodedText} text @param {Span} span */
     show(text, span) {
+      for (const each of panels) each.show(text, span);
       const key = `${text.record} ${span.start} ${text.seen} ${Boolean(session.status.learnt?.checks)}`;
       if (key === shown) return;
       shown = key;

@@ -1,32 +1,41 @@
 /** The suggestions for a span, and finding any other repertoire by typing. */
 
 import { button, input, keys } from "../controls.js";
-import { bar, classes, fill, h } from "../dom.js";
+import { bar, classes, h, refill } from "../dom.js";
 import { percent, t } from "../language.js";
-import { findRepertoires, palette, repertoire, sign } from "../parts/repertoires.js";
+import { findRepertoires, folded, palette, repertoire, sign } from "../parts/repertoires.js";
+import { inTurn } from "../turns.js";
 
 const SHOWN = 5;
+const NONE = -1;
 
-/** @param {(label: string) => void} choose */
+/** @param {(label: string) => unknown} choose */
 export function chooser(choose) {
   /** @type {Span | null} */
   let span = null;
-  let highlighted = 0;
+  /** From the first letter until a choice or Esc, even if she erases every letter. */
+  let searching = false;
+  let highlighted = NONE;
   const prompt = t("Type to find a repertoire");
   const finder = input({
     id: "finder",
     "aria-label": prompt,
     placeholder: `${prompt}…`,
-    oninput: () => highlight(0),
+    autocapitalize: "off",
+    autocorrect: "off",
+    oninput: () => search(finder.value),
   });
   const options = h("ol", "options");
-  const title = t("Suggestions");
+  const said = h("div", { class: "unseen", role: "alert" });
+  /** @param {string} label */
+  const clicked = (label) => inTurn(() => take(label));
   const element = h(
     "section",
-    { class: "chooser card", "aria-label": title },
+    { class: "chooser card", "aria-label": t("Suggestions") },
     finder,
     options,
-    h("div", "all", palette(take)),
+    h("div", "all", palette(clicked)),
+    said,
   );
 
   function labels() {
@@ -37,38 +46,58 @@ export function chooser(choose) {
       .map((each) => each.label);
   }
 
-  /** @param {string} label */
-  function take(label) {
-    clear();
-    choose(label);
+  /** Enter takes a name that begins as she typed, or the only one that fits. It never guesses.
+   * @param {string} typed
+   */
+  function search(typed) {
+    [finder.value, searching] = [typed, true];
+    say(t("Esc goes back to the suggestions"));
+    const [query, found] = [folded(typed), labels()];
+    const { name, other_name } = repertoire(found[0] ?? "");
+    const begins = ` ${folded(name)} ${folded(other_name)}`.includes(` ${query}`);
+    highlighted = query && (begins || found.length === 1) ? 0 : NONE;
+    draw();
   }
 
   function clear() {
-    finder.value = "";
-    highlight(0);
+    [finder.value, searching, highlighted] = ["", false, NONE];
+    say(`${prompt}…`);
+    draw();
   }
 
-  /** @param {number} index */
-  function highlight(index) {
+  /** @param {string} message @param {boolean} failed */
+  function say(message, failed = false) {
+    if (finder.placeholder === message) return;
+    finder.placeholder = message;
+    finder.classList.toggle("refused", failed);
+    said.textContent = failed ? message : "";
+  }
+
+  /** @param {string} label */
+  function take(label) {
+    [finder.value, searching] = ["", false];
+    const chosen = choose(label);
+    clear();
+    return chosen;
+  }
+
+  function draw() {
     const found = labels();
-    highlighted = Math.max(0, Math.min(index, found.length - 1));
     const nothing = finder.value
       ? t("No repertoire has that name.")
       : t("No suggestions. Type the first letters of a repertoire, or pick it below.");
-    fill(options, found.length ? found.map(option) : h("li", "hint", nothing));
-    for (const chip of element.querySelectorAll(".chip")) {
-      chip.classList.toggle(
-        "chosen",
-        Boolean(span?.checked) && chip.getAttribute("data-label") === span?.label,
-      );
-    }
+    const own = span?.checked ? span.label : null;
+    const state = [found, nothing, searching, highlighted, own, span?.label, span?.suggestions];
+    refill(options, state, () => (found.length ? found.map(option) : h("li", "hint", nothing)));
+    for (const chip of element.querySelectorAll(".chip"))
+      chip.classList.toggle("chosen", chip.getAttribute("data-label") === own);
   }
 
   /** @param {string} label @param {number} index */
   function option(label, index) {
     const { name, family, definition } = repertoire(label);
     const score = span?.suggestions.find((each) => each.label === label)?.score;
-    const next = finder.value ? index === highlighted : label === span?.label;
+    const next = searching ? index === highlighted : label === span?.label;
     const content = [
       keys(`${index + 1}`),
       h(
@@ -82,34 +111,57 @@ export function chooser(choose) {
       h("span", "score", score !== undefined && [bar(score), percent(score)]),
       h("span", "definition", definition),
     ];
+    const look = { class: classes("option", family, next && "next"), title: definition };
     return h(
       "li",
       {},
-      button(content, () => take(label), {
-        class: classes("option", family, next && "next"),
-        title: definition,
-      }),
+      button(content, () => clicked(label), look),
     );
   }
 
   return {
     element,
-    finder,
+    clear,
+    isSearching: () => searching,
+    /** On a phone that would cover the text with a keyboard. */
+    focus() {
+      if (!matchMedia("(pointer: coarse)").matches) finder.focus({ preventScroll: true });
+    },
     /** @param {Span} shown */
     show(shown) {
       span = shown;
-      highlight(highlighted);
+      draw();
     },
-    /** While something is typed, keys belong to the search. @param {KeyboardEvent} event */
-    key(event) {
+    /** @param {string} letter */
+    type: (letter) => search(finder.value + letter),
+    /** While she searches, no key is a command.
+     * @param {string} key @param {() => void} refused called if it chose nothing, and was meant to
+     */
+    press(key, refused) {
       const found = labels();
-      const picked = event.key === "Enter" ? found[highlighted] : found[Number(event.key) - 1];
-      if (picked && event.key !== " ") take(picked);
-      else if (event.key === "Escape") clear();
-      else if (event.key === "ArrowDown") highlight(highlighted + 1);
-      else if (event.key === "ArrowUp") highlight(highlighted - 1);
-      else return;
-      event.preventDefault();
+      if (key === "Escape") return clear();
+      if (key === " ") return search(`${finder.value} `);
+      if (key === "Backspace" || key === "Delete") {
+        const selected = finder.selectionStart !== finder.selectionEnd;
+        return search(selected ? "" : finder.value.slice(0, -1));
+      }
+      if (key === "ArrowDown" || key === "ArrowUp") {
+        const step = key === "ArrowUp" ? -1 : 1;
+        highlighted = Math.max(0, Math.min(highlighted + step, found.length - 1));
+        return draw();
+      }
+      if (key !== "Enter" && !/^\d$/.test(key)) return;
+      const picked = found[key === "Enter" ? highlighted : Number(key) - 1];
+      if (picked) return take(picked);
+      const typed = finder.value.trim();
+      clear();
+      say(
+        typed
+          ? t('"{typed}" is no repertoire. Nothing was decided.', { typed })
+          : t("You erased the name. Nothing was decided."),
+        true,
+      );
+      refused();
     },
   };
 }

@@ -1,188 +1,152 @@
-/** Where the coder is, and what each command does. It draws nothing itself. */
+/** What the coder can decide about the span that she is on. */
 
 import { t } from "../language.js";
-import { toast } from "../messages.js";
-import { Refusal, read, write } from "../server.js";
-import { perStudy, session } from "../session.js";
+import { clearComplaint, toast } from "../messages.js";
+import { repertoire } from "../parts/repertoires.js";
+import { Refusal, saving } from "../server.js";
+import { inTurn, interrupt } from "../turns.js";
+import { foresee } from "./foreseeing.js";
+import { post, settled } from "./outbox.js";
+import { Position } from "./position.js";
 import { askNote, askThemes } from "./remarks.js";
 import { startCutting } from "./text.js";
 
-const remembered = perStudy(() => ({ trail: /** @type {number[]} */ ([]), copies: false }));
+/** @typedef {import("./outbox.js").Letter} Letter */
 
-export class Controller {
-  /** @type {CodedText | null} */
-  text = null;
-  index = 0;
-  /** @type {import("./text.js").Cutting | null} */
-  cutting = null;
-  /** The span that was labelled last. @type {Span | null} */
+export class Controller extends Position {
+  /** The span that was labelled last. @type {{text: CodedText, start: number} | null} */
   last = null;
-  /** A note that could not be saved. @type {{place: string, note: string} | null} */
-  draft = null;
-  memory = remembered();
 
-  /** @param {() => void} draw */
-  constructor(draw) {
-    this.draw = draw;
+  /** Decides, and goes on if that is the end of this span.
+   * @param {Decision} decision @param {number} index of the span, if it is not the current one
+   */
+  decide(decision, index = this.index) {
+    const { text } = this;
+    if (!text) return;
+    if (saving.held) throw new Refusal(saving.held, "held");
+    const wasDue = text.due_outside !== null || text.spans.some((span) => this.isDue(span));
+    const foreseen = this.send(text, index, decision);
+    const labelled = decision.kind === "label" || decision.kind === "accept_text";
+    if (labelled) this.last = { text, start: text.spans[index].start };
+    const done = labelled || (decision.kind === "aside" && text.spans[index].aside);
+    const goOn = () =>
+      done ? this.advance(!wasDue && decision.kind === "label") : this.goTo(index);
+    // Her copies may be among the texts that are held ready.
+    const withCopies = this.memory.copies && text.copies > 0;
+    return foreseen && !withCopies ? goOn() : settled().then(goOn);
   }
 
-  get span() {
-    return this.text?.spans[this.index];
+  /** @param {CodedText} text @param {number} index @param {Decision} decision
+   * @returns {boolean} whether the text already shows its result
+   */
+  send(text, index, decision) {
+    const expected = foresee(text.spans, index, decision);
+    text.spans = expected ?? text.spans;
+    const span = text.spans[index];
+    const whole = decision.kind === "accept_text";
+    const made = {
+      ...decision,
+      label: decision.kind === "label" ? (span.label ?? undefined) : undefined,
+      span: text.first + (whole ? 0 : index),
+      start: text.spans[whole ? 0 : index].start,
+      count: whole ? text.spans.length : undefined,
+      copies: this.memory.copies,
+    };
+    clearComplaint();
+    post({ text, span, decision: made, expected, queue: this.queue });
+    return expected !== null;
   }
 
-  get queue() {
-    return { order: session.order || session.summary.order, scope: session.scope };
+  showing() {
+    return this.text?.record;
   }
 
-  /** @param {Span} span */
-  isDue(span) {
-    return session.scope === "aside" ? span.aside : !span.checked && !span.aside;
-  }
-
-  /** @param {CodedText | null} text @param {number} [start] of the span to stand on */
-  show(text, start) {
-    this.text = text;
-    const wanted = text?.spans.findIndex((span) =>
-      start === undefined ? this.isDue(span) : start < span.end,
-    );
-    this.select(Math.max(0, wanted ?? 0));
-  }
-
-  /** @param {number} index */
-  select(index) {
-    [this.index, this.cutting] = [index, null];
-    session.place =
-      this.text && this.span ? { record: this.text.record, start: this.span.start } : null;
+  /** @param {Letter} _letter @param {CodedText[]} ahead @param {number} [after] */
+  saved(_letter, ahead, after) {
+    this.expect(ahead, after);
+    this.index = Math.min(this.index, (this.text?.spans.length ?? 1) - 1);
     this.draw();
   }
 
-  /** Without a place, or with one that is gone, the first text of the queue.
-   * @param {{record: number, start: number} | null} place
+  /** Brings her back to the decision that was not saved.
+   * @param {Letter} letter @param {CodedText | null} current
    */
-  async open(place) {
-    try {
-      this.show((await read("/text", { ...this.queue, record: place?.record })).text, place?.start);
-    } catch (error) {
-      if (!(place && error instanceof Refusal && error.code === "record_missing")) throw error;
-      await this.open(null);
-    }
-  }
-
-  /** A text that came with no label at all gets the model's, if they are for the same cuts. */
-  async awaitSuggestions() {
-    const shown = this.text;
-    if (!shown || session.status.blind || this.cutting) return;
-    if (shown.spans.some((span) => span.label)) return;
-    const { text } = await read("/text", { ...this.queue, record: shown.record });
-    /** @param {CodedText} each */
-    const cuts = (each) => `${each.spans.map((span) => [span.start, span.checked])}`;
-    if (text.seen !== shown.seen && cuts(text) === cuts(shown)) this.show(text, this.span?.start);
-  }
-
-  /** Back goes the way she came. @param {1 | -1} step */
-  async turn(step) {
-    const visited = step < 0 ? this.memory.trail.pop() : undefined;
-    if (visited !== undefined) return this.open({ record: visited, start: 0 });
-    const { text } = await read("/text", { ...this.queue, record: this.text?.record, step });
-    if (!text) return toast(t("There are no more texts this way."));
-    if (step > 0 && this.text) this.memory.trail.push(this.text.record);
-    this.show(text);
-  }
-
-  /** @param {1 | -1} step */
-  async step(step) {
-    if (this.text?.spans[this.index + step]) return this.select(this.index + step);
-    const before = this.text;
-    await this.turn(step);
-    if (step < 0 && this.text && this.text !== before) this.select(this.text.spans.length - 1);
-  }
-
-  /** @param {Decision} decision */
-  async decide(decision) {
-    if (!this.text) return;
-    const { record, seen } = this.text;
-    const index = decision.span ?? this.index;
-    const made = { span: index, ...decision, copies: this.memory.copies };
-    /** @type {{text: CodedText, next: CodedText | null}} */
-    const { text, next } = await write("/decide", {
-      ...this.queue,
-      record,
-      seen,
-      decision: made,
-    }).catch(async (error) => {
-      if (error.code === "changed_elsewhere" || error.code === "record_missing")
-        await this.open(session.place);
-      throw error;
-    });
-    const wasDue = this.text.spans.some((span) => this.isDue(span));
-    this.text = text;
-    const span = text.spans[index];
-    const labelled = decision.kind === "label" || decision.kind === "accept_text";
-    if (labelled) this.last = span;
-    if (!labelled && !(decision.kind === "aside" && span.aside)) return this.select(index);
-
-    const due = text.spans.flatMap((each, at) => (at !== index && this.isDue(each) ? [at] : []));
-    const rereading = !wasDue && decision.kind === "label" && index + 1 < text.spans.length;
-    const following = rereading ? index + 1 : (due.find((at) => at > index) ?? due[0]);
-    if (following !== undefined) return this.select(following);
-    this.memory.trail.push(record);
-    this.show(next ?? (await read("/text", { ...this.queue, record, step: 1 })).text);
+  failed(letter, current) {
+    interrupt();
+    [this.last, this.ahead, this.left, this.served] = [null, [], [], letter.queue.served];
+    if (current) this.show(current, letter.span.start);
+    else setTimeout(() => inTurn(() => this.open(null)));
   }
 
   /** @param {number} rank from 0 */
-  async takeSuggestion(rank) {
+  takeSuggestion(rank) {
     const label = this.span?.suggestions[rank]?.label;
-    if (label) await this.decide({ kind: "label", label });
+    if (label) return this.decide({ kind: "label", label });
+    const message = t("There is no suggestion {number} here.", { number: rank + 1 });
+    if (this.span) throw new Refusal(message, "span_unlabelled");
+  }
+
+  uncheck() {
+    return this.span?.checked && this.decide({ kind: "uncheck" });
   }
 
   /** The last span joins the one before it. */
   async join() {
-    const count = this.text?.spans.length ?? 0;
-    await this.decide({ kind: "join", span: Math.max(0, Math.min(this.index, count - 2)) });
+    const spans = this.text?.spans ?? [];
+    if (spans.length < 2) return toast(t("This text has only one span."));
+    const index = Math.min(this.index, spans.length - 2);
+    const checked = spans.slice(index, index + 2).filter((span) => span.checked);
+    await this.decide({ kind: "join" }, index);
+    if (!checked.length || this.span?.checked) return;
+    const repertoires = checked.map((span) => repertoire(span.label ?? "").name);
+    toast(
+      t("The united span is to be checked again. Its parts had: {repertoires}.", { repertoires }),
+    );
   }
 
   /** @param {"split" | "move"} kind */
   startCutting(kind) {
     if (!this.text) return;
-    this.cutting =
-      this.cutting?.kind === kind
-        ? null
-        : (startCutting(kind, this.text.spans, this.index) ?? this.noCut());
+    const again = this.cutting?.kind === kind;
+    this.cutting = again ? null : startCutting(kind, this.text.spans, this.index);
     this.draw();
-  }
-
-  noCut() {
-    toast(t("There is no cut to make or move here."));
-    return null;
+    // Else the Enter that was meant for the cut would accept the span.
+    if (!again && !this.cutting)
+      throw new Refusal(t("There is no cut to make or move here."), "cut_outside");
   }
 
   /** @param {number} [at] or else at the cursor */
-  async cut(at) {
-    const { kind, first, words, cursor } = this.cutting ?? {
-      kind: "split",
-      first: this.index,
-      words: [],
-      cursor: 0,
-    };
-    await this.decide({ kind, span: first, at: at ?? words[cursor].at });
+  cut(at) {
+    if (!this.cutting) return;
+    const { kind, first, words, cursor } = this.cutting;
+    return this.decide({ kind, at: at ?? words[cursor].at }, first);
   }
 
-  async editNote() {
-    if (!this.span) return;
-    const place = JSON.stringify(session.place);
-    const note = await askNote(
-      this.span,
-      this.draft?.place === place ? this.draft.note : this.span.note,
-    );
-    if (note === null) return;
-    this.draft = { place, note };
-    await this.decide({ kind: "note", note });
-    this.draft = null;
+  /** @param {string} [draft] what she wrote before, and was not saved */
+  editNote(draft) {
+    return this.remark(async (span) => {
+      const note = await askNote(span, draft);
+      return note === null ? null : { kind: "note", note };
+    });
   }
 
-  async editThemes() {
-    const themes = this.span && (await askThemes(this.span));
-    if (themes) await this.decide({ kind: "themes", themes });
+  editThemes() {
+    return this.remark(async (span) => {
+      const themes = await askThemes(span);
+      return themes && { kind: "themes", themes };
+    });
+  }
+
+  /** What she types goes to the span that she began it for, wherever the screen is by then.
+   * @param {(span: Span) => Promise<Decision | null>} ask
+   */
+  async remark(ask) {
+    const { text, index, span } = this;
+    const decision = span && (await ask(span));
+    if (!text || !decision) return false;
+    this.send(text, index, decision);
+    this.draw();
+    return true;
   }
 
   toggleCopies() {

@@ -1,50 +1,97 @@
-/** From keys to commands. Plain letters are left to the search for a repertoire. */
+/**
+ * From keys to what they mean. They are read from the key itself, wherever the focus is.
+ *
+ * When a key fails, those that follow it without a pause were meant for a later span, and so
+ * they are held back.
+ */
 
+import { inTurn } from "../turns.js";
+import { COMMANDS, runCommand } from "./commands.js";
 import { moveCursor } from "./text.js";
 
-/** @typedef {import("./controller.js").Controller} Controller */
+const PAUSE_MILLISECONDS = 1000;
+const LETTER = /^[\p{L}\p{M}'’]$/u;
 
-/** @type {Record<string, (controller: Controller) => unknown>} */
-export const COMMANDS = {
-  Enter: (controller) => controller.decide({ kind: "label" }),
-  " ": (controller) => controller.decide({ kind: "label" }),
-  "⇧Enter": (controller) => controller.decide({ kind: "accept_text" }),
-  Delete: (controller) => controller.decide({ kind: "uncheck" }),
-  ArrowLeft: (controller) => controller.step(-1),
-  ArrowRight: (controller) => controller.step(1),
-  ArrowUp: (controller) => controller.step(-1),
-  ArrowDown: (controller) => controller.step(1),
-  "⇧ArrowLeft": (controller) => controller.turn(-1),
-  "⇧ArrowRight": (controller) => controller.turn(1),
-  PageUp: (controller) => controller.turn(-1),
-  PageDown: (controller) => controller.turn(1),
-  Escape: () => {},
-  "⇧D": (controller) => controller.startCutting("split"),
-  "⇧M": (controller) => controller.startCutting("move"),
-  "⇧U": (controller) => controller.join(),
-  "⇧T": (controller) => controller.editThemes(),
-  "⇧N": (controller) => controller.editNote(),
-  "⇧P": (controller) => controller.decide({ kind: "aside" }),
-  "⇧C": (controller) => controller.toggleCopies(),
-};
-for (const rank of [0, 1, 2, 3, 4])
-  COMMANDS[rank + 1] = (controller) => controller.takeSuggestion(rank);
-
-/** Some keyboards need Shift for digits, and Caps Lock changes a letter's case.
+/** A sign or a digit is the same key whether or not its keyboard needs Shift for it.
  * @param {KeyboardEvent} event
  */
-export function keyName(event) {
-  if (!event.shiftKey || /^\d$/.test(event.key)) return event.key;
-  return `⇧${event.key.length === 1 ? event.key.toUpperCase() : event.key}`;
+function keyName({ key, shiftKey }) {
+  return shiftKey && key.length > 1 ? `⇧${key}` : key;
 }
 
-/** @param {Controller} controller @param {string} name */
-export function press(controller, name) {
-  if (!controller.cutting) return COMMANDS[name](controller);
-  if (name === "Enter" || name === " ") return controller.cut();
-  if (name === "Escape") return controller.select(controller.index);
-  if (!name.startsWith("Arrow")) return COMMANDS[name](controller);
-  const step = name === "ArrowLeft" || name === "ArrowUp" ? -1 : 1;
-  moveCursor(controller.cutting, step, name === "ArrowUp" || name === "ArrowDown");
+/** @param {KeyboardEvent} event */
+export function isLetter(event) {
+  return LETTER.test(event.key);
+}
+
+/**
+ * @param {import("./controller.js").Controller} controller
+ * @param {ReturnType<typeof import("./chooser.js").chooser>} choices
+ * @param {(held: boolean) => void} showHeld
+ */
+export function keyboard(controller, choices, showHeld) {
+  /** When the key that failed, or the last one held back, was pressed. @type {number | null} */
+  let heldSince = null;
+  let timer = 0;
+
+  /** @param {number | null} since */
+  function hold(since) {
+    heldSince = since;
+    clearTimeout(timer);
+    showHeld(since !== null);
+    if (since !== null) timer = setTimeout(() => showHeld(false), PAUSE_MILLISECONDS);
+  }
+
+  /** @param {KeyboardEvent} event */
+  function isHeldBack({ key, timeStamp }) {
+    if (heldSince === null) return false;
+    if (timeStamp < heldSince) return true;
+    hold(key === "Escape" || timeStamp - heldSince > PAUSE_MILLISECONDS ? null : timeStamp);
+    return heldSince !== null;
+  }
+
+  /** @param {KeyboardEvent} event */
+  function press(event) {
+    if (isHeldBack(event) || !controller.text) return;
+    const name = keyName(event);
+    if (isLetter(event)) {
+      if (controller.cutting) controller.select(controller.index);
+      return choices.type(event.key);
+    }
+    if (choices.isSearching()) return choices.press(event.key, () => hold(event.timeStamp));
+    // A key held down moves, and never decides.
+    if (event.repeat && !name.includes("Arrow")) return;
+    choices.clear();
+    return controller.cutting ? whileCutting(controller, name) : runCommand(controller, name);
+  }
+
+  return {
+    hold: () => hold(performance.now()),
+    /** @param {KeyboardEvent} event */
+    key(event) {
+      const { key } = event;
+      const target = /** @type {HTMLElement} */ (event.target);
+      if (target.matches("a, button, [type=checkbox]") && (key === "Enter" || key === " ")) return;
+      // An accent that waits for its letter, or a phone's keyboard, types into the box itself.
+      if (key === "Dead" || key === "Process" || key === "Unidentified") return choices.focus();
+      const name = keyName(event).replace(/^⇧(?=Backspace|Escape)/, "");
+      const known = name === "Escape" || COMMANDS.some((each) => each.keys.includes(name));
+      if (!known && key.length > 1) return;
+      event.preventDefault();
+      choices.focus();
+      inTurn(() => press(event), event);
+    },
+  };
+}
+
+/** @param {import("./controller.js").Controller} controller @param {string} name */
+function whileCutting(controller, name) {
+  if (!controller.cutting) return;
+  if (name === "Enter" || name === "⇧Enter" || name === " ") return controller.cut();
+  if (name === "Escape" || name === "Backspace") return controller.select(controller.index);
+  const arrow = name.match(/Arrow(\w+)/)?.[1];
+  if (!arrow) return runCommand(controller, name);
+  const step = arrow === "Left" || arrow === "Up" ? -1 : 1;
+  moveCursor(controller.cutting, step, arrow === "Up" || arrow === "Down");
   controller.draw();
 }

@@ -9,16 +9,22 @@ import { session } from "../session.js";
 
 const OFFERED = 12;
 
-/** @param {Span} span @param {string} draft @returns {Promise<string | null>} */
+/** @param {Span} span @param {string} [draft] hers, which is shown beside the stored note
+ * @returns {Promise<string | null>}
+ */
 export async function askNote(span, draft) {
-  const note = textarea(draft);
+  const note = textarea(draft ?? span.note);
+  const stored =
+    draft !== undefined &&
+    span.note &&
+    h("p", "notice stored", t("The note now saved: {note}", { note: span.note }));
   note.onkeydown = (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
     note.form?.requestSubmit();
   };
   const label = t("Enter saves, and Shift+Enter starts a line");
-  const asked = ask(t("Note"), [quoted(span), field(label, note)], t("Save"));
+  const asked = ask(t("Note"), [quoted(span), stored, field(label, note)], t("Save"));
   note.setSelectionRange(note.value.length, note.value.length);
   return (await asked) ? note.value : null;
 }

@@ -1,105 +1,131 @@
 /** The coding screen: one text, its suggestions, and what stands beside them. */
 
-import { ask, button, field, keys, select, tick } from "../controls.js";
-import { fill, h, shortened } from "../dom.js";
+import { button, field, keys, select, tick } from "../controls.js";
+import { fill, h, refill, shortened } from "../dom.js";
 import { fieldName, ngettext, pgettext, t } from "../language.js";
 import { remarks } from "../parts/excerpts.js";
-import { tag } from "../parts/repertoires.js";
-import { read, write } from "../server.js";
-import { go, redraw, session } from "../session.js";
+import { events, redraw, session } from "../session.js";
 import { inTurn } from "../turns.js";
 import { beside } from "./beside.js";
 import { chooser } from "./chooser.js";
+import { COMMANDS, keyCap, runCommand } from "./commands.js";
 import { Controller } from "./controller.js";
-import { COMMANDS, keyName, press } from "./keyboard.js";
-import { drawSpans } from "./text.js";
+import { finishBlind, idleMessage } from "./idle.js";
+import { isLetter, keyboard } from "./keyboard.js";
+import { outbox } from "./outbox.js";
+import { spanTag } from "./text.js";
+import { transcript } from "./transcript.js";
+import { unsaved } from "./unsaved.js";
 
 const SHOWN_FIELDS = 6;
-const LONG_TEXT = 260; // characters, from which the type is smaller
 
 /** @returns {Promise<View>} */
 export async function codingScreen() {
   const controller = new Controller(draw);
-  const choices = chooser((label) => inTurn(() => controller.decide({ kind: "label", label })));
-  const context = beside();
-  const [about, question, below, last] = [
-    h("div", "about"),
-    h("h1", "question"),
-    h("div", "below"),
-    h("div", "last"),
-  ];
-  const prose = h("div", {
-    class: "prose text",
-    tabindex: 0,
-    role: "group",
-    "aria-label": t("Text"),
-    onclick: pointed,
-  });
+  const choices = chooser((label) => controller.decide({ kind: "label", label }));
+  const [context, talk, lost] = [beside(), transcript(controller), unsaved(controller)];
+  const [about, question, below] = [h("div", "about"), h("h1", "question"), h("div", "below")];
+  const [count, tools, last] = [h("span", "count"), h("div", "tools"), h("div", "last")];
   const spoken = h("div", { class: "unseen", "aria-live": "polite" });
-  /** @param {Child} label @param {string} name @param {Record<string, unknown>} more */
-  const tool = (label, name, more = {}) =>
-    button(label, () => inTurn(() => press(controller, name)), more);
-  /** @param {string} label @param {string} name */
-  const keyed = (label, name) => tool([label, keys(name)], name, { class: "quiet" });
-  const tools = h(
-    "div",
-    "tools",
-    tool([t("Accept"), keys("↵")], "Enter", { class: "primary" }),
-    keyed(t("Divide"), "⇧D"),
-    keyed(t("Unite"), "⇧U"),
-    keyed(t("Move"), "⇧M"),
-    keyed(t("Themes"), "⇧T"),
-    keyed(t("Note"), "⇧N"),
-    keyed(t("Aside"), "⇧P"),
-    h("span", "grow"),
-    tool("←", "⇧ArrowLeft", {
-      class: "icon",
-      "aria-label": t("Previous text"),
-    }),
-    tool("→", "⇧ArrowRight", { class: "icon", "aria-label": t("Next text") }),
-  );
-  const stage = h("section", "stage card", about, question, prose, below, tools, spoken);
+  const waiting = t("Keys are held back. Pause for a second, or press Esc.");
+  const held = h("div", { class: "held", hidden: true }, waiting);
+  const typing = keyboard(controller, choices, (shown) => {
+    held.hidden = !shown;
+  });
+  const heading = [h("div", "facts", about, count, held), question];
+  const stage = h("section", "stage card", heading, talk.element, below, tools, spoken);
   const working = [stage, choices.element, context.element];
-  const [strip, body] = [h("div", "strip"), h("div", "bench")];
-  const element = h("div", { class: "coding", onclick: refocus }, strip, body);
-  let idle = "";
+  const [strip, moves, body] = [h("div", "strip"), h("div", "moves"), h("div", "bench")];
+  const element = h("div", "coding", strip, lost.element, body);
+  element.addEventListener("click", ignoreSecondClick, { capture: true });
+  let [idle, place] = ["", ""];
 
   function draw() {
     const { text, span, cutting } = controller;
-    fill(
-      last,
-      controller.last && [
-        t("Last:"),
-        " ",
-        h("span", "prose", shortened(controller.last.text, 48)),
-        tag(controller.last.label),
-      ],
-    );
+    drawLast();
+    lost.draw();
     if (!text || !span) return drawIdle();
     if (!stage.isConnected || idle) {
       idle = "";
-      fill(body, working);
-      choices.finder.focus();
+      if (stage.parentElement !== body) fill(body, working);
+      if (!document.querySelector("dialog[open]")) choices.focus();
     }
-    fill(
-      about,
-      h("b", {}, t("Text {number}", { number: text.record })),
-      text.audit && h("span", "badge", t("audit sample")),
-      text.fields
-        .slice(0, SHOWN_FIELDS)
-        .map(([name, value]) =>
-          h("span", {}, `${shortened(fieldName(name), 24)}: `, h("b", {}, shortened(value, 32))),
-        ),
-    );
+    // Letters that were typed for one span never carry over to another.
+    if (place !== `${text.record} ${span.start}` && choices.isSearching()) choices.clear();
+    place = `${text.record} ${span.start}`;
+    refill(about, [text.record, text.audit, text.fields], () => facts(text));
     about.title = text.fields.map(([name, value]) => `${name}: ${value}`).join("\n");
-    fill(question, text.question || h("span", "unseen", pgettext("screen", "Code")));
-    fill(prose, drawSpans(text.spans, controller.index, cutting));
-    prose.classList.toggle("long", (text.spans.at(-1)?.end ?? 0) > LONG_TEXT);
-    fill(below, cutting ? cuttingHint() : extras(text, span));
-    fill(spoken, span.text, " ", tag(span.label, span.checked));
+    const position = { number: text.first + controller.index + 1, total: text.total };
+    refill(count, position, () => text.total > 1 && t("span {number:,} of {total:,}", position));
+    refill(
+      question,
+      text.question,
+      () => text.question || h("span", "unseen", pgettext("screen", "Code")),
+    );
+    drawButtons(tools, "tools");
+    drawButtons(moves, "strip");
+    const state = [Boolean(cutting), span.note, span.themes, text.copies, controller.memory.copies];
+    refill(below, [state, offered("below")], () => (cutting ? cuttingHint() : extras(text, span)));
+    refill(spoken, [place, span.label, span.checked], () => [
+      shortened(span.text, 2000),
+      " ",
+      spanTag(span),
+    ]);
     choices.show(span);
     context.show(text, span);
-    prose.querySelector(".current")?.scrollIntoView({ block: "nearest" });
+    talk.draw(text);
+  }
+
+  function drawLast() {
+    const { text, start } = controller.last ?? {};
+    const span = text?.spans.find((each) => each.start === start);
+    refill(
+      last,
+      span,
+      () =>
+        span?.checked && [
+          t("Last:"),
+          " ",
+          h("span", "prose", shortened(span.text, 40)),
+          spanTag(span),
+        ],
+    );
+  }
+
+  /** The key and label of each button that goes there now. @param {string} where */
+  function offered(where) {
+    return COMMANDS.flatMap(({ keys, label, when, useful = when, place = "below" }) =>
+      label && place === where && (!useful || useful(controller))
+        ? [[keys[0], label(controller)]]
+        : [],
+    );
+  }
+
+  /** @param {string[]} offer */
+  function commandButton([name, label]) {
+    const run = () =>
+      inTurn(() => {
+        if (name === "Enter" && choices.isSearching()) return choices.press(name, () => {});
+        if (name === "Enter" && controller.cutting) return controller.cut();
+        return runCommand(controller, name);
+      });
+    if (name.includes("Arrow")) {
+      const look = {
+        class: "icon repeats",
+        "aria-label": label,
+        title: `${label} (${keyCap(name)})`,
+      };
+      return button(keyCap(name).replace("⇧", ""), run, look);
+    }
+    return button([label, keys(keyCap(name))], run, {
+      class: name === "Enter" ? "primary" : "quiet",
+    });
+  }
+
+  /** @param {HTMLElement} parent @param {string} where */
+  function drawButtons(parent, where) {
+    const offers = offered(where);
+    refill(parent, offers, () => offers.map(commandButton));
   }
 
   /** @param {CodedText} text @param {Span} span */
@@ -109,37 +135,23 @@ export async function codingScreen() {
       "Decide for the {count:,} identical copies too",
       text.copies,
     );
-    const small = { class: "quiet small" };
     return [
       remarks(span),
       h("span", "grow"),
       text.copies > 0 &&
-        tick([copies, " ", keys("⇧C")], controller.memory.copies, () => controller.toggleCopies()),
-      span.checked && tool(t("Remove the check"), "Delete", small),
-      text.spans.filter((each) => each.label && !each.checked).length > 1 &&
-        tool([t("Accept the whole text"), keys("⇧↵")], "⇧Enter", small),
+        tick([copies, " ", keys("=")], controller.memory.copies, () => controller.toggleCopies()),
+      offered("below").map(commandButton),
     ];
   }
 
   function cuttingHint() {
+    const cancel = () => inTurn(() => controller.select(controller.index));
     return [
       h("span", "badge", t("Where does the second part start?")),
-      h(
-        "span",
-        {},
-        keys("←", "→"),
-        " ",
-        t("word"),
-        " ",
-        keys("↑", "↓"),
-        " ",
-        t("punctuation"),
-        " ",
-        keys("↵"),
-        " ",
-        t("cut, or click"),
-      ),
-      tool([t("Cancel"), keys("Esc")], "Escape", { class: "quiet small" }),
+      h("span", {}, keys("←", "→"), " ", t("word")),
+      h("span", {}, keys("↑", "↓"), " ", t("punctuation")),
+      h("span", {}, keys("↵"), " ", t("cut, or click")),
+      button([t("Cancel"), keys("Esc")], cancel, { class: "quiet" }),
     ];
   }
 
@@ -147,72 +159,72 @@ export async function codingScreen() {
     const [title, ...content] = idleMessage();
     if (idle === title) return;
     idle = `${title}`;
+    refill(moves, null, () => {
+      const back = () => inTurn(() => controller.open(controller.memory.trail.pop() ?? null));
+      return (
+        controller.memory.trail.length > 0 && button(t("Previous text"), back, { class: "quiet" })
+      );
+    });
     fill(body, h("section", "card idle", h("h1", {}, title), content));
   }
 
-  /** A click chooses a span or, while cutting, a word. A double click cuts.
-   * @param {MouseEvent} event
-   */
-  function pointed(event) {
-    const target = /** @type {HTMLElement} */ (event.target);
-    const at = Number(target.closest("[data-at]")?.getAttribute("data-at") ?? Number.NaN);
-    const index = Number(target.closest("[data-span]")?.getAttribute("data-span") ?? Number.NaN);
-    const wanted = controller.cutting
-      ? target.closest(".cutting")
-      : event.detail === 2 && at !== controller.span?.start;
-    if (wanted && at >= 0) {
-      getSelection()?.removeAllRanges();
-      inTurn(() => controller.cut(at));
-    } else if (index >= 0 && (index !== controller.index || controller.cutting)) {
-      inTurn(() => controller.select(index));
-    }
-  }
-
-  /** After a click on a button, Enter must accept and not press it again. @param {MouseEvent} event */
-  function refocus(event) {
-    const pressed = /** @type {HTMLElement} */ (event.target).closest("button, .tick");
-    if (event.detail > 0 && pressed && !document.querySelector("dialog[open]"))
-      choices.finder.focus();
-  }
-
-  /** @param {KeyboardEvent} event */
-  function key(event) {
-    const name = keyName(event);
-    const onControl = /** @type {HTMLElement} */ (event.target).matches(
-      "a, button, [type=checkbox]",
-    );
-    if (onControl && (name === "Enter" || name === " ")) return;
-    if (choices.finder.value) choices.key(event);
-    else if (Object.hasOwn(COMMANDS, name)) {
-      event.preventDefault();
-      // A key held down moves, and never decides.
-      if (!event.repeat || name.includes("Arrow")) inTurn(() => press(controller, name));
-    } else if (/^\p{L}$/u.test(event.key)) choices.finder.focus();
-    else if (event.key.length === 1) event.preventDefault();
-  }
-
   const reopen = () => {
-    choices.finder.focus();
+    choices.focus();
     inTurn(() => controller.open(null));
   };
-  fill(strip, session.status.blind ? blindStrip() : queueControls(controller, reopen), last);
+  fill(strip, session.status.blind ? blindStrip() : queueControls(controller, reopen), moves, last);
   await controller.open(session.place);
   return {
     element,
-    key,
-    shown: () => (controller.text ? choices.finder.focus() : undefined),
+    key: typing.key,
+    takes: (event) => isLetter(event) && strip.contains(/** @type {Node} */ (event.target)),
+    shown(signal) {
+      outbox.listener = controller;
+      events.addEventListener("interrupted", typing.hold, { signal });
+      events.addEventListener("status", lost.draw, { signal });
+      signal.addEventListener("abort", () => {
+        outbox.listener = null;
+      });
+      draw();
+      choices.focus();
+    },
+    refocus: choices.focus,
     waiting: () =>
       !controller.text && session.status.labelling && session.status.totals.waiting > 0,
     polled: () =>
       inTurn(() => (controller.text ? controller.awaitSuggestions() : controller.open(null))),
     async reversed({ record, start, kind }) {
       controller.last = null;
+      choices.clear();
       if (kind === "define" || kind === "blind") return redraw();
-      if (record !== null && controller.memory.trail.at(-1) === record)
-        controller.memory.trail.pop();
-      await controller.open(record === null ? session.place : { record, start });
+      if (record === null) return controller.reload();
+      const { trail } = controller.memory;
+      const known = trail.at(-1)?.record === record ? trail.pop() : session.place;
+      await controller.open({ record, start, served: known?.record === record && known.served });
     },
   };
+}
+
+/** A double click is one decision. @param {MouseEvent} event */
+function ignoreSecondClick(event) {
+  const pressed = /** @type {HTMLElement} */ (event.target).closest("button:not(.repeats), .open");
+  if (event.detail > 1 && pressed) event.stopPropagation();
+}
+
+/** @param {CodedText} text */
+function facts(text) {
+  const fields = text.fields.filter(
+    ([name]) => !(text.talk && /^(speaker|(end_)?time)$/.test(name)),
+  );
+  return [
+    h("b", {}, t("Text {number}", { number: text.record })),
+    text.audit && h("span", "badge", t("audit sample")),
+    fields
+      .slice(0, SHOWN_FIELDS)
+      .map(([name, value]) =>
+        h("span", {}, `${shortened(fieldName(name), 24)}: `, h("b", {}, shortened(value, 32))),
+      ),
+  ];
 }
 
 /** @param {Controller} controller @param {() => void} reopen */
@@ -249,56 +261,4 @@ function blindStrip() {
     h("span", "hint", t("You see no suggestions, and nobody else's decisions.")),
     button(t("Finish"), finishBlind, { class: "small" }),
   ];
-}
-
-async function finishBlind() {
-  const { done = 0, texts = 0 } = session.status.blind ?? {};
-  const warning = ngettext(
-    "You have finished {count:,} text of {total:,}. You will then see the others' coding, and cannot resume the sample.",
-    "You have finished {count:,} texts of {total:,}. You will then see the others' coding, and cannot resume the sample.",
-    done,
-    { total: texts },
-  );
-  const title = t("Finish coding blind?");
-  if (done < texts && !(await ask(title, h("p", {}, warning), t("Finish")))) return;
-  await write("/blind/end");
-  session.place = null;
-  go("team");
-}
-
-/** A title, and what goes under it, for when there is no text to show. @returns {Child[]} */
-function idleMessage() {
-  const { totals, blind, labelling, problem, audit } = session.status;
-  /** @param {string} label @param {() => unknown} action */
-  const primary = (label, action) => button(label, action, { class: "primary" });
-  /** @param {string} scope */
-  const codeScope = (scope) => () => {
-    session.scope = scope;
-    redraw();
-  };
-  if (blind) return [t("The sample is done"), primary(t("Go to the comparison"), finishBlind)];
-  if (!totals.texts) return [t("The study is empty"), primary(t("Add files"), () => go("study"))];
-  const reading =
-    totals.waiting > 0 &&
-    (session.scope === "all" || (session.scope === "audit" && audit[0] < audit[1]));
-  if (reading && problem) return [t("The model does not start"), h("p", "problem", problem)];
-  if (reading && !labelling) {
-    return [
-      t("Reading is stopped"),
-      primary(t("Resume reading"), () => read("/labelling", { running: true })),
-    ];
-  }
-  if (reading) {
-    const meanwhile = t("The next text is a few seconds away. Meanwhile, press ? to see the keys.");
-    return [t("The model is reading…"), h("p", "hint", meanwhile)];
-  }
-  const results = primary(t("Go to the results"), () => go("results"));
-  if (session.scope !== "all") {
-    return [
-      t("Nothing is left here"),
-      h("div", "row centre", results, button(t("Back to all texts"), codeScope("all"))),
-    ];
-  }
-  const aside = totals.aside > 0 && button(t("Take up those put aside"), codeScope("aside"));
-  return [t("You have seen every text"), h("div", "row centre", results, aside)];
 }

@@ -1,7 +1,7 @@
 /** A text with its spans, and the places at which it can be cut. */
 
 import { classes, h } from "../dom.js";
-import { t } from "../language.js";
+import { ngettext, t } from "../language.js";
 import { spanClasses, tag } from "../parts/repertoires.js";
 
 /** Before a word, and after punctuation that was typed with no space. */
@@ -51,32 +51,54 @@ export function moveCursor(cutting, step, toPause) {
   }
 }
 
-/** @param {Span[]} spans @param {number} current @param {Cutting | null} cutting */
-export function drawSpans(spans, current, cutting = null) {
-  return spans.map((span, index) => {
-    const gap = index > 0 && span.gap;
-    if (cutting?.first === index) return [gap, drawWords(cutting)];
-    if (cutting?.kind === "move" && cutting.first === index - 1) return null;
-    const here = index === current && !cutting;
-    const words = here
-      ? wordsOf([span]).map((word) => h("span", { "data-at": word.at }, word.text))
-      : span.text;
-    const marks = [span.aside && t("aside"), span.note && "✎", span.themes.length > 0 && "#"];
-    return [
-      gap,
-      h(
-        "span",
-        {
-          class: classes("stretch", here && "current"),
-          "data-span": index,
-          "aria-current": here && "true",
-        },
-        h("span", spanClasses(span), words),
-        tag(span.label, span.checked),
-        marks.map((mark) => mark && h("span", "flag", mark)),
-      ),
-    ];
-  });
+/** @param {Span[]} spans @param {number} current */
+export function drawSpans(spans, current) {
+  return spans.map((span, index) => drawSpan(span, index, current, null));
+}
+
+/** @param {Span} span @param {number} index @param {number} current @param {Cutting | null} cutting
+ * @returns {Child}
+ */
+export function drawSpan(span, index, current, cutting) {
+  const gap = index > 0 && span.gap;
+  if (cutting?.first === index) return [gap, drawWords(cutting)];
+  if (cutting?.kind === "move" && cutting.first === index - 1) return null;
+  const here = index === current && !cutting;
+  const unshown =
+    span.unshown &&
+    ngettext(
+      "{count:,} more character: divide the span to read on",
+      "{count:,} more characters: divide the span to read on",
+      span.unshown,
+    );
+  const marks = [
+    span.aside && t("aside"),
+    span.starred && "★",
+    span.note && "✎",
+    span.themes.length > 0 && "#",
+  ];
+  return [
+    gap,
+    h(
+      "span",
+      {
+        class: classes("stretch", here && "current"),
+        "data-span": index,
+        "aria-current": here && "true",
+      },
+      h("span", spanClasses(span), span.text),
+      unshown && h("span", "hint", `… ${unshown}`),
+      spanTag(span),
+      marks.map((mark) => mark && h("span", "flag", mark)),
+    ),
+  ];
+}
+
+/** A span's label, which gets its tick only once it is on the disk. @param {Span} span */
+export function spanTag({ label, checked, unsaved }) {
+  const drawn = tag(label, checked);
+  if (unsaved && checked) drawn.lastChild?.replaceWith(h("span", "unsure", " …"));
+  return drawn;
 }
 
 /** @param {Cutting} cutting */

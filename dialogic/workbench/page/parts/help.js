@@ -1,50 +1,47 @@
-import { keys, openDialog } from "../controls.js";
+import { COMMANDS, keyCap } from "../coding/commands.js";
+import { keys, openDialog, UNDO_KEYS } from "../controls.js";
 import { h } from "../dom.js";
 import { pgettext, t } from "../language.js";
 
+/** @typedef {[keys: string[], effect: string]} Line */
+
 export function showKeys() {
-  const enter = pgettext("key", "Enter");
-  /** @type {[string, [string[], string][]][]} */
+  /** @param {string} group @returns {Line[]} */
+  const commands = (group) =>
+    COMMANDS.flatMap((each) =>
+      each.group === group && each.help ? [[[keyCap(each.keys[0])], each.help()]] : [],
+    );
+  const [accept, ...choosing] = commands("choose");
+  /** @type {[string, Line[]][]} */
   const groups = [
     [
       pgettext("group of keys", "Choose"),
       [
-        [[enter], t("accept and go on (Space too)")],
+        accept,
         [["1", "…", "5"], t("take that suggestion")],
-        [["a", "…", "z"], t("find a repertoire, then Enter")],
-        [["⇧", enter], t("accept the whole text")],
-        [[pgettext("key", "Delete")], t("remove the check")],
-        [["⇧", "C"], t("decide for the copies too")],
-      ],
-    ],
-    [
-      pgettext("group of keys", "Cut"),
-      [
-        [["⇧", "D"], t("divide at a word")],
-        [["⇧", "U"], t("unite with the next")],
-        [["⇧", "M"], t("move the cut")],
-        [["←", "→"], t("while cutting: by a word")],
-        [["↑", "↓"], t("while cutting: to the punctuation")],
-      ],
-    ],
-    [
-      pgettext("group of keys", "Annotate"),
-      [
-        [["⇧", "T"], t("themes")],
-        [["⇧", "N"], t("note")],
-        [["⇧", "P"], t("put aside, or take back")],
+        [["a", "…", "Z"], t("find a repertoire, then Enter")],
+        ...choosing,
       ],
     ],
     [
       pgettext("group of keys", "Move"),
       [
         [["←", "→"], t("previous or next span")],
-        [["⇧", "←", "→"], t("previous or next text")],
-        [["Ctrl", "Z"], t("undo")],
-        [["Ctrl", "Y"], t("redo")],
+        ...commands("move"),
+        [[UNDO_KEYS.undo], t("undo")],
+        [[UNDO_KEYS.redo], t("redo")],
         [["Esc"], t("cancel")],
       ],
     ],
+    [
+      pgettext("group of keys", "Cut"),
+      [
+        ...commands("cut"),
+        [["←", "→"], t("while cutting: by a word")],
+        [["↑", "↓"], t("while cutting: to the punctuation")],
+      ],
+    ],
+    [pgettext("group of keys", "Annotate"), commands("annotate")],
   ];
   const sections = groups.map(([title, rows]) =>
     h(
@@ -58,8 +55,8 @@ export function showKeys() {
       ),
     ),
   );
-  const mouse = t(
-    "⇧ is the Shift key. With the mouse: a click chooses a span, and a double click on a word divides it there.",
+  const rule = t(
+    "Letters, small or capital, always search. ↵ is Enter, ⇧ is Shift, and ⌫ is the key that erases. With the mouse, a click chooses a span and, after Divide, the word to cut at.",
   );
-  openDialog(t("The keys"), [h("div", "help", sections), h("p", "hint", mouse)], "wide");
+  openDialog(t("The keys"), [h("div", "help", sections), h("p", "hint", rule)], "wide");
 }

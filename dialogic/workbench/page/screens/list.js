@@ -3,25 +3,29 @@
 import { ask, busy, button, field, input, openDialog, select, slowButton } from "../controls.js";
 import { fill, h, shortened } from "../dom.js";
 import { fieldName, ngettext, pgettext, spans, t } from "../language.js";
-import { outcome, toast } from "../messages.js";
+import { notes, outcome, toast } from "../messages.js";
 import { excerptList, pager } from "../parts/excerpts.js";
 import { freshness } from "../parts/freshness.js";
 import { chooseRepertoire, repertoire } from "../parts/repertoires.js";
+import { notePlaceSoon } from "../place.js";
 import { read, write } from "../server.js";
-import { perStudy, session } from "../session.js";
+import { perStudy, redraw, session } from "../session.js";
 
 const TYPING_MILLISECONDS = 150;
-const remembered = perStudy(() => ({ filter: /** @type {Filter} */ ({}), offset: 0 }));
+const remembered = perStudy(
+  () => ({ filter: /** @type {Filter} */ ({}), offset: 0, row: -1 }),
+  "list",
+);
 
 /** @returns {Promise<View>} */
 export async function listScreen() {
   const state = remembered();
   /** @type {Filters} */
-  const filters = await read("/filters");
+  let filters = await read("/filters");
   const [count, rows, controls] = [
     h("h1", { class: "grow", "aria-live": "polite" }),
-    h("div"),
-    h("div", "stack"),
+    h("div", { onclick: noteRow }),
+    h("div", "stack filters"),
   ];
   const decided = outcome();
   const fresh = freshness(() => search(state.offset));
@@ -41,6 +45,7 @@ export async function listScreen() {
     if (ticket !== searches) return;
     if (offset && offset >= found.total) return search();
     state.offset = offset;
+    notePlaceSoon();
     shown = { filter, stamp: found.stamp, total: found.total };
     count.textContent = spans(found.total);
     accept.disabled = relabel.disabled = !found.total;
@@ -50,8 +55,23 @@ export async function listScreen() {
       rows,
       found.total
         ? [excerptList(found.rows), pager(offset, found.total, turn)]
-        : h("p", "hint", t("No span matches the filters.")),
+        : nothingFound(found.absent, filter),
     );
+  }
+
+  /** @param {MouseEvent} event */
+  function noteRow(event) {
+    const row = /** @type {HTMLElement} */ (event.target).closest(".excerpt");
+    state.row = row ? [...rows.querySelectorAll(".excerpt")].indexOf(row) : -1;
+  }
+
+  /** She comes back to the row that she left by. */
+  function focusRow() {
+    const row = /** @type {HTMLElement | undefined} */ (
+      rows.querySelectorAll(".excerpt")[state.row]
+    );
+    (row ?? controls.querySelector("input"))?.focus();
+    row?.scrollIntoView({ block: "center" });
   }
 
   /** @param {string | null} label */
@@ -70,12 +90,19 @@ export async function listScreen() {
           "In the whole list ({count:,} spans) the suggestions become decisions.",
           total,
         );
+    const except = !name && h("p", {}, t("Spans that were put aside are left out."));
     const recorded = t("It is recorded as a bulk action, and can be undone.");
     const action = name ? t("Relabel") : t("Accept");
-    if (!(await ask(t("Decide in bulk?"), [h("p", {}, effect), h("p", "hint", recorded)], action)))
+    if (
+      !(await ask(
+        t("Decide in bulk?"),
+        [h("p", {}, effect), except, h("p", "hint", recorded)],
+        action,
+      ))
+    )
       return;
     try {
-      const { changed, in_audit } = await write("/bulk", { filter, stamp, label });
+      const { changed, in_audit, aside } = await write("/bulk", { filter, stamp, label });
       const audit = ngettext(
         "{count:,} span is left to be read, as part of the audit sample.",
         "{count:,} spans are left to be read, as part of the audit sample.",
@@ -86,7 +113,12 @@ export async function listScreen() {
         "Decided in bulk: {count:,} spans.",
         changed,
       );
-      toast(in_audit ? `${done} ${audit}` : done);
+      const putOff = ngettext(
+        "{count:,} span that was put aside stays so.",
+        "{count:,} spans that were put aside stay so.",
+        aside,
+      );
+      toast([done, in_audit && audit, aside && putOff].filter(Boolean).join(" "));
     } finally {
       await search(state.offset);
     }
@@ -94,13 +126,13 @@ export async function listScreen() {
 
   /** @param {Filter} change */
   function narrow(change) {
-    state.filter = { ...state.filter, ...change };
+    [state.filter, state.row] = [{ ...state.filter, ...change }, -1];
     return search();
   }
 
   function drawControls() {
     const reset = () => {
-      state.filter = {};
+      [state.filter, state.row] = [{}, -1];
       drawControls();
       return search();
     };
@@ -127,7 +159,16 @@ export async function listScreen() {
   return {
     ...fresh,
     element: h("div", "page split", side, main),
-    shown: () => controls.querySelector("input")?.focus(),
+    shown: focusRow,
+    async reversed({ kind }) {
+      if (kind === "define" || kind === "blind") return redraw();
+      filters = await read("/filters");
+      const all = () => [...controls.querySelectorAll("input, select, button")];
+      const focused = all().indexOf(/** @type {Element} */ (document.activeElement));
+      drawControls();
+      /** @type {HTMLElement | undefined} */ (all()[focused])?.focus();
+      await search(state.offset);
+    },
   };
 }
 
@@ -141,13 +182,13 @@ function filterControls(filters, filter, narrow) {
   };
   /** @param {string} label @param {string[][]} options @param {string | undefined} chosen @param {(value?: string) => unknown} choose */
   const menu = (label, options, chosen, choose) =>
-    options.length > 0 &&
+    (options.length > 0 || Boolean(chosen)) &&
     field(
       label,
       select(
         [
           ["", "—"],
-          ...options.map(
+          ...withChosen(options, chosen).map(
             ([value, name]) => /** @type {[string, string]} */ ([value, shortened(name, 70)]),
           ),
         ],
@@ -239,6 +280,29 @@ function filterControls(filters, filter, narrow) {
     ),
     valueField,
   ];
+}
+
+/** A filter stays in its menu when what it names is gone, so that she can see it and lift it.
+ * @param {string[][]} options @param {string | undefined} chosen
+ */
+function withChosen(options, chosen) {
+  if (!chosen || options.some(([value]) => value === chosen)) return options;
+  return [...options, [chosen, t("{name} (gone)", { name: chosen.replace(/^label:/, "") })]];
+}
+
+/** @param {string[]} absent the filters that name what the study lacks @param {Filter} filter */
+function nothingFound(absent, { theme = "", label = "", fields = {} }) {
+  const [name, value] = Object.entries(fields)[0] ?? ["", ""];
+  const field = fieldName(name);
+  /** @type {Record<string, string>} */
+  const causes = {
+    question: t("That question is no longer in the study."),
+    label: t('The repertoire "{label}" is no longer in the study.', { label }),
+    theme: t('No span has the theme "{theme}" any more.', { theme }),
+    fields: t('No text has "{value}" as its {field}.', { value, field }),
+  };
+  const reasons = notes(absent.map((each) => causes[each]));
+  return h("div", "stack", reasons, h("p", "hint", t("No span matches the filters.")));
 }
 
 async function showOutliers() {

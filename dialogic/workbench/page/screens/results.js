@@ -12,7 +12,7 @@ import { noChoices, reportOptions } from "../parts/report-options.js";
 import { read, write } from "../server.js";
 import { go, perStudy, session } from "../session.js";
 
-const remembered = perStudy(noChoices);
+const remembered = perStudy(noChoices, "results");
 
 /** @returns {Promise<View>} */
 export async function resultsScreen() {
