@@ -73,7 +73,9 @@ def simulate(design: Design, generator: np.random.Generator) -> tuple[SpanTable,
     rows, labels = np.divmod(np.repeat(np.arange(counts.size), counts.ravel()), len(LABELS))
     people, groups = np.array(cells)[rows, :2].T
     ones = np.ones(len(people), np.int64)
-    table = SpanTable([], LABELS, people, 0 * ones, people, labels, labels, ones, ones > 0)
+    table = SpanTable(
+        [], LABELS, people, 0 * ones, people, labels, labels, ones, ones > 0, ones > 0
+    )
     names = [str(group) for group in range(groups.max() + 1)]
     return table, Grouping("group", names, np.arange(len(table)), groups)
 

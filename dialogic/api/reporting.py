@@ -44,11 +44,12 @@ class Frames(dict[str, "DataFrame"]):
 
 
 class ReportFrames(Frames):
-    """A report's tables, with its methods paragraph."""
+    """A report's tables, with its basis and its methods paragraph."""
 
     def __init__(self, frames: Mapping[str, "DataFrame"], results: Results, name: str) -> None:
         super().__init__(frames, [*results.findings, *results.cautions])
         self.methods, self._results, self._name = results.methods, results, name
+        self.basis = results.basis
 
     def write(self, path: str | Path, *, overwrite: bool = False) -> None:
         """Writes the report as .html, .docx, .xlsx or .json."""
@@ -73,6 +74,9 @@ def report(
     language: str = ReportOptions.language,
     texts: bool = ReportOptions.texts,
     title: str | None = None,
+    columns: str | Sequence[str] = (),
+    own_ids: bool = ReportOptions.own_ids,
+    of_model: bool = ReportOptions.of_model,
     agreement: Coding | Iterable[Coding] = (),
     extra_labels: Sequence[str] = (),
     **reading: Any,
@@ -80,8 +84,8 @@ def report(
     """Counts and compares the repertoires of coded files or records, as `dialogic report` does.
 
     The tables are `families`, `repertoires`, `index`, `comparisons`, `groups`, `differences`,
-    `corrected`, `corrected_groups`, `corrected_differences`, `respondents`, `co_occurrence` and
-    `successions`. One that does not apply is empty. Shares run from 0 to 1.
+    `respondents`, `co_occurrence` and `successions`. One that does not apply is empty. Shares run
+    from 0 to 1. Where `basis` is "none" they are provisional, and have no interval or test.
 
     `agreement` is another coder's file or records, or a list of those, for the methods paragraph.
     `reading` takes the options of `read`.
@@ -99,34 +103,37 @@ def report(
         id_column=id_column,
         texts=texts,
         title=title,
+        columns=several(columns),
+        own_ids=own_ids,
+        of_model=of_model,
     )
     results = reporting.report(inputs, options, weights=weights, agreement=_codings(agreement))
     data, people = report_data(results), respondent_table(results)
 
-    plain = [*data["comparisons"], *filter(None, [data["paired"]])]
-    corrected = [{"by": each["by"], **each["corrected"]} for each in plain if each["corrected"]]
+    comparisons = [*data["comparisons"], *filter(None, [data["paired"]])]
+    basis = {"basis": data["basis"]}
     frames = {
         key: frame(
             [
-                {name: cell for name, cell in row.items() if not name.startswith("by_")}
+                {name: cell for name, cell in row.items() if not name.startswith("by_")} | basis
                 for row in data[key]
             ]
         )
         for key in _LEVELS
     }
-    frames["index"] = frame([*filter(None, [data["index"]])], columns=["value", "low", "high"])
-    frames["comparisons"] = frame(plain, columns=["by", "p", "design", "permutations", "unmatched"])
-    frames["corrected"] = frame(_rows(data["corrected"] or {}), columns=_SHARE)
-    for prefix, comparisons in (("", plain), ("corrected_", corrected)):
-        groups = [
-            {"by": each["by"], **group, **row}
-            for each in comparisons
-            for group in each["groups"]
-            for row in _rows(group)
-        ]
-        differences = [{"by": each["by"], **row} for each in comparisons for row in _rows(each)]
-        frames[f"{prefix}groups"] = frame(groups, columns=["by", "group", *_SIZES, *_SHARE])
-        frames[f"{prefix}differences"] = frame(differences, columns=[*_DIFFERENCE, "p_uncorrected"])
+    index = [data["index"] | basis] if data["index"] else []
+    frames["index"] = frame(index, columns=["value", "low", "high", "basis"])
+    tested = ["by", "p", "design", "permutations", "unmatched", "basis"]
+    frames["comparisons"] = frame(comparisons, columns=tested)
+    groups = [
+        {"by": each["by"], **group, **row}
+        for each in comparisons
+        for group in each["groups"]
+        for row in _rows(group)
+    ]
+    frames["groups"] = frame(groups, columns=["by", "group", *_SIZES, *_SHARE, "basis"])
+    differences = [{**each, **row} for each in comparisons for row in _rows(each)]
+    frames["differences"] = frame(differences, columns=[*_DIFFERENCE, "p_uncorrected", "basis"])
     frames["respondents"] = frame(people.rows, columns=people.columns)
     frames["co_occurrence"] = frame(data["co_occurrence"], columns=["first", "second", "texts"])
     frames["successions"] = frame(data["successions"], columns=["first", "second", "count"])

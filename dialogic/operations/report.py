@@ -3,11 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from ..atomic import as_open_as
 from ..inference.errors import InputError
 from ..inference.message import Option, gettext
 from ..inference.repertoires import find_label
 from ..pause_gc import without_collector
+from ..records import Record
 from ..reports.agreement.coders import Agreement
 from ..reports.agreement.sources import agreement_in_study
 from ..reports.content.results import Results, build_results
@@ -16,6 +19,9 @@ from ..reports.data.weights import read_weights
 from ..reports.output.writing import check_report_output, guarded, write_figures, write_report
 from .agree import Coding, compare_codings, warn_unless_shared
 from .inputs import Inputs, labels_in
+
+if TYPE_CHECKING:
+    from ..learning.cross_prediction import CrossPredictor
 
 Weights = str | Path | Mapping[str, float]
 
@@ -35,7 +41,7 @@ def report(
     """
     coded = inputs.coded
     used = sorted(labels_in(coded.records))
-    if inputs.sources and not used:
+    if inputs.sources and not used and not options.of_model:
         raise InputError(gettext("{name} has no labelled spans.", name=inputs.name))
     if isinstance(weights, str | Path):
         labels = [*coded.info.labels, *inputs.options.extra_labels]
@@ -45,7 +51,8 @@ def report(
         options = replace(options, weights=by_label)
     if not isinstance(agreement, Agreement):
         agreement = _agreement(inputs, agreement or ())
-    return build_results(coded.records, options, coded.info, agreement)
+    records = _as_the_model_codes(coded.records) if options.of_model else coded.records
+    return build_results(records, options, coded.info, agreement, _predictor_of)
 
 
 def save_report(results: Results, path: Path, name: str, overwrite: bool = False) -> None:
@@ -83,17 +90,32 @@ def report_to_files(
             gettext("{option} takes a folder.", option=Option("figures")),
         )
     results = report(inputs, options, weights=weights, agreement=agreement)
-    for path in reversed(outputs):  # the workbook first, since Excel may hold it open
-        save_report(results, path, inputs.name, overwrite)
-    if figures:
-        write_figures(figures, results)
-        outputs.append(figures)
+    with as_open_as(inputs.paths):
+        for path in reversed(outputs):  # the workbook first, since Excel may hold it open
+            save_report(results, path, inputs.name, overwrite)
+        if figures:
+            write_figures(figures, results)
+            outputs.append(figures)
     return results, outputs
 
 
 def tables_beside(output: Path) -> Path | None:
     """The workbook that goes with a report's page. No other format has one."""
     return output.with_suffix(".xlsx") if output.suffix.lower() == ".html" else None
+
+
+def _predictor_of(records: Sequence[Record]) -> "CrossPredictor":
+    """Always with the shipped model: a retrained one may have seen the sample's labels."""
+    from ..embeddings.store import PieceStore  # which only a sample needs, and is slow to import
+    from ..learning.cross_prediction import CrossPredictor
+
+    return CrossPredictor(records, PieceStore())
+
+
+def _as_the_model_codes(records: Sequence[Record]) -> list[Record]:
+    from ..learning.models_coding import models_coding
+
+    return models_coding(records)
 
 
 def _agreement(inputs: Inputs, others: Sequence[Coding]) -> Agreement | None:

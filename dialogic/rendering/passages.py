@@ -20,7 +20,8 @@ def passage(record: Record, language: str) -> Markup:
         parts.append(f'{gap}<span class="span {family}">{escape(span["text"])}</span>')
         if label:
             sureness = f"{score:.0%}" if isinstance(score, int | float) else ""
-            parts.append(f'<span class="tag">{tag} {"✓" if is_checked(span) else sureness}</span>')
+            is_read = is_checked(span) and not span.get("bulk")
+            parts.append(f'<span class="tag">{tag} {"✓" if is_read else sureness}</span>')
     return Markup(f'<p class="passage" lang="it">{"".join(parts)}</p>\n')
 
 

@@ -48,7 +48,7 @@ def figures(dialogic, tmp_path):
 
 @pytest.fixture(scope="session")
 def study(answer, person, tmp_path_factory):
-    """40 people before and after, with every repertoire, an audit, and a real change."""
+    """40 people before and after, all checked, with every repertoire and a real change."""
     generator, records = np.random.default_rng(0), []
     for number in range(40):
         says = person(generator)
@@ -61,7 +61,5 @@ def study(answer, person, tmp_path_factory):
                 "data": f"2024-0{1 + number % 5}-15",
                 "tempo": time,
             }
-            records.append(answer(labels, None if number < 12 else 0.4, **fields))
-            if number < 12:
-                records[-1]["audit"] = {"spans": answer(labels)["spans"]}
+            records.append(answer(labels, **fields))
     return write_jsonl(tmp_path_factory.mktemp("study") / "study.jsonl", records)

@@ -38,7 +38,6 @@ def drawn(study, tmp_path_factory):
         "before-after-tempo",
         "over-time-data",
         "successions",
-        "corrected",
     ],
 )
 def test_each_figure_is_svg_and_png_at_300_dpi(drawn, name):
@@ -77,13 +76,13 @@ def test_the_word_report(dialogic, answer, tmp_path):
     quotes = [text for style, text in paragraphs if style == "Quote"]
     assert len(quotes) == 3 and all(text.startswith("Il mercato") for text in quotes)
     methods = paragraphs[paragraphs.index(("Heading 1", "Methods")) + 1][1]
-    for fact in (f"dialogic {__version__}", "12 of the 18 spans", "6 were accepted in bulk"):
+    for fact in (f"dialogic {__version__}", "6 of the 18 spans", "6 were accepted in bulk"):
         assert fact in methods
-    assert "Cohen's kappa" in methods and "5000 permutations" in methods
+    assert "Cohen's kappa" in methods and "permutations" not in methods
     captions = [text.split()[0] for style, text in paragraphs if style == "Caption"]
     assert captions.count("Figure") == len(document.inline_shapes) == 5
     assert captions.count("Table") == len(document.tables)
-    assert document.tables[0].cell(1, 2).text.startswith("33.3% [")
+    assert document.tables[0].cell(1, 2).text == "33.3%"
 
     dialogic(*arguments, "--no-texts")
     assert "mercato" not in all_text(paper)
@@ -92,12 +91,14 @@ def test_the_word_report(dialogic, answer, tmp_path):
 
 
 def test_one_row_a_respondent(dialogic, study, tmp_path):
-    dialogic("report", study, *FLAGS, "-o", tmp_path / "r.xlsx", "--language", "en")
+    dialogic(
+        "report", study, *FLAGS, *("--column", "eta", "--language", "en"), "-o", tmp_path / "r.xlsx"
+    )
     header, *rows = openpyxl.load_workbook(tmp_path / "r.xlsx")["By respondent"].values
     assert all(re.fullmatch(r"[A-Za-z]\w{,63}", name, re.ASCII) for name in header)
     assert len(rows) == 40 and len(set(header)) == len(header) and "tempo" not in header
     row = dict(zip(header, rows[1], strict=True))
-    assert [row[key] for key in ("respondent", "ruolo", "eta", "answers")] == ["P1", "<b>&", 21, 2]
+    assert [row[key] for key in ("respondent", "ruolo", "eta", "answers")] == ["R2", "<b>&", 21, 2]
     spans = [span for record in read(study)[2:4] for span in record.spans]
     generative = [span["family"] == "generative" for span in spans]
     assert (row["spans"], row["n_generative"]) == (12, sum(generative))
@@ -143,7 +144,7 @@ def test_data_frames_hold_the_commands_figures(dialogic, study, tmp_path):
         assert frames.comparisons.p.tolist() == near([each["p"] for each in tested])
         change = frames.differences.query("by == 'tempo' and name == 'generative'").iloc[0]
         assert change.difference == near(data["paired"]["families"][0]["difference"])
-        assert frames.corrected.share[0] == near(data["corrected"]["families"][0]["share"])
+        assert frames.basis == "checked" and {*frames.groups.basis} == {"checked"}
         assert len(frames.respondents) == 40 and frames.index.empty
         assert frames.successions["count"].sum() == data["spans"] - data["answers"]
     with pytest.raises(AttributeError, match="The tables: families"):

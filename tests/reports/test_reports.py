@@ -26,7 +26,10 @@ def report(dialogic, survey, tmp_path):
         assert not [
             cell for sheet in book for row in sheet for cell in row if cell.data_type == "f"
         ]
-        return {sheet.title: {row[0]: row[1:] for row in sheet.values} for sheet in book}
+        return {
+            sheet.title.partition(" (")[0]: {row[0]: row[1:] for row in sheet.values}
+            for sheet in book
+        }
 
     return run
 
@@ -53,19 +56,19 @@ def test_groups(report):
 
 
 def test_the_page_is_offline_escaped_and_honest(report, tmp_path):
-    assert "The model s error" in report()
+    report()
     page = (tmp_path / "report.html").read_text()
     assert "&lt;b&gt;Cinque&lt;/b&gt; sei." in page
-    assert "2 of 4 spans" in page and "percentage points" in page
+    assert "2 of the 4 spans" in page and "Discursive repertoires (provisional)" in page
     assert "http:" not in page and "https:" not in page and "<script" not in page
     report("--no-texts")
     assert "Cinque" not in (tmp_path / "report.html").read_text()
 
 
-def test_a_checked_file_carries_no_model_error(dialogic, tmp_path):
+def test_a_checked_file_is_not_provisional(dialogic, tmp_path):
     path = write_jsonl(tmp_path / "a.jsonl", [coded(("Uno.", "comment"))])
     assert "ha controllato ogni stralcio" in dialogic("report", path, "-o", tmp_path / "r.html").err
-    assert "punti percentuali" not in (tmp_path / "r.html").read_text()
+    assert "provvisori" not in (tmp_path / "r.html").read_text()
 
 
 def test_the_weighted_index(report, dialogic, survey, tmp_path):

@@ -17,6 +17,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--figures", type=Path, metavar="FOLDER", help="also write each figure as SVG and PNG")
     add("--no-texts", dest="texts", action="store_false", help="leave out every text and excerpt")
     add(
+        "--column",
+        dest="columns",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="put this column in the outputs, besides the compared ones; repeatable",
+    )
+    add("--own-ids", action="store_true", help="name respondents by the study's ids, not R1, R2")
+    add(
         "--agreement",
         action="append",
         default=[],
@@ -63,6 +72,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="what the compared shares are shares of (default: %(default)s)",
     )
     add("--weights", type=Path, help="a table of your own dialogical weights, by repertoire")
+    add("--of-model", action="store_true", help="study the model's own labels, not a person's")
     add_reading(parser)
 
 

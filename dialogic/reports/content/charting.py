@@ -16,10 +16,10 @@ from ..data.span_table import Sizes
 from ..drawing import charts
 from ..drawing.charts import Chart, Mark, Row
 from ..drawing.figures import Figure
+from ..statistics.basis import CHECKED, NONE, SAMPLE
 from ..statistics.comparing import Group, GroupComparison
 from ..statistics.counting import successions
 from .findings import Findings
-from .tabulating import CORRECTION_SERIES
 from .wording import LEVEL_TITLES, counted
 
 _MOST_BARS = 12  # in one figure, so that it fits a page
@@ -37,25 +37,26 @@ class Charts:
         values = self.analysis.total.bounds.value
         used = (at for at in self.measures.at(REPERTOIRE) if values[at])
         self.ranked = sorted(used, key=lambda at: -values[at])
-        checked = self.analysis.counts.checked_share
-        self.caption = self.say(gettext("Spans checked by a person: {share}.", share=checked))
         self.unit_foot = gettext("Shares {unit}.", unit=findings.unit)
         self._taken: set[str] = set()
 
     def overall_families(self) -> Figure:
         total = self.analysis.total
         row = Row("", self._marks(total, self.families, {}), self.say(counted(total.sizes)))
-        chart = self._chart(LEVEL_TITLES[FAMILY], [row], self.family_names, self.unit_foot)
-        return self._figure("families", chart, charts.stacked_bars(chart))
+        chart = self._chart(
+            LEVEL_TITLES[FAMILY], [row], self.family_names, self.unit_foot, total.basis
+        )
+        return self._figure("families", chart, charts.stacked_bars(chart), total.basis)
 
     def overall_repertoires(self) -> Figure:
         total = self.analysis.total
         rows = [Row(self.findings.name(at), self._marks(total, [at], {})) for at in self.ranked]
         present = [each for each in SIGNS if any(row.marks[0].family == each for row in rows)]
         legend = [family_name(each, self.say.language) for each in present]
-        foot = self._foot(total.sizes)
-        chart = self._chart(gettext("Repertoires, with 95% intervals"), rows, legend, foot)
-        return self._figure("repertoires", chart, charts.interval_bars(chart))
+        title, basis = gettext("Repertoires, with 95% intervals"), total.basis
+        title = LEVEL_TITLES[REPERTOIRE] if basis == NONE else title
+        chart = self._chart(title, rows, legend, self._foot(total.sizes, basis), basis)
+        return self._figure("repertoires", chart, charts.interval_bars(chart), basis)
 
     def of_comparison(
         self, comparison: GroupComparison, keys: Mapping[str, str]
@@ -64,10 +65,9 @@ class Charts:
         groups = [each for each in comparison.groups if len(each.estimate.respondents)]
         named, column = [group for group in groups if group.name], comparison.column
         shown = self.say.column(column)
-        grouping = comparison.grouping
-        sizes = self.analysis.table.select(
-            np.unique(grouping.rows[grouping.groups < grouping.named])
-        ).sizes()
+        grouping, basis = comparison.grouping, comparison.basis
+        in_named = np.bincount(grouping.rows, grouping.groups < grouping.named)
+        sizes = self.analysis.table.select(np.flatnonzero(in_named)).sizes()
         days = [day for group in named if (day := as_day(group.name))]
         is_dated = len(days) == len(named) > 1
         if len(named) > 1 and (is_dated or comparison.unmatched is not None):
@@ -77,29 +77,28 @@ class Charts:
                 kind, title = "before_after", gettext("Before and after: {column}", column=shown)
             times = [day.toordinal() for day in days] if is_dated else [*range(len(named))]
             rows = [
-                Row(each.name, self._of_group(each, keys), f"n = {each.sizes.respondents}")
+                Row(
+                    self.findings.group_name(each),
+                    self._of_group(each, keys),
+                    f"n = {each.sizes.respondents}",
+                )
                 for _, each in sorted(zip(times, named, strict=True), key=lambda pair: pair[0])
             ]
-            chart = self._chart(title, rows, self.family_names, self._foot(sizes))
-            yield self._figure(f"{kind} {column}", chart, charts.lines(chart, sorted(times)))
+            chart = self._chart(title, rows, self.family_names, self._foot(sizes, basis), basis)
+            yield self._figure(f"{kind} {column}", chart, charts.lines(chart, sorted(times)), basis)
         if len(groups) <= _MOST_BARS * (1 if is_dated else _MOST_BAR_FIGURES):
-            yield from self._family_bars(groups, keys)
+            yield from self._family_bars(groups, keys, basis)
         if 1 < len(named) <= len(GROUP_COLOURS):
-            series = [f"{each.name} (n = {each.sizes.respondents})" for each in named]
+            series = [
+                f"{self.findings.group_name(each)} (n = {each.sizes.respondents})" for each in named
+            ]
             sides = [(each, {**keys, "group": each.name}) for each in named]
             title = gettext("Repertoires by {column}", column=shown)
-            yield self._dots(f"repertoires by {column}", title, self.ranked, sides, series, sizes)
-
-    def corrected(self, title: Message, corrected: Group, alone: Group) -> Figure:
-        total = self.analysis.total
-        series = [*map(self.say, CORRECTION_SERIES)]
-        sides: list[tuple[Group, Mapping[str, str]]] = [(corrected, {}), (alone, {}), (total, {})]
-        more = self.findings.audit(corrected)
-        return self._dots("corrected", title, self.families, sides, series, total.sizes, more)
+            yield self._dots(f"repertoires by {column}", title, sides, series, sizes, basis)
 
     def succession(self) -> Figure | None:
         """A heat map of which repertoire follows which, or None if no text has two spans."""
-        table, language = self.analysis.table, self.say.language
+        table, language = self.analysis.counted, self.say.language
         if not (pairs := successions(table)):
             return None
         labels = [label for label in table.labels if any(label in pair for pair in pairs)]
@@ -123,17 +122,22 @@ class Charts:
                 "row, whose number of successions is on the right."
             ),
             f"{self.say(counted(sizes))}.",
+            self.findings.sample_alone(),
         )
         title = gettext("Which repertoire follows which")
-        chart = self._chart(title, rows, [row.name for row in rows], foot)
-        return self._figure("successions", chart, charts.heat_map(chart))
+        # These are plain counts of checked spans, even where the shares are corrected.
+        basis = CHECKED if self.analysis.basis == SAMPLE else self.analysis.basis
+        chart = self._chart(title, rows, [row.name for row in rows], foot, basis)
+        return self._figure("successions", chart, charts.heat_map(chart), basis)
 
-    def _family_bars(self, groups: Sequence[Group], keys: Mapping[str, str]) -> Iterator[Figure]:
+    def _family_bars(
+        self, groups: Sequence[Group], keys: Mapping[str, str], basis: str
+    ) -> Iterator[Figure]:
         starts = range(0, len(groups), _MOST_BARS)
         for number, start in enumerate(starts, 1):
             rows = [
                 Row(
-                    self.say.group(each.name),
+                    self.findings.group_name(each),
                     self._of_group(each, keys),
                     self.say(counted(each.sizes)),
                 )
@@ -141,25 +145,26 @@ class Charts:
             ]
             title = self.say(gettext("Families by {column}", column=self.say.column(keys["by"])))
             title += f" ({number}/{len(starts)})" if len(starts) > 1 else ""
-            chart = self._chart(title, rows, self.family_names, self.unit_foot)
-            yield self._figure(f"families by {keys['by']}", chart, charts.stacked_bars(chart))
+            chart = self._chart(title, rows, self.family_names, self.unit_foot, basis)
+            yield self._figure(
+                f"families by {keys['by']}", chart, charts.stacked_bars(chart), basis
+            )
 
     def _dots(
         self,
         name: str,
         title: Message,
-        places: Sequence[int],
         sides: Sequence[tuple[Group, Mapping[str, str]]],
         series: Sequence[str],
         sizes: Sizes,
-        more: Message | str = "",
+        basis: str,
     ) -> Figure:
         rows = [
             Row(self.findings.name(at), [self._marks(each, [at], keys)[0] for each, keys in sides])
-            for at in places
+            for at in self.ranked
         ]
-        chart = self._chart(title, rows, series, self.say(self._foot(sizes), more))
-        return self._figure(name, chart, charts.interval_dots(chart))
+        chart = self._chart(title, rows, series, self._foot(sizes, basis), basis)
+        return self._figure(name, chart, charts.interval_dots(chart), basis)
 
     def _of_group(self, group: Group, keys: Mapping[str, str]) -> list[Mark]:
         return self._marks(group, self.families, {**keys, "group": group.name})
@@ -173,19 +178,25 @@ class Charts:
             marks.append(Mark(self.findings.ranged(group, at), family, behind))
         return marks
 
-    def _foot(self, sizes: Sizes) -> Message:
-        return gettext(
-            "Shares {unit}, with 95% intervals; {sizes}.",
-            unit=self.findings.unit,
-            sizes=counted(sizes),
-        )
+    def _foot(self, sizes: Sizes, basis: str) -> Message:
+        facts = {"unit": self.findings.unit, "sizes": counted(sizes)}
+        if basis == NONE:
+            return gettext("Shares {unit}; {sizes}.", **facts)
+        return gettext("Shares {unit}, with 95% intervals; {sizes}.", **facts)
 
     def _chart(
-        self, title: Message | str, rows: Sequence[Row], series: Sequence[str], foot: Message | str
+        self,
+        title: Message | str,
+        rows: Sequence[Row],
+        series: Sequence[str],
+        foot: Message | str,
+        basis: str,
     ) -> Chart:
-        return Chart(self.say(title), rows, series, self.say(foot), self.say.language)
+        """The basis is drawn into the picture, which may be pasted without its caption."""
+        foot = self.say(foot, "" if basis == CHECKED else self.findings.caption(basis))
+        return Chart(self.findings.mark(title, basis), rows, series, foot, self.say.language)
 
-    def _figure(self, name: str, chart: Chart, svg: str) -> Figure:
+    def _figure(self, name: str, chart: Chart, svg: str, basis: str) -> Figure:
         letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
         free = stem = "-".join(re.findall(r"[a-z0-9]+", letters))[:60]
         copy = 1
@@ -193,4 +204,4 @@ class Charts:
             copy += 1
             free = f"{stem}-{copy}"
         self._taken.add(free)
-        return Figure(free, chart.title, svg, self.caption)
+        return Figure(free, chart.title, svg, self.findings.caption(basis))

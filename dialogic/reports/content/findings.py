@@ -2,18 +2,26 @@
 
 from collections.abc import Sequence
 
-from ...inference.message import Message, gettext, ngettext
+from ...inference.message import Message, gettext
 from ...rendering.numbers import Points, Ranged, Share
 from ..data.measures import FAMILY, INDEX, REPERTOIRE
 from ..statistics.analysis import Analysis
+from ..statistics.basis import CHECKED, MODEL, NONE, SAMPLE
 from ..statistics.comparing import MOST_GROUPS, SIGNIFICANT, Contrast, Group, GroupComparison
-from .wording import ReportWording, counted, interval
+from . import next_checks
+from .wording import ReportWording, counted, interval, with_interval
 
 _OF_UNIT = {"spans": gettext("of spans"), "words": gettext("of words")}
 _ALIKE = {
     FAMILY: gettext("The data do not show a difference in any one family."),
     REPERTOIRE: gettext("The data do not show a difference in any one repertoire."),
     INDEX: gettext("The data do not show a difference in the weighted index."),
+}
+_CAPTIONS = {
+    CHECKED: gettext("A person checked the spans that are counted."),
+    SAMPLE: gettext("Corrected shares, estimated from a random sample that a person checked."),
+    NONE: gettext("Provisional counts: too few of these texts are checked to draw any conclusion."),
+    MODEL: gettext("These are the model's labels, and not a person's."),
 }
 
 
@@ -24,6 +32,8 @@ class Findings:
         self.analysis, self.measures, self.say = analysis, analysis.measures, say
         self.unit = _OF_UNIT[analysis.options.unit]
         self.levels = list(dict.fromkeys(self.measures.levels))
+        groups = (group for each in analysis.all_comparisons for group in each.groups)
+        self._any_has_basis = any(group.basis != NONE for group in groups)
 
     def name(self, at: int) -> str:
         return self.say.measure(self.measures.levels[at], self.measures.names[at])
@@ -32,6 +42,32 @@ class Findings:
         """What `spans_behind` needs to find the spans of a measure."""
         level = self.measures.levels[at]
         return {} if level == INDEX else {level: self.measures.names[at]}
+
+    def mark(self, title: object, basis: str) -> str:
+        """A title that says so if its figures are provisional, or the model's."""
+        if basis == NONE:
+            return self.say(gettext("{title} (provisional)", title=title))
+        if basis == MODEL:
+            return self.say(gettext("{title} (the model's labels)", title=title))
+        return self.say(title)
+
+    def caption(self, basis: str) -> str:
+        """The sentence that says what a table or a figure rests on."""
+        return self.say(_CAPTIONS[basis])
+
+    def sample_alone(self) -> Message | str:
+        """The sentence for plain counts, which leave out the texts that a sample stands for."""
+        is_sample = self.analysis.basis == SAMPLE
+        return gettext("Counted in the checked sample alone.") if is_sample else ""
+
+    def header(self, name: object, *bases: str) -> object:
+        """The header of a column of estimates, which names an interval only if any has one."""
+        return name if set(bases) == {NONE} else with_interval(name)
+
+    def group_name(self, group: Group) -> str:
+        """A group's name in a table or a figure, where others beside it may have a basis."""
+        name = self.say.group(group.name)
+        return self.mark(name, NONE) if group.basis == NONE and self._any_has_basis else name
 
     def ranged(self, group: Group, at: int) -> Ranged:
         """A group's estimate of a measure, with its interval."""
@@ -46,8 +82,27 @@ class Findings:
         """The contrasts of one level."""
         return [each for each in contrasts if self.measures.levels[each.measure] == level]
 
-    def largest(self, group: Group, level: str) -> Message:
-        """Names a group's most frequent family or repertoire, or gives its index."""
+    def largest(self, group: Group, level: str) -> str:
+        """Names a group's most frequent family or repertoire, or gives its index, on a basis."""
+        return "" if group.basis == NONE else self.claim(self._largest(group, level))
+
+    def overall(self, comparison: GroupComparison) -> str:
+        """Gives the result of a comparison's overall test, or says why it has none."""
+        said = self._overall(comparison)
+        return self.claim(said) if comparison.test else self.say(said)
+
+    def differences(self, contrasts: Sequence[Contrast], level: str, firm: bool = True) -> str:
+        """Says what differs at a level. Unless the overall test is `firm`, it is only a lead."""
+        return self.claim(self._differences(contrasts, level, firm))
+
+    def claim(self, sentence: object) -> str:
+        """Words a finding. One about the model's labels says so, since it may be quoted alone."""
+        said = self.say(sentence)
+        if not said or self.analysis.basis != MODEL:
+            return said
+        return self.say(gettext("By the model's labels: {said}", said=said[0].lower() + said[1:]))
+
+    def _largest(self, group: Group, level: str) -> Message:
         at = max(self.measures.at(level), key=lambda at: group.bounds.value[at])
         found = self.ranged(group, at)
         ends = interval(found.low, found.high)
@@ -65,8 +120,7 @@ class Findings:
             "The most frequent repertoire is {name} ({share} {unit}{interval}).", **facts
         )
 
-    def overall(self, comparison: GroupComparison) -> Message:
-        """Gives the result of a comparison's overall test, or says why it has none."""
+    def _overall(self, comparison: GroupComparison) -> Message:
         column, groups = self.say.quoted_column(comparison.column), comparison.grouping.named
         if groups > MOST_GROUPS:
             return gettext(
@@ -75,6 +129,10 @@ class Findings:
                 column=column,
                 count=groups,
                 most=MOST_GROUPS,
+            )
+        if comparison.basis == NONE:
+            return gettext(
+                "The counts by {column} are provisional, and have no test.", column=column
             )
         if comparison.test is None:
             return gettext(
@@ -114,13 +172,12 @@ class Findings:
             gettext(
                 "Respondents matched: {matched}. Could not be matched, and so left out: "
                 "{unmatched}.",
-                matched=self.analysis.total.sizes.respondents - unmatched,
+                matched=self.analysis.matched(comparison),
                 unmatched=unmatched,
             )
         ]
 
-    def differences(self, contrasts: Sequence[Contrast], level: str, firm: bool = True) -> Message:
-        """Says what differs at a level. Unless the overall test is `firm`, it is only a lead."""
+    def _differences(self, contrasts: Sequence[Contrast], level: str, firm: bool) -> Message:
         if not (found := self._differing_at(contrasts, level)):
             return _ALIKE[level]
         items = self.say.listed(found, most=3)
@@ -153,34 +210,11 @@ class Findings:
             )
         ]
 
-    def audit(self, corrected: Group) -> Message:
-        """Says how large a sample the corrected shares rest on."""
-        return gettext(
-            "The correction rests on the checked random sample: {sizes}.",
-            sizes=counted(corrected.sizes),
-        )
-
-    def halving(self) -> Message:
-        """Says how much more checking would halve the widest interval of a family."""
-        correction = self.analysis.correction
-        assert correction is not None
-        if (more := correction.more_to_halve()) is not None:
-            return ngettext(
-                "About {count} more record in the audit would halve the widest family interval.",
-                "About {count} more records in the audit would halve the widest family interval.",
-                more,
-            )
-        audited, records = int(correction.audited.sum()), int(correction.included.sum())
-        return ngettext(
-            "Even checking the one more record that there is would not halve the widest "
-            "family interval: that would take a study four times as large, with about "
-            "{more} more records in its audit.",
-            "Even checking the {count} more records that there are would not halve the "
-            "widest family interval: that would take a study four times as large, with "
-            "about {more} more records in its audit.",
-            records - audited,
-            more=3 * audited,
-        )
+    def to_check(self, comparison: GroupComparison) -> list[Message]:
+        """Names the groups that a comparison waits for, unless the whole study is unchecked."""
+        if not (self._any_has_basis or self.analysis.evidence.sample.drawn.any()):
+            return []
+        return [*next_checks.for_comparison(comparison, self.say)]
 
     def filter(self) -> Message | str:
         """Names the conditions that chose the spans, if there are any."""
@@ -193,37 +227,29 @@ class Findings:
         return self.say(gettext("The analysis covers {sizes}.", sizes=sizes), self.filter())
 
     def paragraphs(self) -> list[str]:
-        """The findings that open a report. Corrected ones, where there are any, come first."""
-        analysis, say = self.analysis, self.say
-        plain = [say(*(self.largest(analysis.total, level) for level in self.levels))]
-        for comparison in analysis.all_comparisons:
-            differing = self._differing(comparison.contrasts, comparison.differs)
-            plain.append(say(self.overall(comparison), differing, *self.matching(comparison)))
-        if analysis.correction is None or analysis.correction.total is None:
-            return [self.study(), *plain]
-        corrected = [say(self._corrected_shares(analysis.correction.total), self.halving())]
-        for each in analysis.corrected:
-            if each is not None and each.contrasts:
-                said = _lower(say(self._differing(each.contrasts, True) or _ALIKE[FAMILY]))
-                by = gettext(
-                    "Corrected, by {column}: {said}",
-                    column=say.quoted_column(each.column),
-                    said=said,
-                )
-                corrected.append(say(by))
-        plain = [say(gettext("Uncorrected: {said}", said=_lower(each))) for each in plain]
-        return [self.study(), *corrected, *plain]
+        """The findings that open a report. With no basis, it opens with what to check."""
+        analysis, say, total = self.analysis, self.say, self.analysis.total
+        if total.shortfall:
+            has_sample = bool(analysis.evidence.sample.drawn.any())
+            steps = next_checks.for_report(total.shortfall, has_sample)
+            said = [say(*steps), self.study()]
+        else:
+            said = [say(self.study(), self._sample())]
+            said.append(say(*(self.largest(total, level) for level in self.levels)))
+        for each in analysis.all_comparisons:
+            differing = self.claim(self._differing(each.contrasts, each.differs))
+            said.append(
+                say(self.overall(each), differing, *self.to_check(each), *self.matching(each))
+            )
+        return said
 
-    def _corrected_shares(self, group: Group) -> Message:
-        items = []
-        for at in self.measures.at(FAMILY):
-            share = self.ranged(group, at)
-            ends = self.say(interval(share.low, share.high)).removeprefix(", ")
-            items.append(f"{self.name(at)} {self.say(share.value)} ({ends})")
+    def _sample(self) -> Message | str:
+        if self.analysis.basis != SAMPLE:
+            return ""
         return gettext(
-            "Corrected for the model's error, the shares {unit} are: {items}.",
-            unit=self.unit,
-            items=self.say.listed(items),
+            "The shares are corrected: they are estimated from a random sample that a person "
+            "checked ({sizes}).",
+            sizes=counted(self.analysis.counted.sizes()),
         )
 
     def _differing(self, contrasts: Sequence[Contrast], firm: bool) -> Message | str:
@@ -261,7 +287,3 @@ class Findings:
             high=high,
             **names,
         )
-
-
-def _lower(sentence: str) -> str:
-    return sentence[0].lower() + sentence[1:]

@@ -2,22 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from ... import __version__
+from ...inference.checkpoint import Checkpoint
 from ...inference.message import Message, gettext, ngettext
+from ...provenance import Provenance
+from ...rendering.numbers import Share
 from ..agreement.against_model import model_against_person, model_sentence
 from ..data.span_table import NO_LABEL
 from ..statistics.analysis import Analysis
+from ..statistics.basis import MODEL, NONE, SAMPLE, SAMPLE_TOLERANCE, TOLERANCE
 from ..statistics.permutation import BETWEEN, SEED, WITHIN
 from .findings import Findings
 from .wording import counted
 
 
-def methods(
-    findings: Findings, origin: Message, models: Sequence[str], agreement: Sequence[str]
-) -> str:
+def methods(findings: Findings, info: Provenance | None, agreement: Sequence[str]) -> str:
     """Writes the methods: how the texts were coded, how far coders agree, and the statistics.
 
-    `origin` says which model made the suggestions, and `models` are the identifiers on file.
+    `info` says which models made the suggestions.
     """
     return findings.say(
         gettext(
@@ -27,41 +31,79 @@ def methods(
             version=__version__,
         ),
         findings.filter(),
-        *_coding(findings.analysis, origin, models),
+        *_coding(findings.analysis, info),
         *(agreement or [gettext("Agreement between coders is not reported in this analysis.")]),
         *_statistics(findings),
     )
 
 
-def _coding(analysis: Analysis, origin: Message, models: Sequence[str]) -> Iterator[Message]:
-    table, counts = analysis.table, analysis.counts
+def _coding(analysis: Analysis, info: Provenance | None) -> Iterator[Message]:
+    table = analysis.table
     if (table.suggested != NO_LABEL).any():
-        yield origin
-        if models:
-            yield gettext(
-                "Models on record in the file, by identifier: {models}.", models=list(models)
-            )
+        yield from _origin(info)
+    if analysis.basis == MODEL:
+        yield gettext(
+            "The analysis is of the model's labels alone, for every span. It describes the model, "
+            "and says nothing of how a person would code the texts."
+        )
+        return
+    read = table.select(table.read)
     yield ngettext(
         "A person gave or confirmed the label of {checked} of the {count} span ({share}).",
         "A person gave or confirmed the label of {checked} of the {count} spans ({share}).",
         len(table),
-        checked=counts.checked,
-        share=counts.checked_share,
+        checked=len(read),
+        share=Share(len(read) / len(table)),
     )
-    reviewed = table.select(table.checked)
-    if bulk := sum(bool(span.get("bulk")) for _, span in reviewed.spans()):
+    if bulk := int(table.checked.sum()) - len(read):
         yield ngettext(
-            "Of these, {count} was accepted in bulk.",
-            "Of these, {count} were accepted in bulk.",
+            "Another {count} was accepted in bulk, and counts as unchecked.",
+            "Another {count} were accepted in bulk, and count as unchecked.",
             bulk,
         )
-    spans = zip(reviewed.respondent.tolist(), reviewed.spans(), strict=True)
+    seen = read.select(read.suggested != NO_LABEL)
+    spans = zip(seen.respondent.tolist(), seen.spans(), strict=True)
     if model := model_against_person((respondent, span) for respondent, (_, span) in spans):
         yield model_sentence(model, gettext("this study"))
 
 
+def _origin(info: Provenance | None) -> Iterator[Message]:
+    """Says which model made the suggestions: by its identifier or, in older files, its scores."""
+    shipped = Checkpoint()
+    models, quality = (info.models, info.quality) if info else ((), None)
+    if models and set(models) != {shipped.identifier}:
+        is_other = True
+    else:
+        is_other = bool(not models and quality and quality != shipped.settings.quality)
+    if is_other:
+        yield gettext(
+            "Cuts and labels were suggested by a model adapted to the study, or other "
+            "than the one shipped with this version [say which]."
+        )
+    elif models or quality:
+        yield gettext("Cuts and labels were suggested by the model shipped with dialogic.")
+    else:
+        yield gettext(
+            "Cuts and labels were suggested by the model shipped with dialogic [to "
+            "confirm: the file does not say which model made it]."
+        )
+    if quality == {} and not is_other:  # learning from checks voids the model's measured error
+        yield gettext("Its suggestions were adapted to the spans that had been checked.")
+    if models:
+        yield gettext("Models on record in the file, by identifier: {models}.", models=list(models))
+
+
 def _statistics(findings: Findings) -> Iterator[Message]:
     analysis, say = findings.analysis, findings.say
+    groups = [analysis.total, *(g for each in analysis.all_comparisons for g in each.groups)]
+    bases = {group.basis for group in groups}
+    if NONE in bases:
+        yield gettext(
+            "Counts called provisional cover texts that were neither all checked nor sampled at "
+            "random, and have no intervals or tests."
+        )
+    if bases == {NONE}:
+        return
     if column := analysis.respondents.column:
         yield gettext("The respondent is identified by {column}.", column=say.quoted_column(column))
     else:
@@ -71,6 +113,16 @@ def _statistics(findings: Findings) -> Iterator[Message]:
         "(jackknife), with Wilson's method on the effective sample size.",
         unit=findings.unit,
     )
+    if SAMPLE in bases:
+        yield from _sample(analysis)
+    if any(np.any(group.estimate.above) for group in groups):
+        yield gettext(
+            "Unread spans were left out where they were few: at most {tolerance:.0%} of a figure's "
+            "spans, {in_sample:.0%} of its sample's, or two in twenty or more. Intervals and tests "
+            "allow for any labels that they may have.",
+            tolerance=TOLERANCE,
+            in_sample=SAMPLE_TOLERANCE,
+        )
     if analysis.options.weights:
         yield gettext(
             "The weighted index is the mean of the weights supplied, with a t interval on "
@@ -82,7 +134,7 @@ def _statistics(findings: Findings) -> Iterator[Message]:
                 test.design, column=say.quoted_column(comparison.column), count=test.permutations
             )
             yield from findings.matching(comparison)
-    if any(comparison.test for comparison in analysis.all_comparisons):
+    if any(each.test and each.basis != SAMPLE for each in analysis.all_comparisons):
         yield gettext(
             "Tests are two-sided, with seed {seed}. After one overall test, each measure "
             "has the larger of its permutation p and that of a robust chi-square test, "
@@ -91,19 +143,36 @@ def _statistics(findings: Findings) -> Iterator[Message]:
             "correction over pairs where there are more than two groups.",
             seed=SEED,
         )
-    if (correction := analysis.correction) and correction.total:
+
+
+def _sample(analysis: Analysis) -> Iterator[Message]:
+    sample = analysis.evidence.sample
+    yield ngettext(
+        "Shares were estimated from a simple random sample of {drawn} of the study's {members} "
+        "texts, which a person checked.",
+        "Shares were estimated from a random sample of {drawn} of the study's {members} texts, "
+        "which a person checked. It was drawn in {count} strata, each weighted by its size.",
+        len(sample.stratum_weights),
+        drawn=int(sample.drawn.sum()),
+        members=int(sample.in_strata.sum()),
+    )
+    if power := analysis.evidence.correction.power(analysis.options.unit):
         yield gettext(
-            "Shares were corrected for the model's error by prediction-powered inference "
-            "(Angelopoulos et al., 2023), with the power tuning of PPI++ (λ = "
-            "{power:.2f}), on {audited} checked records of {drawn} drawn at random. "
-            "Corrected differences have Wald tests, with Holm's correction.",
-            power=correction.power,
-            audited=int(correction.audited.sum()),
-            drawn=int(correction.drawn.sum()),
+            "The estimates use prediction-powered inference (Angelopoulos et al., 2023), with the "
+            "power tuning of PPI++ (λ = {power}). Each text was predicted by a fit to the checks "
+            "that left out its respondent (cross-prediction; Zrnic and Candès, 2024).",
+            power=round(power, 2),
         )
 
 
 def _design(design: str, **facts: object) -> Message:
+    if design == SAMPLE:
+        return gettext(
+            "The groups of {column} were compared by two-sided Wald tests on the same jackknife, "
+            "with Newcombe's intervals, Bonferroni's correction over pairs, and Holm's among the "
+            "families and among the repertoires. The overall test is Simes's.",
+            **facts,
+        )
     if design == BETWEEN:
         return gettext(
             "The groups of {column} were compared by {count} permutations of respondents.", **facts

@@ -16,14 +16,14 @@ from ..drawing.figures import Figure
 from ..output.page import render_part
 from ..statistics.analysis import Analysis
 from ..statistics.comparing import GroupComparison
-from ..statistics.correction import Correction
+from ..statistics.correction import PredictorOf
 from . import tabulating
 from .cautions import cautions
 from .charting import Charts
 from .count_tables import CountTables
 from .findings import Findings
 from .methods import methods
-from .model_error import ModelError
+from .next_checks import next_checks
 from .wording import LEVEL_NAMES, LEVEL_TITLES, ReportWording
 
 if TYPE_CHECKING:
@@ -47,13 +47,14 @@ def build_results(
     options: ReportOptions | None = None,
     info: "Provenance | None" = None,
     agreement: "Agreement | None" = None,
+    predictor_of: PredictorOf | None = None,
 ) -> "Results":
     """Analyses coded records, and gives the report that every output is written from.
 
     `info` tells which model made the suggestions. `agreement`, between the study's coders, goes
-    in the methods.
+    in the methods. `predictor_of` lets the model narrow a sample's intervals.
     """
-    return Results(Analysis(records, options or ReportOptions()), info, agreement)
+    return Results(Analysis(records, options or ReportOptions(), predictor_of), info, agreement)
 
 
 class Results:
@@ -64,27 +65,25 @@ class Results:
     ) -> None:
         self.analysis, self.options, self.counts = analysis, analysis.options, analysis.counts
         self.spans_behind = analysis.spans_behind
+        self.basis = analysis.basis
         table, records = analysis.table, analysis.table.records
         kept = np.unique(table.record).tolist() if self.options.where else range(len(records))
         self.texts = [(number + 1, records[number]) for number in kept]
 
         self.say = say = ReportWording(self.options.language)
-        self._findings, self._count_tables = Findings(analysis, say), CountTables(analysis, say)
-        self.model_error = ModelError(info.quality if info else None)
-        self.checked_note = say(*self.model_error.sentences(self.counts))
+        self._findings = Findings(analysis, say)
+        self._count_tables = CountTables(self._findings)
+        self.title = self.mark(pgettext("report", "Discursive repertoires"))
         self.findings = self._findings.paragraphs()
-        self.cautions = cautions(analysis, say, self.checked_note)
+        self.cautions = cautions(analysis, say)
         between_coders = agreement.between_coders(say.language) if agreement else []
-        origin, models = self.model_error.origin(), info.models if info else ()
-        self.methods = methods(self._findings, origin, models, between_coders)
+        self.methods = methods(self._findings, info, between_coders)
 
     @cached_property
     def sections(self) -> list[Section]:
         """The figures and tables of a page or a document, under their headings."""
         analysis, say, charts = self.analysis, self.say, Charts(self._findings)
         sections = []
-        if analysis.correction is not None and analysis.correction.total is not None:
-            sections.append(self._corrected(analysis.correction, charts))
         for level, key, figures in (
             (FAMILY, "families", [charts.overall_families()]),
             (REPERTOIRE, "repertoires", [charts.overall_repertoires()]),
@@ -92,19 +91,18 @@ class Results:
         ):
             if level in self._findings.levels:
                 table = tabulating.overall_table(self._findings, level)
-                sections.append(Section(key, say(LEVEL_TITLES[level]), [], figures, [table]))
+                sections.append(Section(key, self.mark(LEVEL_TITLES[level]), [], figures, [table]))
         for number, comparison in enumerate(analysis.all_comparisons, 1):
             sections.append(self._comparison(f"comparison-{number}", comparison, charts))
 
-        sequences = Section("sequences", say(gettext("Repertoires in one text")))
+        sequences = Section("sequences", self.mark(gettext("Repertoires in one text")))
         if figure := charts.succession():
             sequences.figures.append(figure)
             sequences.tables.append(self._count_tables.successions())
         sequences.tables.append(self._count_tables.co_occurrence())
         columns = [say(LEVEL_NAMES[INDEX]), say(pgettext("report", "Value"))]
         summary = replace(self._summary(), columns=columns)
-        tables = [summary, *self.model_error.tables(self.counts, say)]
-        return [*sections, sequences, Section("summary", summary.title, tables=tables)]
+        return [*sections, sequences, Section("summary", summary.title, tables=[summary])]
 
     @property
     def figures(self) -> list[Figure]:
@@ -116,7 +114,6 @@ class Results:
             self._summary(),
             *self._count_tables.distributions(),
             self._count_tables.co_occurrence(),
-            *self.model_error.tables(self.counts, self.say),
         ]
         titles = {table.title for table in counts}
         estimates = (table for section in self.sections for table in section.tables)
@@ -146,10 +143,15 @@ class Results:
             for section in self.sections
         ]
         said = {"findings": self.findings, "cautions": self.cautions, "methods": self.methods}
-        return {**said, "sections": sections}
+        to_check = [each._asdict() for each in next_checks(self.analysis)]
+        return {**said, "basis": self.basis, "to_check": to_check, "sections": sections}
 
     def _summary(self) -> ReportTable:
-        return self._count_tables.summary([each for _, each in self.texts], self.checked_note)
+        return self._count_tables.summary([each for _, each in self.texts])
+
+    def mark(self, title: object) -> str:
+        """A title that says so if the report is provisional, or of the model's labels."""
+        return self._findings.mark(title, self.basis)
 
     def _comparison(self, key: str, comparison: GroupComparison, charts: Charts) -> Section:
         findings, say, column, groups = (
@@ -159,59 +161,35 @@ class Results:
             comparison.groups,
         )
         contrasts, overall = comparison.contrasts, findings.overall(comparison)
+        notes = overall, *findings.to_check(comparison), *findings.matching(comparison)
         if comparison.unmatched is None:
             title = gettext("Comparison by {column}", column=say.column(column))
         else:
             title = gettext("Before and after: {column}", column=say.column(column))
-        section = Section(key, say(title), [*map(say, (overall, *findings.matching(comparison)))])
+        section = Section(key, findings.mark(title, comparison.basis), [*map(say, notes)])
         if not groups:
             if comparison.unmatched is None:
                 counts = self.analysis.group_counts(comparison)
-                section.tables = [self._count_tables.families_by(column, counts)]
+                section.tables = [self._count_tables.families_by(comparison, counts)]
             return section
         keys = _keys(comparison)
         compared = sum(bool(each.name and len(each.estimate.respondents)) for each in groups)
         section.notes += map(say, findings.how_to_read(contrasts, compared))
-        if not groups[-1].name:
+        if comparison.test and not groups[-1].name:
             section.notes.append(
                 say(gettext("The group with no value is shown, but takes no part in the tests."))
             )
         section.figures = [*charts.of_comparison(comparison, keys)]
         section.tables = [
-            tabulating.groups_table(findings, keys, groups, overall),
-            *tabulating.contrast_tables(findings, column, contrasts, compared, comparison.differs),
+            tabulating.groups_table(findings, keys, comparison, overall),
+            *tabulating.contrast_tables(findings, comparison, compared),
         ]
         if not (len(groups) == 2 and comparison.test):  # or the tests have shown every share
             note = overall
             if comparison.test:
                 note = findings.differences(contrasts, REPERTOIRE, comparison.differs)
-            section.tables.append(tabulating.repertoires_table(findings, keys, groups, note))
+            section.tables.append(tabulating.repertoires_table(findings, keys, comparison, note))
         return section
-
-    def _corrected(self, correction: Correction, charts: Charts) -> Section:
-        findings, say, total, alone = self._findings, self.say, correction.total, correction.alone
-        assert total is not None and alone is not None
-        notes = [say(findings.audit(total)), say(findings.halving())]
-        tables = [tabulating.corrected_table(findings, total, alone, at) for at in findings.levels]
-        for plain, each in zip(self.analysis.all_comparisons, self.analysis.corrected, strict=True):
-            if each is None or not each.groups:
-                continue
-            contrasts, compared = each.contrasts, len(each.groups)
-            note = say(
-                findings.differences(contrasts, FAMILY) if contrasts else "",
-                gettext("Respondents, answers and spans are those of the audit."),
-                *findings.how_to_read(contrasts, compared),
-            )
-            for table in (
-                tabulating.groups_table(findings, _keys(plain), each.groups, note),
-                *tabulating.contrast_tables(findings, each.column, contrasts, compared, True),
-            ):
-                title = gettext("Corrected. {title}", title=table.title)
-                tables.append(replace(table, title=say(title)))
-        title = gettext("Shares corrected for the model's error")
-        return Section(
-            "corrected", say(title), notes, [charts.corrected(title, total, alone)], tables
-        )
 
 
 def _keys(comparison: GroupComparison) -> dict[str, str]:

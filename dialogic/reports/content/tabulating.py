@@ -1,31 +1,23 @@
 """The tables of estimates and tests, each with its sentence."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
-from ...inference.message import Message, gettext, pgettext
+from ...inference.message import gettext, pgettext
 from ...rendering.numbers import Probability
 from ...rendering.tables import ReportTable
 from ..data.measures import FAMILY, INDEX, REPERTOIRE
 from ..data.options import UNITS
-from ..statistics.comparing import Contrast, Group
+from ..statistics.basis import NONE, SAMPLE
+from ..statistics.comparing import GroupComparison
 from .findings import Findings
 from .wording import LEVEL_NAMES, LEVEL_TITLES, UNIT_NAMES, UNIT_SHARES, with_interval
 
-CORRECTION_SERIES = (
-    pgettext("report", "Corrected"),
-    gettext("Audit alone"),
-    pgettext("report", "Uncorrected"),
-)
+_IN_SAMPLE = {"spans": gettext("Spans in the sample"), "words": gettext("Words in the sample")}
 _MOST_COLUMNS = 4  # groups side by side; more go one under another
 _OVERALL_TITLES = {
     FAMILY: gettext("Family intervals"),
     REPERTOIRE: gettext("Repertoire intervals"),
     INDEX: LEVEL_TITLES[INDEX],
-}
-_CORRECTED_TITLES = {
-    FAMILY: gettext("Corrected families"),
-    REPERTOIRE: gettext("Corrected repertoires"),
-    INDEX: gettext("Corrected index"),
 }
 
 
@@ -39,58 +31,71 @@ def overall_table(findings: Findings, level: str) -> ReportTable:
         else:
             spans, _, words, _ = analysis.counts.of_measure(level, findings.measures.names[at])
             rows.append([findings.name(at), spans, by_span, words, by_word])
-    columns = [LEVEL_NAMES[level]]
+    basis, say = analysis.basis, findings.say
+    columns: list[object] = [LEVEL_NAMES[level]]
     for unit, name in UNIT_NAMES.items():
-        columns += (
-            [with_interval(name)] if level == INDEX else [name, with_interval(UNIT_SHARES[unit])]
-        )
-    note = findings.say(findings.largest(analysis.total, level), findings.study())
-    keys = [*map(findings.keys, places)]
-    return findings.say.table(_OVERALL_TITLES[level], columns, rows, note, keys=keys)
+        if level == INDEX:
+            columns.append(findings.header(name, basis))
+        else:
+            amount = _IN_SAMPLE[unit] if basis == SAMPLE else name
+            columns += [amount, findings.header(UNIT_SHARES[unit], basis)]
+    title = findings.mark((LEVEL_TITLES if basis == NONE else _OVERALL_TITLES)[level], basis)
+    note = say(findings.largest(analysis.total, level), findings.study(), findings.caption(basis))
+    return say.table(title, columns, rows, note, keys=[*map(findings.keys, places)])
 
 
 def groups_table(
-    findings: Findings, keys: Mapping[str, str], groups: Sequence[Group], note: Message | str
+    findings: Findings, keys: Mapping[str, str], comparison: GroupComparison, note: str
 ) -> ReportTable:
     """Each group's size, its families and its index. `keys` finds the comparison's spans."""
     say, places = findings.say, [*findings.measures.at(FAMILY), *findings.measures.at(INDEX)]
-    column = say.column(keys["by"])
-    columns = [column, gettext("Respondents"), gettext("Answers"), UNIT_NAMES["spans"]]
-    columns += [with_interval(findings.name(at)) for at in places]
+    column, groups, basis = say.column(keys["by"]), comparison.groups, comparison.basis
+    columns: list[object] = [
+        column,
+        gettext("Respondents"),
+        gettext("Answers"),
+        UNIT_NAMES["spans"],
+    ]
+    columns += [findings.header(findings.name(at), *(g.basis for g in groups)) for at in places]
     rows = [
-        [say.group(group.name), *group.sizes, *(findings.ranged(group, at) for at in places)]
+        [findings.group_name(group), *group.sizes, *(findings.ranged(group, at) for at in places)]
         for group in groups
     ]
     behind = [{**keys, "group": group.name} for group in groups]
-    return say.table(gettext("Groups by {column}", column=column), columns, rows, note, keys=behind)
+    title = findings.mark(gettext("Groups by {column}", column=column), basis)
+    return say.table(title, columns, rows, say(note, findings.caption(basis)), keys=behind)
 
 
 def repertoires_table(
-    findings: Findings, keys: Mapping[str, str], groups: Sequence[Group], note: Message
+    findings: Findings, keys: Mapping[str, str], comparison: GroupComparison, note: str
 ) -> ReportTable:
     """Each group's share of every repertoire that is used."""
     say, name, ranged = findings.say, findings.name, findings.ranged
+    groups, note = comparison.groups, say(note, findings.caption(comparison.basis))
     places = [
         at for at in findings.measures.at(REPERTOIRE) if any(g.bounds.value[at] for g in groups)
     ]
     column = say.column(keys["by"])
-    title = gettext("Repertoire shares by {column}", column=column)
+    title = findings.mark(gettext("Repertoire shares by {column}", column=column), comparison.basis)
     if len(groups) <= _MOST_COLUMNS:
-        columns = [LEVEL_NAMES[REPERTOIRE], *(with_interval(say.group(g.name)) for g in groups)]
+        columns = [
+            LEVEL_NAMES[REPERTOIRE],
+            *(findings.header(findings.group_name(g), g.basis) for g in groups),
+        ]
         rows = [[name(at), *(ranged(each, at) for each in groups)] for at in places]
         return say.table(title, columns, rows, note, keys=[*map(findings.keys, places)])
-    share = with_interval(UNIT_SHARES[findings.analysis.options.unit])
+    share = findings.header(UNIT_SHARES[findings.analysis.options.unit], *(g.basis for g in groups))
     cells = [(group, at) for group in groups for at in places if group.bounds.value[at]]
-    rows = [[say.group(each.name), name(at), ranged(each, at)] for each, at in cells]
+    rows = [[findings.group_name(each), name(at), ranged(each, at)] for each, at in cells]
     behind = [{**keys, "group": each.name, **findings.keys(at)} for each, at in cells]
     return say.table(title, [column, LEVEL_NAMES[REPERTOIRE], share], rows, note, keys=behind)
 
 
 def contrast_tables(
-    findings: Findings, by: str, contrasts: Sequence[Contrast], groups: int, firm: bool
+    findings: Findings, comparison: GroupComparison, groups: int
 ) -> Iterator[ReportTable]:
     """For the families, the repertoires and the index: the difference, its interval and its p."""
-    column = findings.say.column(by)
+    column, contrasts = findings.say.column(comparison.column), comparison.contrasts
     titles = {
         FAMILY: gettext("Family tests: {column}", column=column),
         REPERTOIRE: gettext("Repertoire tests: {column}", column=column),
@@ -116,24 +121,8 @@ def contrast_tables(
                 share = findings.ranged(group, each.measure)
                 cells += [group.name, share.value] if groups > 2 else [share]
             rows.append([*cells, findings.difference(each), Probability(each.p)])
-        note = findings.differences(contrasts, level, firm)
+        note = findings.differences(contrasts, level, comparison.differs)
         keys = [findings.keys(each.measure) for each in found]
-        yield findings.say.table(titles[level], columns, rows, note, keys=keys)
-
-
-def corrected_table(findings: Findings, corrected: Group, alone: Group, level: str) -> ReportTable:
-    """A level's corrected shares, beside those of the audit alone and the uncorrected ones."""
-    total, ranged = findings.analysis.total, findings.ranged
-    places = [
-        at
-        for at in findings.measures.at(level)
-        if level != REPERTOIRE or total.bounds.value[at] or corrected.bounds.value[at]
-    ]
-    *estimates, uncorrected = CORRECTION_SERIES
-    columns = [LEVEL_NAMES[level], *map(with_interval, estimates), uncorrected]
-    rows = [
-        [findings.name(at), ranged(corrected, at), ranged(alone, at), ranged(total, at).value]
-        for at in places
-    ]
-    note, keys = findings.largest(corrected, level), [*map(findings.keys, places)]
-    return findings.say.table(_CORRECTED_TITLES[level], columns, rows, note, keys=keys)
+        yield findings.say.table(
+            findings.mark(titles[level], comparison.basis), columns, rows, note, keys=keys
+        )

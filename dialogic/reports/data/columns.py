@@ -10,7 +10,7 @@ from ...files.tables.table import QUESTION_NAMES
 from ...inference.errors import InputError
 from ...inference.message import gettext
 from ...inference.repertoires import fold
-from ...records import Record
+from ...records import STRATUM_FIELD, Record
 from .respondents import find_field, no_column, plain
 from .span_table import SpanTable
 
@@ -57,7 +57,8 @@ def column_values(table: SpanTable, column: str) -> list[tuple[str, ...]]:
         if is_themes:
             raise InputError(
                 gettext(
-                    "No span has a theme yet. Add themes while coding, or in a workbook's TEMI "
+                    "No span has a theme yet. Add themes while coding, or in a workbook's "
+                    "ARCIPELAGHI "
                     "column."
                 )
             )
@@ -69,6 +70,11 @@ def column_values(table: SpanTable, column: str) -> list[tuple[str, ...]]:
     ]
 
 
+def names_themes(choice: str) -> bool:
+    """Whether a column, several crossed, or a condition is about the themes."""
+    return any(fold(part) in _THEME_NAMES for part in re.split(r"[+*×=!<>]", choice))
+
+
 def column_choices(records: Sequence[Record]) -> list[Choice]:
     """Lists the columns that can group or filter these records, with their first values."""
     found: dict[str, set[str]] = {}
@@ -78,6 +84,7 @@ def column_choices(records: Sequence[Record]) -> list[Choice]:
                 found.setdefault(name, set()).add(plain(value))
         for span in record.spans:
             found.setdefault("themes", set()).update(span.get("themes", ()))
+    found.pop(STRATUM_FIELD, None)
     choices = []
     for name, values in found.items():
         if distinct := list(

@@ -23,8 +23,11 @@ class ReportOptions:
     unit: str = "spans"  # what the compared shares are shares of
     id_column: str | None = None  # the column that tells who answered
     weights: Mapping[str, float] | None = None  # a lab's own, in place of the default ones
-    texts: bool = True  # whether the report may quote the texts and their other fields
     title: str | None = None  # by default, one made of the study's name
+    texts: bool = True  # whether the report may quote the texts
+    columns: Sequence[str] = ()  # those that the outputs may hold, besides the compared ones
+    own_ids: bool = False  # whether respondents go by the study's ids, and not by neutral codes
+    of_model: bool = False  # whether to study the model's own labels, and not a person's
 
     def __post_init__(self) -> None:
         for name, choices in (("language", ("it", "en")), ("dates", DATE_STEPS), ("unit", UNITS)):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ...inference.repertoires import LABELS
 from ...inference.spans import LabelledSpan, Span, word_counts, word_starts
-from ...records import Record, is_checked
+from ...records import Record, complete_span, is_checked
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -38,12 +38,13 @@ class SpanTable:
     suggested: Integers  # the model's label, or NO_LABEL where the file does not keep it
     words: Integers
     checked: Mask
+    read: Mask  # checked, and not in bulk: the only spans that are evidence
 
     @classmethod
     def of(cls, records: Sequence[Record], respondents: Sequence[int] | None = None) -> "SpanTable":
         """Tabulates the labelled spans. Without `respondents`, each record is a respondent."""
         labels = {label: at for at, label in enumerate(LABELS)}
-        rows = []
+        cells: list[int] = []
         for number, record in enumerate(records):
             words = words_of(record.text, record.spans)
             for position, span in enumerate(record.spans):
@@ -53,23 +54,37 @@ class SpanTable:
                     suggested = at if "score" in span or not checked else NO_LABEL
                     if checked and (suggestion := span.get("suggestion")):
                         suggested = labels.setdefault(suggestion["label"], len(labels))
-                    rows.append((number, position, at, suggested, words[position], checked))
-            for predicted in record.audit["spans"] if record.audit else ():
-                labels.setdefault(predicted["label"], len(labels))
-        numbers, positions, *counted, marks = np.array(rows, np.int64).reshape(-1, 6).T
-        people = numbers if respondents is None else np.array(respondents, np.int64)[numbers]
-        given, suggestions, lengths = counted
-        return cls(
-            records,
-            list(labels),
-            numbers,
-            positions,
-            people,
-            given,
-            suggestions,
-            lengths,
-            marks.astype(bool),
+                    read = checked and not span.get("bulk")
+                    cells += number, position, at, suggested, words[position], checked, read
+        numbers, positions, given, suggestions, lengths, checks, reads = (
+            np.array(cells, np.int64).reshape(-1, 7).T.copy()
         )
+        people = numbers if respondents is None else np.array(respondents, np.int64)[numbers]
+        columns = numbers, positions, people, given, suggestions, lengths, checks > 0, reads > 0
+        return cls(records, list(labels), *columns)
+
+    def with_uncoded(self, respondents: Sequence[int]) -> "SpanTable":
+        """Adds, at the end, a row with NO_LABEL for each text that has words and no label at all.
+
+        Nobody has coded such a text, so a figure that covers it is not wholly checked.
+        """
+        bare = np.flatnonzero(np.bincount(self.record, minlength=len(self.records)) == 0)
+        words = np.array([len(word_starts(self.records[at].text)) for at in bare], np.int64)
+        bare, words, records = bare[words > 0], words[words > 0], list(self.records)
+        for at in bare.tolist():
+            text, spans = records[at].text, records[at].spans
+            whole = complete_span(text, {"start": 0, "end": len(text), "label": None})
+            records[at] = replace(records[at], spans=spans or [whole])
+        people, none = np.array(respondents, np.int64)[bare], np.full(len(bare), NO_LABEL)
+        added = SpanTable(
+            records, [], bare, 0 * bare, people, none, none, words, bare < 0, bare < 0
+        )
+        columns: dict[str, Any] = {
+            name: np.concatenate([column, getattr(added, name)])
+            for name, column in vars(self).items()
+            if isinstance(column, np.ndarray)
+        }
+        return replace(self, records=records, **columns)
 
     def __len__(self) -> int:
         return len(self.record)
@@ -92,16 +107,15 @@ class SpanTable:
         return self.words.astype(float) if unit == "words" else np.ones(len(self))
 
     def sizes(self) -> Sizes:
-        return Sizes(len(np.unique(self.respondent)), len(np.unique(self.record)), len(self))
-
-    def holds_whole_records(self) -> bool:
-        """Whether it has every labelled span of each record that it touches."""
-        records = (self.records[number] for number in np.unique(self.record).tolist())
-        return len(self) == sum(bool(span["label"]) for each in records for span in each.spans)
+        return Sizes(_distinct(self.respondent), _distinct(self.record), len(self))
 
     def following(self) -> Integers:
         """The rows whose span comes right after that of the row above, in the same text."""
         return 1 + np.flatnonzero((np.diff(self.record) == 0) & (np.diff(self.position) == 1))
+
+
+def _distinct(numbers: Integers) -> int:
+    return int(np.count_nonzero(np.bincount(numbers)))
 
 
 def words_of(text: str, spans: Sequence[Mapping[str, Any]]) -> list[int]:

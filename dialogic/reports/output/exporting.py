@@ -13,13 +13,15 @@ from ...inference.message import gettext
 from ...inference.repertoires import family_of
 from ...records import is_blank
 from ...rendering.tables import ReportTable
+from ..content.next_checks import next_checks
 from ..content.results import Results
 from ..data.columns import as_number
 from ..data.measures import FAMILY, INDEX, REPERTOIRE, Measures
 from ..data.respondents import plain
 from ..data.span_table import Floats, SpanTable, cross_totals
+from ..statistics.analysis import Analysis
+from ..statistics.basis import SAMPLE
 from ..statistics.comparing import SMALL_GROUP, Contrast, Group, GroupComparison
-from ..statistics.correction import CorrectedComparison
 from ..statistics.counting import pairs_in_texts, successions
 from ..statistics.permutation import SEED
 
@@ -40,34 +42,34 @@ def report_data(results: Results) -> dict[str, Any]:
             found = counts.of_measure(level, entry[level])
             entry |= {"spans": found[0], "words": found[2]}
             entry |= {f"by_{unit[:-1]}": _share(each, at) for unit, each in analysis.totals.items()}
-    corrected = analysis.corrected or [None] * len(analysis.all_comparisons)
-    comparisons = [
-        _comparison(each, fixed, measures)
-        for each, fixed in zip(analysis.all_comparisons, corrected, strict=True)
-    ]
+    comparisons = [_comparison(each, analysis) for each in analysis.all_comparisons]
     return {
         "version": __version__,
+        "basis": analysis.basis,
         "unit": results.options.unit,
         "where": list(results.options.where),
         "respondent_column": analysis.respondents.column,
         **analysis.total.sizes._asdict(),
-        "words": counts.words.total(),
-        "checked": counts.checked,
+        "words": int(table.words.sum()),
+        "checked": int(table.read.sum()),
         "findings": results.findings,
         "cautions": results.cautions,
         **shares,
         "comparisons": comparisons[: len(analysis.comparisons)],
         "paired": comparisons[-1] if analysis.paired else None,
-        **_audit(results),
+        "sample": _sample(analysis),
+        "to_check": [
+            {"by": each.by, "group": each.group, "more": each.more}
+            for each in next_checks(analysis)
+        ],
         "co_occurrence": [
             {"first": first, "second": second, "texts": count}
-            for (first, second), count in pairs_in_texts(table).items()
+            for (first, second), count in pairs_in_texts(analysis.counted).items()
         ],
         "successions": [
             {"first": first, "second": second, "count": count}
-            for (first, second), count in sorted(successions(table).items())
+            for (first, second), count in sorted(successions(analysis.counted).items())
         ],
-        "model_error": results.model_error.quality if counts.unchecked else None,
         "methods": results.methods,
     }
 
@@ -75,7 +77,8 @@ def report_data(results: Results) -> dict[str, Any]:
 def respondent_table(results: Results) -> ReportTable:
     """Gives one row a respondent, with column names that SPSS takes.
 
-    `n_` counts spans, and `share_` is in the report's unit.
+    `n_` counts spans, and `share_` is in the report's unit. Both take only the spans that the
+    figures count, and are blank for a respondent who has none.
     """
     analysis, say = results.analysis, results.say
     table, measures = analysis.table, analysis.measures
@@ -88,9 +91,7 @@ def respondent_table(results: Results) -> ReportTable:
         return cross_totals(places, spans.label, shape, spans.amounts(unit))
 
     def shares(spans: SpanTable, suffix: str) -> list[tuple[str, Sequence[object]]]:
-        amounts = totals(spans, results.options.unit)
-        sizes = amounts.sum(1, keepdims=True)
-        values = (amounts @ measures.scores / np.where(sizes, sizes, np.nan)).round(6)
+        values = measures.means(totals(spans, results.options.unit)).round(6)
         return [
             (f"{'share ' * (level == FAMILY)}{measure_names[at]} {suffix}", values[:, at].tolist())
             for level in (FAMILY, INDEX)
@@ -98,36 +99,39 @@ def respondent_table(results: Results) -> ReportTable:
         ]
 
     first_rows = np.unique(table.record, return_index=True)[1]
-    counted = (totals(table, "spans") @ measures.scores).astype(int)
+    counted = (totals(analysis.counted, "spans") @ measures.scores).astype(int).astype(object)
+    counted[~np.isin(people, analysis.counted.respondent)] = None
     columns: list[tuple[str, Sequence[object]]] = [
-        ("respondent", [analysis.respondents.names[at] for at in people.tolist()]),
-        *_attributes(results, people.tolist()),
+        ("respondent", [analysis.codes[at] for at in people.tolist()]),
+        *_attributes(analysis, people.tolist()),
         (say(gettext("Answers")).lower(), np.bincount(rows[first_rows]).tolist()),
         (say(gettext("Spans")).lower(), np.bincount(rows).tolist()),
         (say(gettext("Words")).lower(), np.bincount(rows, table.words).astype(int).tolist()),
-        (say(gettext("checked spans")), np.bincount(rows, table.checked).astype(int).tolist()),
-        *shares(table, ""),
+        (say(gettext("checked spans")), np.bincount(rows, table.read).astype(int).tolist()),
+        *shares(analysis.counted, ""),
     ]
     if analysis.paired and len(analysis.paired.groups) <= _MOST_TIMES:
         grouping = analysis.paired.grouping
         for name, members in zip(grouping.names, grouping.members, strict=True):
-            columns += shares(table.select(members), name)
+            columns += shares(table.select(np.intersect1d(members, analysis.total.counted)), name)
     for at in np.flatnonzero(measures.is_share).tolist():
         columns.append((f"n {measure_names[at]}", counted[:, at].tolist()))
+    columns.append(("basis", [analysis.basis] * len(people)))
     names, cells = zip(*columns, strict=True)
     in_file_order = np.argsort(np.unique(rows, return_index=True)[1]).tolist()
     grid = list(zip(*cells, strict=True))
     return ReportTable(
-        say(gettext("By respondent")), _variables(names), [grid[at] for at in in_file_order]
+        results.mark(gettext("By respondent")),
+        _variables(names),
+        [grid[at] for at in in_file_order],
     )
 
 
-def _attributes(results: Results, people: Sequence[int]) -> list[tuple[str, Sequence[object]]]:
-    """The compared columns, and the other fields, that have one value for each respondent.
+def _attributes(analysis: Analysis, people: Sequence[int]) -> list[tuple[str, Sequence[object]]]:
+    """The compared columns that have one value for each respondent, and the named columns.
 
-    A field may hold an answer or an address, so the others are left out with the texts.
+    Any other field may hold a name, an address or a diagnosis.
     """
-    analysis = results.analysis
     found: dict[str, dict[int, object]] = {}
     for comparison in analysis.comparisons:
         grouping = comparison.grouping.keep(comparison.grouping.groups < comparison.grouping.named)
@@ -137,16 +141,19 @@ def _attributes(results: Results, people: Sequence[int]) -> list[tuple[str, Sequ
             numbers = [as_number(name) for name in grouping.names[: grouping.named]]
             values = grouping.names if None in numbers else numbers
             found[comparison.column] = {person: values[group] for person, group in pairs}
-    skipped = {"respondent", *found}
-    for number, record in results.texts if results.options.texts else ():
-        person = analysis.respondents.of_record[number - 1]
-        for name, value in record.fields.items():
-            if name not in skipped and not is_blank(value):
-                known = found.setdefault(name, {}).setdefault(person, value)
-                if known is not value and plain(known).casefold() != plain(value).casefold():
-                    skipped.add(name)
-                    del found[name]
+    for name in (each for each in analysis.columns if each not in found):
+        cells: dict[int, dict[str, object]] = {}
+        for person, (record, span) in zip(
+            analysis.table.respondent.tolist(), analysis.table.spans(), strict=True
+        ):
+            if not is_blank(cell := span.get("fields", {}).get(name, record.fields.get(name))):
+                cells.setdefault(person, {}).setdefault(plain(cell).casefold(), cell)
+        found[name] = {person: _one_cell([*each.values()]) for person, each in cells.items()}
     return [(name, [values.get(each) for each in people]) for name, values in found.items()]
+
+
+def _one_cell(values: Sequence[object]) -> object:
+    return values[0] if len(values) == 1 else "; ".join(map(plain, values))
 
 
 def _variables(names: Sequence[str]) -> list[str]:
@@ -209,8 +216,9 @@ def _groups_and_contrasts(
         "groups": [
             {
                 "group": group.name,
+                "basis": group.basis,
                 **group.sizes._asdict(),
-                "small": group.sizes.respondents < SMALL_GROUP,
+                "small": len(group.tally.respondents) < SMALL_GROUP,
                 **_shares(group, measures),
             }
             for group in groups
@@ -220,41 +228,27 @@ def _groups_and_contrasts(
     }
 
 
-def _comparison(
-    comparison: GroupComparison, corrected: CorrectedComparison | None, measures: Measures
-) -> dict[str, Any]:
+def _comparison(comparison: GroupComparison, analysis: Analysis) -> dict[str, Any]:
     test, groups = comparison.test, comparison.groups
     data = {
         "by": comparison.column,
+        "basis": comparison.basis,
         "p": test and test.overall,
         "design": test and test.design,
         "permutations": test and test.permutations,
         "seed": SEED,
     }
     if comparison.unmatched is not None:
-        matched = groups[0].sizes.respondents if groups else None
-        data |= {"matched": matched, "unmatched": comparison.unmatched}
+        data |= {"matched": analysis.matched(comparison), "unmatched": comparison.unmatched}
+    return data | _groups_and_contrasts(groups, comparison.contrasts, analysis.measures)
+
+
+def _sample(analysis: Analysis) -> dict[str, Any] | None:
+    if analysis.basis != SAMPLE:
+        return None
+    evidence = analysis.evidence
     return {
-        **data,
-        **_groups_and_contrasts(groups, comparison.contrasts, measures),
-        "corrected": corrected
-        and _groups_and_contrasts(corrected.groups, corrected.contrasts, measures),
+        **analysis.counted.sizes()._asdict(),
+        "strata": len(evidence.sample.stratum_weights),
+        "power": evidence.correction.power(analysis.options.unit),
     }
-
-
-def _audit(results: Results) -> dict[str, Any]:
-    correction, measures = results.analysis.correction, results.analysis.measures
-    if correction is None:
-        return {"audit": None, "corrected": None}
-    audit = {"drawn": int(correction.drawn.sum()), "checked": int(correction.audited.sum())}
-    audit["complete"] = audit["drawn"] == audit["checked"]
-    if correction.total is None or correction.alone is None:
-        return {"audit": audit, "corrected": None}
-    corrected = {
-        **correction.total.sizes._asdict(),
-        "power": correction.power,
-        "more_records_to_halve": correction.more_to_halve(),
-        **_shares(correction.total, measures),
-        "audit_alone": _shares(correction.alone, measures),
-    }
-    return {"audit": audit, "corrected": corrected}

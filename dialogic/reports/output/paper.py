@@ -13,7 +13,7 @@ from .word import WordDocument
 def write_paper(path: Path, results: Results, name: str) -> None:
     """Writes the findings, the methods, every figure and table, and typical excerpts."""
     say, language = results.say, results.options.language
-    title = say(pgettext("report", "Discursive repertoires"))
+    title = results.title
     document = WordDocument(f"{title}: {name}", language)
     document.heading(say(pgettext("report", "Findings")))
     for finding in results.findings:

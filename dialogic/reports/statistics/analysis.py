@@ -2,64 +2,110 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from ...inference.errors import InputError
 from ...inference.message import Option, gettext
-from ...inference.repertoires import family_of, fold, label_name
+from ...inference.repertoires import family_of, fold
 from ...records import Record
+from ..data.columns import names_themes
 from ..data.filters import matching
-from ..data.grouping import crossed_columns, group_spans, pair_spans
-from ..data.measures import Measures, Tally
+from ..data.grouping import Grouping, crossed_columns, group_spans, pair_spans
+from ..data.identities import named_columns, respondent_codes
+from ..data.measures import Measures
 from ..data.options import UNITS, ReportOptions
 from ..data.respondents import find_respondents, name_respondents
-from ..data.span_table import SpanTable
-from .comparing import Group, GroupComparison, compare_groups
-from .correction import CorrectedComparison, Correction
+from ..data.span_table import NO_LABEL, Integers, SpanTable
+from .basis import NONE, SAMPLE
+from .comparing import MOST_GROUPS, Group, GroupComparison, compare
+from .correction import PredictorOf
 from .counting import Counts, count_spans
-from .estimates import estimate
+from .evidence import Evidence
 
 
 class Analysis:
-    """The counts, estimates, comparisons and correction of the spans that the options choose."""
+    """The counts, estimates and comparisons of the spans that the options choose.
 
-    def __init__(self, records: Sequence[Record], options: ReportOptions) -> None:
+    `table` has all their labels, whoever gave them, and `counted` those that the figures count.
+    `predictor_of` lets the model narrow a sample's intervals.
+    """
+
+    def __init__(
+        self,
+        records: Sequence[Record],
+        options: ReportOptions,
+        predictor_of: PredictorOf | None = None,
+    ) -> None:
         self.options = options
         self.respondents = find_respondents(records, options.id_column, bool(options.paired))
+        self.columns = named_columns(records, options.columns)
         whole = SpanTable.of(records, self.respondents.of_record)
-        if not len(whole):
+        whole = whole.with_uncoded(self.respondents.of_record)
+        # The rows of `table`, then one for each uncoded text, which counts only against a basis.
+        self._covered = whole.select(matching(whole, options.where))
+        self.table = table = self._covered.select(self._covered.label != NO_LABEL)
+        if not len(table):
             raise InputError(gettext("There are no labelled spans to report on."))
-        self.table = table = whole.select(matching(whole, options.where))
-        self._check_options()
-        self.counts = count_spans(table)
-        self.measures = measures = Measures(table.labels, options.weights)
+        self.uncoded = len(self._covered) - len(table)  # texts
+        self._check_bands()
+        self.measures = Measures(table.labels, options.weights)
+        groupings = [group_spans(self._covered, by, options) for by in dict.fromkeys(options.by)]
+        pairing = self._pair(options.paired) if options.paired else None
+
+        self.evidence = Evidence(whole, self.measures, predictor_of, options.of_model)
+        self._is_predicted = not any(map(names_themes, options.where))
+        rows = np.arange(len(self._covered))
         self.totals = {
-            unit: Group.of("", table.sizes(), estimate(Tally.of(table, unit), measures))
+            unit: self.evidence.group("", self._covered, rows, unit, self._is_predicted)
             for unit in UNITS
         }
         self.total = self.totals[options.unit]
         if not len(self.total.estimate.respondents):
             raise InputError(gettext("These spans hold no words to count."))
+        self.basis = self.total.basis
+        self.counted = table.select(self.total.counted)
+        self.counts = count_spans(self.counted)
 
-        groupings = [group_spans(table, by, options) for by in dict.fromkeys(options.by)]
-        self.paired = self._pair(options.paired) if options.paired else None
-        self.comparisons = [
-            compare_groups(table, grouping, measures, options.unit) for grouping in groupings
-        ]
+        self.comparisons = [*map(self.compare, groupings)]
+        self.paired = pairing and replace(self.compare(pairing[0]), unmatched=pairing[1])
         self.all_comparisons = [*self.comparisons, *filter(None, [self.paired])]
 
-        self.correction: Correction | None = None
-        self.filter_divides_audit = False
-        # One for each of `all_comparisons`, if there are corrected shares.
-        self.corrected: list[CorrectedComparison | None] = []
-        is_open = not table.checked.all() or any(span.get("bulk") for _, span in table.spans())
-        if is_open and any(record.audit is not None for record in records):
-            self._correct()
+    @cached_property
+    def codes(self) -> list[str]:
+        """What the outputs call each respondent."""
+        return respondent_codes(self.respondents, self.options.own_ids)
+
+    def group(self, name: str, rows: Integers, predicted: bool = False) -> Group:
+        """Decides the basis of these rows of `table`, and estimates them on it.
+
+        The model's predictions help only if `predicted`: for rows that no checking has chosen.
+        """
+        predicted = predicted and self._is_predicted
+        return self.evidence.group(name, self._covered, rows, self.options.unit, predicted)
+
+    def compare(self, grouping: Grouping) -> GroupComparison:
+        """Estimates each group on its own basis, and tests whether the groups differ."""
+        labelled = grouping.keep(grouping.rows < len(self.table))
+        if grouping.named > MOST_GROUPS:
+            basis = NONE if self.basis == SAMPLE else self.basis
+            return GroupComparison(labelled, [], None, [], basis)
+        predicted = not names_themes(grouping.column)
+        members = zip(grouping.names, grouping.members, strict=True)
+        groups = [self.group(name, rows, predicted) for name, rows in members]
+        return compare(labelled, groups, self.measures)
+
+    def matched(self, comparison: GroupComparison) -> int:
+        """How many respondents a paired comparison follows."""
+        return self._covered.sizes().respondents - (comparison.unmatched or 0)
 
     def group_counts(self, comparison: GroupComparison) -> dict[str, Counts]:
         """The plain counts of each group, which even a column with too many for a test has."""
-        groups = zip(comparison.grouping.names, comparison.grouping.members, strict=True)
+        grouping, members = comparison.grouping, [group.counted for group in comparison.groups]
+        if not members and comparison.basis != NONE:
+            grouping = grouping.keep(np.isin(grouping.rows, self.total.counted))
+        groups = zip(grouping.names, members or grouping.members, strict=True)
         return {name: count_spans(self.table.select(rows)) for name, rows in groups}
 
     def spans_behind(
@@ -89,7 +135,7 @@ class Analysis:
             kept &= np.isin(np.arange(len(table)), rows[labels[table.label[rows - 1]] == after])
         return list(zip(table.record[kept].tolist(), table.position[kept].tolist(), strict=True))
 
-    def _check_options(self) -> None:
+    def _check_bands(self) -> None:
         options, table = self.options, self.table
         grouped = [*options.by, *filter(None, [options.paired])] if options.bands else []
         columns = {fold(column) for by in grouped for column in crossed_columns(table, by)}
@@ -98,25 +144,11 @@ class Analysis:
                 gettext('"{column}" has bands, but is not compared.', column=unused[0]),
                 gettext('Add {option} "{column}".', option=Option("by"), column=unused[0]),
             )
-        used = (table.labels[at] for at in np.unique(table.label)) if options.weights else ()
-        if missing := [label for label in used if label not in (options.weights or ())]:
-            names = [label_name(label, options.language) for label in missing]
-            raise InputError(gettext("There is no weight for: {names}.", names=names))
 
-    def _pair(self, column: str) -> GroupComparison:
+    def _pair(self, column: str) -> tuple[Grouping, int]:
         if self.respondents.column is None:
             raise InputError(
                 gettext("Comparing before and after needs to know who gave each answer."),
                 name_respondents(),
             )
-        grouping, unmatched = pair_spans(self.table, column, self.options)
-        comparison = compare_groups(self.table, grouping, self.measures, self.options.unit)
-        return replace(comparison, unmatched=unmatched)
-
-    def _correct(self) -> None:
-        if not self.table.holds_whole_records():
-            self.filter_divides_audit = True
-            return
-        self.correction = correction = Correction(self.table, self.measures, self.options.unit)
-        if correction.total is not None:
-            self.corrected = [correction.compare(each) for each in self.all_comparisons]
+        return pair_spans(self._covered, column, self.options)

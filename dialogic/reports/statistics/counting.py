@@ -1,5 +1,6 @@
 """Counts of repertoires and families, by span and by word, overall and in groups."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -19,11 +20,7 @@ class Counts:
     spans: Counter[str]
     words: Counter[str]
     texts: int
-    checked: int
-
-    @property
-    def unchecked(self) -> int:
-        return self.spans.total() - self.checked
+    checked: int  # by a person, one by one
 
     @property
     def checked_share(self) -> Share:
@@ -50,11 +47,13 @@ class Counts:
         return self.of_family(name) if level == FAMILY else self.of([name])
 
     def index(self, weights: Mapping[str, float]) -> list[float]:
-        """The mean weight of a span, and of a word."""
-        return [
-            sum(weights[label] * count for label, count in each.items()) / max(each.total(), 1)
-            for each in (self.spans, self.words)
-        ]
+        """The mean weight of a span, and of a word. A label with no weight is left out."""
+        means = []
+        for amounts in (self.spans, self.words):
+            weighted = {label: count for label, count in amounts.items() if label in weights}
+            total = sum(weights[label] * count for label, count in weighted.items())
+            means.append(total / (sum(weighted.values()) or math.nan))
+        return means
 
 
 def _share(part: float, whole: float) -> Share:
@@ -63,11 +62,14 @@ def _share(part: float, whole: float) -> Share:
 
 def count_spans(table: SpanTable) -> Counts:
     """Counts a table's spans and words by label, and its texts and checked spans."""
-    counts = Counts(Counter(), Counter(), len(np.unique(table.record)), int(table.checked.sum()))
-    for label, words in zip(table.label.tolist(), table.words.tolist(), strict=True):
-        counts.spans[table.labels[label]] += 1
-        counts.words[table.labels[label]] += words
-    return counts
+    words = np.bincount(table.label, table.words).astype(int).tolist()
+    spans = Counter(table.label.tolist())
+    return Counts(
+        Counter({table.labels[at]: count for at, count in spans.items()}),
+        Counter({table.labels[at]: words[at] for at in spans}),
+        table.sizes().answers,
+        int(table.read.sum()),
+    )
 
 
 def pairs_in_texts(table: SpanTable) -> Counter[tuple[str, str]]:

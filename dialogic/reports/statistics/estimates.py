@@ -4,7 +4,7 @@ A share's interval is Wilson's, on as many independent spans as would give the j
 variance. So it stays between 0 and 1, and has a width even for a repertoire that nobody used.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -35,8 +35,17 @@ class Estimate:
     independent: Floats  # how many independent spans each share is worth
     freedom: float  # degrees of freedom
     is_share: Mask
+    # How far the spans that nobody read could lower and raise each value.
+    below: Floats | float = 0.0
+    above: Floats | float = 0.0
 
     def bounds(self, level: float = LEVEL) -> Bounds:
+        value, low, high = self.sampling_bounds(level)
+        low, high = low - self.below, high + self.above
+        return Bounds(value, *(np.where(self.is_share, x.clip(0, 1), x) for x in (low, high)))
+
+    def sampling_bounds(self, level: float = LEVEL) -> Bounds:
+        """The interval that it would have with no unread span."""
         critical = critical_value(self.freedom, level)
         low, high = wilson(np.where(self.is_share, self.value, 0), self.independent, critical)
         margin = critical * np.sqrt(self.variance)
@@ -46,14 +55,16 @@ class Estimate:
 
 def estimate(tally: Tally, measures: Measures) -> Estimate:
     """Estimates every measure from a tally, with an error that resamples respondents."""
-    sums, sizes = tally.totals @ measures.scores, tally.totals.sum(1)
+    sums, sizes = tally.totals @ (measures.scores * measures.counted), tally.totals.sum(1)
     count, total, is_share = len(sizes), sizes.sum(), measures.is_share
     unknown = np.full(len(is_share), np.nan)
-    value = sums.sum(0) / total if count else unknown
+    value = measures.means(tally.totals.sum(0))
     if count < 2:
         return Estimate(value, tally.respondents, 0 * sums, unknown, unknown, 0, is_share)
     # The whole ratio, less the ratio without this respondent.
-    deviations = (sums - sizes[:, None] * value) / (total - sizes)[:, None]
+    bases = tally.totals @ measures.counted
+    rest = bases.sum(0) - bases
+    deviations = (sums - bases * value) / np.where(rest > 0, rest, np.nan)
     deviations *= np.sqrt((count - 1) / count)
     variance = (deviations**2).sum(0)
 
@@ -68,6 +79,13 @@ def estimate(tally: Tally, measures: Measures) -> Estimate:
     independent = independent.clip(max=spans)
     freedom = max(people - 1, 1)
     return Estimate(value, tally.respondents, deviations, variance, independent, freedom, is_share)
+
+
+def allowing_for(found: Estimate, unread: float, measures: Measures) -> Estimate:
+    """Widens an estimate's intervals to hold whatever labels this share of its spans may have."""
+    lowest, highest = measures.scores.min(0), measures.scores.max(0)
+    below, above = unread * (found.value - lowest), unread * (highest - found.value)
+    return replace(found, below=below, above=above)
 
 
 def difference(first: Estimate, second: Estimate, level: float = LEVEL) -> Bounds:
@@ -86,10 +104,11 @@ def difference(first: Estimate, second: Estimate, level: float = LEVEL) -> Bound
     def margin(one: Floats, other: Floats) -> Floats:
         return np.sqrt((one**2 + other**2 - 2 * correlation * one * other).clip(min=0))
 
-    a, b = first.bounds(level), second.bounds(level)
+    a, b = first.sampling_bounds(level), second.sampling_bounds(level)
     value = b.value - a.value
     low = value - margin(b.value - b.low, a.high - a.value)
-    return Bounds(value, low, value + margin(b.high - b.value, a.value - a.low))
+    high = value + margin(b.high - b.value, a.value - a.low)
+    return Bounds(value, low - second.below - first.above, high + second.above + first.below)
 
 
 def difference_p(first: Estimate, second: Estimate) -> Floats:
