@@ -52,7 +52,7 @@ def test_two_stages_and_an_outside_tool(evaluate, stages, tmp_path):
         rows[str(stages[0]), str(stages[1]), merge]["span_ratio"] for merge in (True, False)
     )
     assert merged < apart
-    with pytest.raises(InputError, match="has no line for 1 texts"):
+    with pytest.raises(InputError, match="has no line for 1 text:"):
         evaluate(
             "--test_file",
             SAMPLE,
