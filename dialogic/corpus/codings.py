@@ -29,7 +29,7 @@ def read_senior_coding(path: str | Path) -> Corpus:
     check_file(path)
     coded = CodedFile(path.name)
     for table in read_tables(path, TEXT_NAMES, ReadOptions()):
-        coded.add_typed(_senior_records(table))
+        coded.add_repaired(_senior_records(table))
     return build_corpus(coded)
 
 

@@ -55,7 +55,7 @@ def read_corpus(
     path: str | Path, extra_labels: Sequence[str] = (), include_unchecked: bool = False
 ) -> Corpus:
     """Reads any coded or reviewed file as texts to train on or to score."""
-    return build_corpus(read_coded(path, extra_labels), include_unchecked)
+    return build_corpus(read_coded(path, extra_labels, for_training=True), include_unchecked)
 
 
 def build_corpus(coded: CodedFile, include_unchecked: bool = False) -> Corpus:

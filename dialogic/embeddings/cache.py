@@ -10,6 +10,7 @@ import numpy as np
 from diskcache import Cache, Timeout
 from tqdm import tqdm
 
+from ..atomic import private_folder
 from ..inference.analysis import in_chunks
 from ..inference.errors import InputError
 from ..inference.message import gettext
@@ -36,7 +37,7 @@ def cached_arrays(
         return [found[text] for text in texts]
     path = Path(folder, "arrays")
     try:
-        with Cache(path, _WAIT_SECONDS, eviction_policy="none") as store:
+        with Cache(private_folder(path), _WAIT_SECONDS, eviction_policy="none") as store:
             for text, key in keys.items():
                 if (value := store.get(key)) is not None:
                     found[text] = np.load(io.BytesIO(value))

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 from diskcache import Cache, Timeout
 
+from ..atomic import private_folder
 from ..inference.analysis import in_chunks
 from ..inference.checkpoint import JOINT, Checkpoint
 from ..inference.decoding import logit
@@ -123,7 +124,7 @@ class PieceStore:
 
     @cached_property
     def _cache(self) -> Cache:
-        return Cache(self.folder, _WAIT_SECONDS, size_limit=_SIZE_LIMIT)
+        return Cache(private_folder(self.folder), _WAIT_SECONDS, size_limit=_SIZE_LIMIT)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

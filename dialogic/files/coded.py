@@ -8,16 +8,19 @@ from pathlib import Path
 from typing import Any
 
 from ..inference.errors import InputError
-from ..inference.message import Message, gettext
+from ..inference.message import Message, Option, gettext, ngettext
 from ..inference.repertoires import LABELS, family_of, find_label, fold
-from ..notices import collect_notices
+from ..notices import collect_notices, warn
 from ..pause_gc import without_collector
 from ..provenance import Provenance
 from ..records import Record, as_text, complete_span
 from .checks.garbled import Accents
-from .hand_coded.layout import SPAN_NAMES, RawRecord, share_cells, table_records
+from .hand_coded.coders import SPAN_NAMES, has_coding
+from .hand_coded.layout import RawRecord, share_cells, table_records
+from .hand_coded.placing import place
 from .hand_coded.repair import EXACT, repair
 from .hand_coded.report import NO_SPANS, repair_report
+from .hand_coded.sheets import typed_records
 from .hand_coded.suggestions import warn_if_suggested
 from .jsonl import read_spans, take_audit
 from .limits import check_file
@@ -30,7 +33,7 @@ from .registry import (
     kind_of,
     load,
 )
-from .tables.table import Table, read_tables, sheet_tables
+from .tables.table import TEXT_NAMES, Table, read_tables, sheet_tables
 from .text import read_json_lines, with_encoding
 from .uncoded import json_record
 from .workbook.hidden_sheet import HiddenSheet, read_hidden
@@ -38,8 +41,8 @@ from .workbook.layout import HEADERS, HIDDEN_SHEET, OWN_SHEETS
 from .workbook.reading import restore_records
 from .workbook.rows import is_review
 
-_SPAN_HEADERS = set(map(fold, SPAN_NAMES))
 _HEADER_NAMES = (*SPAN_NAMES, *HEADERS["family"])  # so that a renamed STRALCIO can be named
+_ANY_HEADER = (*_HEADER_NAMES, "stralci*", *TEXT_NAMES)  # also of coders, and of uncoded sheets
 _NO_OPTIONS = ReadOptions()
 
 
@@ -55,6 +58,8 @@ class CodedFile:
     outcomes: Counter[str] = field(default_factory=Counter)  # records, by what became of them
     unusable_labels: Counter[str] = field(default_factory=Counter)  # spans, by spelling
     typed_texts: dict[int, str] = field(default_factory=dict)  # of the records that were rebuilt
+    for_training: bool = False  # a hand-coded text is then repaired to fit its spans
+    label_columns: list[str] = field(default_factory=list)  # where there are several to choose from
 
     def report(self) -> Message:
         """What became of its records, and which labels could not be used."""
@@ -66,7 +71,36 @@ class CodedFile:
         self.outcomes[EXACT] += len(records)
 
     def add_typed(self, raws: Iterable[RawRecord]) -> None:
-        """Adds records that were coded by hand, and repairs those that need it."""
+        """Adds records that were coded by hand. Each text stays whole, however little is coded."""
+        unplaced = []
+        for raw in raws:
+            if not (text := raw.text if raw.text.strip() else " ".join(raw.pieces).strip()):
+                continue
+            fields, rows = share_cells(raw)
+            keys = [
+                {"label": self._label(label) if label.strip() or piece.strip() else None} | row
+                for piece, label, row in zip(raw.pieces, raw.labels, rows, strict=True)
+            ]
+            placed = place(text, raw.pieces, keys)
+            self.outcomes[placed.outcome] += 1
+            unplaced += placed.unplaced
+            question = {raw.question_field: raw.question} if raw.question else {}
+            self.records.append(Record(text, question | fields, raw.question_field, placed.spans))
+        if unplaced:
+            warn(
+                ngettext(
+                    "{file}: {count:,} span has no place in its text, and is kept as a note: "
+                    '"{words}".',
+                    "{file}: {count:,} spans have no place in their text, and are kept as notes. "
+                    'The first: "{words}".',
+                    len(unplaced),
+                    file=self.name,
+                    words=unplaced[0][:60],
+                )
+            )
+
+    def add_repaired(self, raws: Iterable[RawRecord]) -> None:
+        """Adds hand-coded records to train on: only what is coded, in texts repaired to fit."""
         for raw in raws:
             coded = [at for at, piece in enumerate(raw.pieces) if piece.strip()]
             if not coded:
@@ -112,12 +146,15 @@ class CodedFile:
 
 @without_collector()
 def read_coded(
-    path: str | Path, extra_labels: Sequence[str] = (), options: ReadOptions | None = None
+    path: str | Path,
+    extra_labels: Sequence[str] = (),
+    options: ReadOptions | None = None,
+    for_training: bool = False,
 ) -> CodedFile:
     """Reads a file's texts and spans. `extra_labels` are admitted beside the 24 repertoires."""
     path, options = Path(path), options or ReadOptions()
     check_file(path)
-    coded = CodedFile(path.name, extra_labels)
+    coded = CodedFile(path.name, extra_labels, for_training=for_training)
     if path.suffix.lower() not in CODED_SUFFIXES:
         raise InputError(
             gettext("{file}: a coded file must be {suffixes}.", file=path, suffixes=CODED_SUFFIXES),
@@ -135,10 +172,10 @@ def is_coded(path: Path, options: ReadOptions) -> bool:
     check_file(path)
     if kind_of(path) == "json_lines":
         return any("spans" in fields for _, fields in read_json_lines(path, options.encoding))
-    return kind_of(path) == "project" or any(
-        is_review(table) or not _SPAN_HEADERS.isdisjoint(map(fold, table.columns))
-        for table in _headers(path, options)
-    )
+    with collect_notices(), suppress(InputError):  # a bad row is for its reader to name
+        if any(is_review(table) or has_coding(table) for table in _headers(path, options)):
+            return True
+    return kind_of(path) == "project"
 
 
 def is_review_file(path: Path, options: ReadOptions) -> bool:
@@ -149,7 +186,7 @@ def is_review_file(path: Path, options: ReadOptions) -> bool:
 def _headers(path: Path, options: ReadOptions) -> list[Table]:
     if path.suffix.lower() in TABLE_SUFFIXES:
         with collect_notices(), suppress(InputError):
-            return list(read_tables(path, _HEADER_NAMES, options))
+            return list(read_tables(path, _ANY_HEADER, options))
     return []
 
 
@@ -178,7 +215,7 @@ def read_label_studio(path: Path, options: ReadOptions, coded: CodedFile) -> Non
     """Fills `coded` from Label Studio's tasks."""
     from .qda.label_studio import read_tasks
 
-    coded.add_exact(read_tasks(path, coded.extra_labels))
+    coded.add_exact(read_tasks(path, coded.extra_labels, next(iter(options.text_columns), None)))
 
 
 def read_spreadsheet(path: Path, options: ReadOptions, coded: CodedFile) -> None:
@@ -193,16 +230,37 @@ def read_spreadsheet(path: Path, options: ReadOptions, coded: CodedFile) -> None
             hidden = read_hidden(path, found[0])
             coded.info = hidden.info
             sheets = [sheet for sheet in sheets if sheet.name not in OWN_SHEETS]
-        names = _HEADER_NAMES if found else SPAN_NAMES
+        names = _HEADER_NAMES if found else SPAN_NAMES if coded.for_training else _ANY_HEADER
         tables = sheet_tables(path, sheets, names, options, quiet_rows=bool(found))
     else:
-        tables = list(read_tables(path, _HEADER_NAMES, options))
+        tables = list(
+            read_tables(path, _HEADER_NAMES if coded.for_training else _ANY_HEADER, options)
+        )
     if hidden.version or any(map(is_review, tables)):
+        tables = [table for table in tables if not _is_aside(table)] or tables
+        if options.label_column and fold(options.label_column) not in map(fold, HEADERS["label"]):
+            raise InputError(
+                gettext(
+                    "{file} is a review file, whose labels are in {column}.",
+                    file=path,
+                    column=HEADERS["label"][0],
+                ),
+                gettext("Leave out {option}.", option=Option("label_column")),
+            )
         labels = [*coded.info.labels, *coded.extra_labels]
         numbered = restore_records(tables, hidden, labels)
         coded.add_exact(list(numbered.values()))
         coded.numbers = list(numbered)
     else:
-        coded.add_typed(raw for table in tables for raw in table_records(table))
+        if coded.for_training:
+            coded.add_repaired(raw for table in tables for raw in table_records(table))
+        else:
+            raws, coded.label_columns = typed_records(tables, options.label_column)
+            coded.add_typed(raws)
         Accents(path, (record.text for record in coded.records)).check()
         warn_if_suggested(tables)
+
+
+def _is_aside(table: Table) -> bool:
+    """Whether it is only a sheet of texts that someone added beside a review."""
+    return not is_review(table) and table.find(SPAN_NAMES) is None

@@ -49,6 +49,8 @@ def drop_columns(records: Sequence[Record], names: Iterable[str]) -> list[Record
                 )
             dropped |= found
             keys |= ours if not found or name.isupper() else set()
+    if "themes" in keys:
+        keys |= {"suggested_themes", "no_themes"}
     for name in (each for each in fields if each in dropped):
         for copy in _copies(records, name, [each for each in fields if each not in dropped]):
             warn(

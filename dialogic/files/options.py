@@ -13,6 +13,7 @@ class ReadOptions:
     text_column: str | Sequence[str] | None = None
     question_column: str | None = None
     id_column: str | None = None  # names the respondent
+    label_column: str | None = None  # whose labels to take, where a table has several coders'
     sheet: str | None = None
     header_row: int | None = None  # counted from 1; 0 for a file with no header
     encoding: str | None = None

@@ -14,6 +14,7 @@ from ..inference.spans import LabelledSpan
 from ..notices import collect_notices, warn
 from ..records import Record, is_checked
 from .coded import CodedFile, is_coded, is_review_file, read_coded
+from .hand_coded.coders import SEVERAL_CODERS
 from .options import ReadOptions
 from .registry import FORMATS, OUTPUT_SUFFIXES, kind_of
 from .text import read_json_lines
@@ -56,7 +57,9 @@ def holds_review(path: Path, options: ReadOptions | None = None) -> bool:
             return False
         try:
             coded = read_coded(path, options=options)
-        except InputError:
+        except InputError as error:
+            if error.code == SEVERAL_CODERS:
+                return True
             if is_review_file(path, options):
                 raise
             return False  # texts, beside a column that happens to be called "stralcio"
@@ -93,10 +96,7 @@ def check_replacing(path: Path, overwrite: bool, keeps: Iterable[Record] = ()) -
             gettext(
                 "{file} holds a review, whose checks would be lost. Choose another name.", file=path
             ),
-            gettext(
-                "Or add {option}, which keeps the old file beside the new.",
-                option=Option("overwrite"),
-            ),
+            _OR_OVERWRITE,
         )
 
 

@@ -6,17 +6,19 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import cast
 
 from ..inference.errors import InputError
-from ..inference.message import Command, gettext, ngettext
+from ..inference.message import gettext
 from ..inference.repertoires import fold
 from ..inference.spans import LabelledSpan
 from ..notices import collect_notices, warn
-from ..records import Record, as_text, is_blank, with_named_stratum
+from ..records import Record, as_text, complete_span, is_blank, with_named_stratum
 from .attributes import FILE_FIELD, Attributes
 from .checks.language import check_new_texts
 from .coded import CodedFile, is_coded, is_review_file, read_coded
 from .folders import Source, list_sources
+from .jsonl import read_spans
 from .options import ReadOptions
 from .overwriting import holds_review, is_reviewed, review_refusal
 from .registry import CODED_SUFFIXES, READABLE_SUFFIXES, TABLE_SUFFIXES, format_to_read, kind_of
@@ -154,46 +156,46 @@ def _unreviewed(source: Source, options: ReadOptions) -> Pass:
             if holds_review(path, options):
                 raise review_refusal(path)
             if is_json:
-                return lambda: _named(_without_old_spans(path, options), source, True)
+                return lambda: _named(_with_work_alone(path, options), source, True)
         elif coded := _coding(path, (), options):
-            if is_reviewed(coded):
+            if is_reviewed(coded) and not _is_annotated_elsewhere(path):
                 raise review_refusal(path)
-            _warn_of_work(path, sum(_count_work(record.spans) for record in coded.records))
-            records = [replace(record, spans=[], audit=None) for record in coded.records]
+            records = [
+                replace(record, spans=_work_in(path, record.spans), audit=None)
+                for record in coded.records
+            ]
             _name_respondents(records, options.id_column, path)
             return partial(_named, records, source, True)
     return lambda: _named(read_records(path, options), source)
 
 
-def _without_old_spans(path: Path, options: ReadOptions) -> Iterator[Record]:
-    count = 0
+def _is_annotated_elsewhere(path: Path) -> bool:
+    """Whether it holds Label Studio tasks that we did not write. Their annotations are kept."""
+    from .qda.label_studio.reading import is_foreign
+
+    return path.suffix.lower() == ".json" and is_foreign(path)
+
+
+def _with_work_alone(path: Path, options: ReadOptions) -> Iterator[Record]:
+    """Of a line's old spans, it keeps those that hold a person's work, for the new ones to take."""
     for record in read_records(path, options):
         if isinstance(record.fields.get("spans"), list):
-            count += _count_work(record.fields.pop("spans"))
+            stored = record.fields.pop("spans")
+            if any(
+                isinstance(span, dict) and persons_work(cast(LabelledSpan, span)) for span in stored
+            ):
+                spans, _ = read_spans(path, stored, record.text, None)
+                whole = [complete_span(record.text, {"label": None} | span) for span in spans]
+                record.spans = _work_in(path, whole)
             if isinstance(record.fields.get("audit"), dict):
                 del record.fields["audit"]
         yield record
-    _warn_of_work(path, count)
 
 
-def _count_work(spans: Iterable[LabelledSpan]) -> int:
-    return sum(isinstance(span, dict) and bool(persons_work(span)) for span in spans)
-
-
-def _warn_of_work(path: Path, count: int) -> None:
-    if count:
-        warn(
-            ngettext(
-                "{file}: labelling does not keep the themes, notes and cuts by hand of {count:,} "
-                "span.",
-                "{file}: labelling does not keep the themes, notes and cuts by hand of {count:,} "
-                "spans.",
-                count,
-                file=path,
-            ),
-            gettext("{command} keeps them.", command=Command("suggest")),
-            code="work_not_kept",
-        )
+def _work_in(path: Path, spans: Sequence[LabelledSpan]) -> list[LabelledSpan]:
+    if any(span.get("cut") for span in spans):  # a person's cut is a review too
+        raise review_refusal(path)
+    return [span for span in spans if persons_work(span)]
 
 
 def _named(records: Iterable[Record], source: Source, keep: bool = False) -> Iterator[Record]:

@@ -14,6 +14,7 @@ from ..inference.errors import InputError
 from ..inference.message import Message, Option, gettext
 from .checks.garbled import Accents
 from .limits import MAX_LINE_CHARACTERS, check_file
+from .nesting import MAX_DEPTH, is_too_deep, too_deep
 from .options import ReadOptions
 from .places import at_line
 from .registry import is_plain_text
@@ -127,7 +128,9 @@ def read_json_lines(
         where = at_line(path, number)
         try:
             value = _DECODER.decode(line)
-        except (ValueError, RecursionError) as error:
+        except RecursionError:
+            raise too_deep(where) from None
+        except ValueError as error:
             reason = getattr(error, "msg", "too large")
             raise InputError(
                 gettext("{where}: not valid JSON ({reason}).", where=where, reason=reason),
@@ -142,4 +145,6 @@ def read_json_lines(
                 ),
                 code="bad_json_line",
             )
+        if line.count("[") + line.count("{") > MAX_DEPTH and is_too_deep(value):
+            raise too_deep(where)
         yield where, value

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
 
-from ..atomic import atomic_path
+from ..atomic import as_open_as, atomic_path
 from ..inference.errors import InputError
 from ..inference.message import Option, gettext
 from ..provenance import Provenance
@@ -70,7 +70,8 @@ def write_study(path: Path, records: Iterable[Record], info: Provenance) -> None
     """Writes a study for the workbench."""
     from ..study import files
 
-    files.write_study(path, records, info)
+    with as_open_as([]):  # a study is its owner's alone
+        files.write_study(path, records, info)
 
 
 def one_line(line: str) -> str:

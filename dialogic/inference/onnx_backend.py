@@ -103,13 +103,15 @@ def cached_session(identity: str, build: Callable[[], bytes]) -> Any:
     from filelock import FileLock
 
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
         with FileLock(path.with_suffix(".lock")):
             if not _is_whole(path):  # another run may have made it while this one waited
                 logger.info("Preparing the model for this computer. This happens once.")
                 graph, scratch = build(), path.with_suffix(".new")
+                scratch.touch(0o600)
                 scratch.write_bytes(graph)
                 scratch.replace(path)
+                path.with_suffix(".sha256").touch(0o600)
                 path.with_suffix(".sha256").write_bytes(hashlib.sha256(graph).digest())
     except OSError as error:
         raise InputError(

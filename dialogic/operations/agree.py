@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ..atomic import as_open_as
 from ..files.overwriting import check_output, check_replacing
 from ..inference.errors import InputError
 from ..inference.message import Option, gettext
@@ -45,7 +46,8 @@ def agree(
     agreement.check_not_empty()
     warn_unless_shared(agreement)
     if output:
-        save_agreement(agreement, output, writing)
+        with as_open_as(paths):
+            save_agreement(agreement, output, writing)
     return agreement
 
 

@@ -56,6 +56,7 @@ class Coding(NamedTuple):
 
     checked: int  # spans
     unusable: list[str]  # labels that name no repertoire
+    label_columns: Sequence[str] = ()  # to choose from, where several coders have one
 
 
 def preview_upload(
@@ -69,16 +70,18 @@ def preview_upload(
     from ..files.preview import Preview, preview
     from ..files.zipped import unzipped
 
+    coding: Coding | None
     with upload.on_disk() as path, collect_notices() as notices:
         try:
             coded = _read(path, options, labels) if is_coded(unzipped(path), options) else None
         except InputError as problem:
-            return Preview(options, notices=notices, problem=problem), Coding(0, [])
+            coding = Coding(0, [], problem.facts.get("label_columns", ()))
+            return Preview(options, notices=notices, problem=problem), coding
         if coded and coded.outcomes:  # it has none if its columns for spans are still empty
             first, total = coded.records[:_SHOWN_RECORDS], len(coded.records)
             found = Preview(options, records=first, total=total, notices=notices)
             checked = sum(is_checked(span) for record in coded.records for span in record.spans)
-            coding = Coding(checked, list(filter(None, coded.unusable_labels)))
+            coding = Coding(checked, list(filter(None, coded.unusable_labels)), coded.label_columns)
         else:
             found, coding = preview(path, options, _SHOWN_RECORDS), None
     if not found.problem and not found.total:

@@ -40,10 +40,10 @@ class Inputs:
         info: Provenance | None = None,
     ) -> None:
         self.options, self._uncoded, self._info = options or InputOptions(), uncoded, info
-        self.records, self._named = records_and_paths(given)
+        self.records, self.named = records_and_paths(given)
         self.attributes = Path(self.options.attributes) if self.options.attributes else None
         suffixes = READABLE_SUFFIXES if uncoded else CODED_SUFFIXES
-        self.sources = list_sources(self._named, suffixes, [*leave_out, self.attributes])
+        self.sources = list_sources(self.named, suffixes, [*leave_out, self.attributes])
 
     @property
     def paths(self) -> list[Path]:
@@ -53,7 +53,7 @@ class Inputs:
     @property
     def name(self) -> str:
         """The first files' or folders' names, for a title."""
-        names = [path.resolve().name for path in self._named] or ["dialogic"]
+        names = [path.resolve().name for path in self.named] or ["dialogic"]
         more = f" (+{len(names) - _NAMED})" if len(names) > _NAMED else ""
         return ", ".join(names[:_NAMED]) + more
 

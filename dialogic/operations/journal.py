@@ -18,7 +18,8 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ..atomic import write_text
+from ..atomic import private_folder, write_text
+from ..editing.carrying import carry_work
 from ..inference.analysis import in_chunks
 from ..inference.errors import InputError
 from ..inference.message import gettext, ngettext
@@ -100,7 +101,7 @@ class Journal:
             for record, spans in zip(chunk, results, strict=True):
                 for span in spans:
                     span["text"] = record.text[span["start"] : span["end"]]
-                yield replace(record, spans=spans)
+                yield replace(record, spans=carry_work(record, spans))
 
     def remove(self) -> None:
         """Removes the journal, and what runs with other options left for this output."""
@@ -110,7 +111,7 @@ class Journal:
 
     def _write(self, index: int, results: Iterable[list[LabelledSpan]]) -> None:
         stored = [[{**span, "text": None} for span in spans] for spans in results]
-        write_text(self.folder / f"{index}.json", json.dumps(stored))
+        write_text(private_folder(self.folder) / f"{index}.json", json.dumps(stored))
 
     def _read(self, index: int) -> list[list[LabelledSpan]] | None:
         with suppress(FileNotFoundError, ValueError):  # a power cut can leave an empty file

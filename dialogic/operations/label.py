@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .. import __version__
+from ..editing.carrying import carry_work
 from ..files.sources import Unreviewed
 from ..files.writing import check_fits, check_records_output
 from ..inference.analysis import Document, Labeller, Segmenter, analyze
@@ -63,14 +64,17 @@ class Labelling:
         """Gives a copy of each record with new spans, in order, reading one chunk ahead."""
         for chunk in chunks(records):
             for record, spans in zip(chunk, self.spans(chunk), strict=True):
-                yield replace(record, spans=spans)
+                yield replace(record, spans=carry_work(record, spans))
 
     def spans(self, records: Sequence[Record]) -> Iterable[list[LabelledSpan]]:
         """Finds each record's spans."""
         options = self.options
         if options.learn_from:
             return self._learner.label(
-                records, options.merge, options.granularity, options.keep_spans
+                [replace(record, spans=[]) for record in records],
+                options.merge,
+                options.granularity,
+                options.keep_spans,
             )
         return self._label_once([record.text for record in records])
 
@@ -156,7 +160,7 @@ def label_to_file(
     journal.fill(records, records.total, labelling.spans, process)
     if process.rank == 0:
         check_records_output(output, read, writing.overwrite)  # it may have appeared since
-        write(partial(journal.labelled, records), output, info, writing)
+        write(partial(journal.labelled, records), output, info, writing, read)
         journal.remove()
     return records.total
 

@@ -59,7 +59,7 @@ def suggest_to_file(
         info = Provenance.of_model(done.learner.store.checkpoint, writing.language)
     if output.suffix.lower() not in _WITH_PROVENANCE:
         done.records = list(naming_model(done.records, done.learner))
-    write(done.records.copy, output, info_after(done.learner, info), writing)
+    write(done.records.copy, output, info_after(done.learner, info), writing, read)
     return done
 
 

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from ..atomic import write_text
+from ..atomic import as_open_as, write_text
 from ..files.limits import check_text
 from ..files.overwriting import check_output, check_replacing, keeping_old
 from ..files.writing import one_line
@@ -30,10 +30,11 @@ def topics_to_file(
     document = _document(path, options)
     topics = _topics(document, options)
     if output.suffix.lower() == ".html":
-        write_text(output, topics_page(name, document.text, topics))
+        with as_open_as([path]):
+            write_text(output, topics_page(name, document.text, topics))
     else:
         lines = (one_line(json.dumps(each, ensure_ascii=False)) + "\n" for each in topics.segments)
-        with keeping_old(output):
+        with keeping_old(output), as_open_as([path]):
             write_text(output, "".join(lines))
 
 

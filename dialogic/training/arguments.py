@@ -1,6 +1,5 @@
 """The flags of the training scripts, and JSON configs that set them."""
 
-import json
 import os
 import sys
 from collections.abc import Sequence
@@ -12,6 +11,7 @@ import torch
 from transformers import HfArgumentParser, TrainingArguments
 
 from ..files.limits import check_file
+from ..files.nesting import load_shallow
 from ..files.overwriting import check_output
 from ..files.text import read_lines
 from ..inference.errors import InputError, did_you_mean, first_line
@@ -160,7 +160,7 @@ def read_config(path: Path, classes: Sequence[Any]) -> dict[str, Any]:
     """Read a JSON file of flags, and refuse any that `classes` do not have."""
     check_file(path)
     try:
-        config = dict(json.loads("".join(read_lines(path))))
+        config = dict(load_shallow("".join(read_lines(path))))
     except (ValueError, TypeError) as error:
         raise InputError(
             gettext(

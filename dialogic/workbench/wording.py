@@ -12,6 +12,7 @@ CONTROLS = {
     "id_column": gettext("Respondent"),
     "question_column": gettext("Question column"),
     "any_language": gettext("Label it though it is not Italian"),
+    "label_column": gettext("Labels to take"),
     "sheet": gettext("Sheet"),
     "split": gettext("Split by"),
     "interviewer": gettext("Interviewer (not coded)"),

@@ -32,6 +32,9 @@ def add_reading(parser: ArgumentParser) -> _ArgumentGroup:
     group.add_argument("--delimiter", help='one character, or "tab"')
     group.add_argument("--header-row", type=int, metavar="N", help="from 1; 0 if there is none")
     group.add_argument("--id-column", metavar="NAME", help="the column that names the respondent")
+    group.add_argument(
+        "--label-column", metavar="NAME", help="which to take, of several coders' columns"
+    )
     return group
 
 

@@ -15,9 +15,8 @@ from ..surveys.reading import SHEET_FIELD
 from ..tables.table import TEXT_NAMES, Table, missing_column
 from ..workbook.cells import split_themes
 from ..workbook.layout import THEME_HEADERS
+from .coders import LABEL_NAMES, SPAN_NAMES, CodingColumns
 
-SPAN_NAMES = ("stralcio", "span", "stralci", "spans")
-LABEL_NAMES = ("denominazione", "repertorio", "repertoire", "label", "repertori", "labels")
 THEME_NAMES = tuple(map(fold, THEME_HEADERS))
 
 
@@ -34,13 +33,14 @@ class RawRecord:
     rows: list[dict[str, Any]] = field(default_factory=list)  # each piece's other cells
 
 
-def table_records(table: Table) -> Iterator[RawRecord]:
+def table_records(table: Table, columns: CodingColumns | None = None) -> Iterator[RawRecord]:
     """Reads the records of a table that was coded by hand.
 
     It has one row a span, with the text on a record's first row, or one row a text, with lists.
+    Without `columns` it is a training corpus, which has the usual names and no uncoded answers.
     """
-    text_at, span_at, label_at = (
-        required_column(table, names) for names in (TEXT_NAMES, SPAN_NAMES, LABEL_NAMES)
+    text_at, label_at, span_at, reviewed_at = columns or CodingColumns(
+        *(required_column(table, names) for names in (TEXT_NAMES, LABEL_NAMES, SPAN_NAMES))
     )
     question_at = table.question_at()
     ours = (text_at, span_at, label_at, question_at)
@@ -49,11 +49,20 @@ def table_records(table: Table) -> Iterator[RawRecord]:
     asked = "question" if "question" in table.columns else "domanda"
     record, question = None, ""
     for row in table.rows:
-        text, piece, label = (as_text(row.cells[at]) for at in (text_at, span_at, label_at))
+        text, piece, label, reviewed = (
+            "" if at is None else as_text(row.cells[at])
+            for at in (text_at, span_at, label_at, reviewed_at)
+        )
+        if label.strip() and not piece.strip():
+            piece = reviewed
+        # Two people may give the same answer, and the second may not be coded yet.
+        is_own = bool(columns) and not (piece.strip() or reviewed.strip() or text_at in row.merged)
         if question_at is not None and not is_blank(row.cells[question_at]):
             question = as_text(row.cells[question_at])
         fields = {name: row.cells[at] for at, name in others.items() if row.cells[at] is not None}
-        if record is None or (text.strip() and not _continues(record, text, piece)):
+        if record is None or (
+            text.strip() and (is_own or not _continues(record, text, piece or reviewed))
+        ):
             if record is not None:
                 yield record
             record = RawRecord(text, question, asked, sheet | fields)

@@ -1,4 +1,4 @@
-"""Turns a text and its coder's spans into a true partition."""
+"""Turns a text and its coder's spans into a true partition, for training alone."""
 
 from collections.abc import Sequence
 from dataclasses import replace

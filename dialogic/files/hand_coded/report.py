@@ -6,6 +6,7 @@ from ...inference.errors import did_you_mean
 from ...inference.message import Message, ngettext
 from ...inference.repertoires import known_names
 from ..jsonl import GAPS, MOVED, OVERLAPS
+from .placing import PARTLY_CODED, UNCODED
 from .repair import ALIGNED, EXACT, NESTED, REBUILT
 
 NO_SPANS = "left out: no spans"
@@ -27,6 +28,8 @@ def repair_report(name: str, outcomes: Counter[str], unusable_labels: Counter[st
 def _outcome(outcome: str, count: int) -> Message:
     return {
         EXACT: ngettext("{count:>7,} exact", "{count:>7,} exact", count),
+        UNCODED: ngettext("{count:>7,} not coded yet", "{count:>7,} not coded yet", count),
+        PARTLY_CODED: ngettext("{count:>7,} coded in part", "{count:>7,} coded in part", count),
         NO_SPANS: ngettext(
             "{count:>7,} left out: no spans", "{count:>7,} left out: no spans", count
         ),

@@ -86,7 +86,11 @@ class _Lines:
 
 
 def _rows(path: Path, lines: _Lines, delimiter: str) -> Iterator[Row]:
-    reader = csv.reader(lines, delimiter=delimiter, strict=True)
+    lines.again.extend(first := list(islice(lines, 1)))
+    lines.taken.clear()
+    # Some programs put a space after each delimiter, which the header shows.
+    spaced = any(line.count(delimiter) == line.count(f"{delimiter} ") > 0 for line in first)
+    reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=spaced)
     number, line, width = 1, 1, 0
     while True:
         try:

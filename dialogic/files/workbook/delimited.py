@@ -67,9 +67,13 @@ def write_delimited(
         ) from None
 
 
-def _version(record: Record) -> int | str:
-    """The format, and the name of the field that the question's column stands for."""
+def _version(record: Record) -> str:
+    """The format, the record's rows, and the field that the question's column stands for.
+
+    "2r3" is format 2 and three rows: with a sign between them, Excel would read a date.
+    """
+    stamp = f"{REVIEW_FORMAT}r{len(record.spans)}"
     usual = question_field(record.fields.keys() - {record.question_field})
     if record.question and not record.question_field == usual == QUESTION_FIELD:
-        return f"{REVIEW_FORMAT} {record.question_field}"
-    return REVIEW_FORMAT
+        return f"{stamp} {record.question_field}"
+    return stamp

@@ -15,6 +15,7 @@ from ...inference.errors import InputError
 from ...inference.message import gettext
 from ...provenance import Provenance
 from ...records import Record, as_text
+from ..nesting import load_shallow
 from ..places import Place
 from ..tables.cell_limits import CELL_UNITS, SHORTENED, fitting_length, fitting_units, plain_value
 from ..tables.cells import Sheet
@@ -81,8 +82,8 @@ def restore(cell: Any, mark: Mark | None) -> Any:
     if checksum(as_text(cell)) == written:
         cell = with_runs(as_text(cell), runs)
     if is_json and isinstance(cell, str):
-        with suppress(ValueError, RecursionError):
-            return json.loads(cell)
+        with suppress(ValueError):
+            return load_shallow(cell)
     return cell
 
 
@@ -181,7 +182,7 @@ def check_version(source: Place, version: Any) -> int:
 
 def _entries(sheet: Sheet) -> list[Any]:
     lines = ("".join(map(as_text, row.cells)) for row in sheet.rows)
-    return json.loads(f"[{','.join(lines)}]")
+    return load_shallow(f"[{','.join(lines)}]")
 
 
 def _hidden_record(

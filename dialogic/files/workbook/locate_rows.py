@@ -30,6 +30,7 @@ class Placement:
     exact: bool = True  # whether the rows together are the text
     deleted: list[tuple[int, int]] = field(default_factory=list)  # the text of deleted rows
     lost: list[ReviewRow] = field(default_factory=list)  # rows with no place in the text
+    unclear_end: bool = False  # its last words may be a deleted row's, and nothing tells
 
 
 def find_rows(text: str, rows: Sequence[ReviewRow], written: int | None = None) -> Placement:
@@ -132,7 +133,7 @@ def _fill_gaps(
     positions = {row.position for row in rows}
     placed = {part.row for part in found}
     parts: list[Part] = []
-    deleted = []
+    deleted, unclear_end = [], False
     for before, after in pairwise([Part(0, 0, None), *found, Part(len(text), len(text), None)]):
         if gap := trim(text, before.end, after.start):
             first = order[before.row] + 1 if before.row else 0
@@ -144,6 +145,11 @@ def _fill_gaps(
             skipped = missing < _position(after, written)
             if written is None and after.row is None and rows and before.row is rows[-1]:
                 skipped = _ends_whole(text, before)
+            if written is None and after.row is None and not skipped:
+                if_deleted = _claims(text, gap, before, waiting, after, True)
+                has_words = bool(skeleton(text[gap.start : gap.end]))
+                unclear_end = has_words and any(claim.row is None for claim in if_deleted)
+                unclear_end &= any(row.piece.strip() for row in rows)
             for part in _share(text, gap, _claims(text, gap, before, waiting, after, skipped)):
                 if part.row is None and skipped:
                     deleted.append((part.start, part.end))
@@ -158,7 +164,7 @@ def _fill_gaps(
             part = part._replace(start=joined.pop().start)
         joined.append(part)
     lost = [row for row in rows if row not in placed and bare(row.piece)]
-    return Placement(joined, False, deleted, lost)
+    return Placement(joined, False, deleted, lost, unclear_end)
 
 
 def _position(part: Part, written: int | None) -> float:
@@ -167,7 +173,7 @@ def _position(part: Part, written: int | None) -> float:
 
 
 def _ends_whole(text: str, last: Part) -> bool:
-    """A .csv does not say how many rows it had. If its last one is whole, a later one is gone."""
+    """Where a file does not say how many rows it had: if the last is whole, a later one is gone."""
     if last.row is None or last.row.inserted:
         return False
     piece = last.row.piece.strip()

@@ -91,7 +91,8 @@ class _Reader:
             ]
             written, recut = dict(zip(rows, hidden.rows, strict=False)), set[ReviewRow]()
         else:
-            placement = find_rows(text, rows, len(hidden.rows) if hidden else None)
+            count = len(hidden.rows) if hidden else lead_row(rows).rows_written
+            placement = find_rows(text, rows, count)
             self._report(text, rows, placement, as_written or hidden is None)
             recut, written = recut_rows(rows, placement, hidden, as_written)
             if not as_written:  # so the numbers may have slipped, and the cells must agree
@@ -113,7 +114,7 @@ class _Reader:
     ) -> None:
         cell = _question(rows)
         if hidden is None:
-            stamp = as_text(lead_row(rows).cells.get("version")).split(" ", 1)
+            stamp = as_text(lead_row(rows).cells.get("version")).lstrip().split(" ", 1)
             if cell is not None:
                 record.question_field = stamp[1] if stamp[1:] else question_field(record.fields)
                 record.fields = {record.question_field: None} | record.fields
@@ -170,6 +171,8 @@ class _Reader:
         """`as_written` is true also where nothing tells whether the text was edited."""
         if placement.exact:
             return
+        if placement.unclear_end:
+            raise InputError(row_messages.unclear_end(rows[-1]))
         for row in placement.lost:
             twice = bool(letters := skeleton(row.piece)) and letters in skeleton(text)
             if row.inserted or (twice and as_written):

@@ -42,6 +42,15 @@ def row_deleted(row: ReviewRow) -> Message:
     )
 
 
+def unclear_end(row: ReviewRow) -> Message:
+    return gettext(
+        "{where}: {text} goes on after this last {span}, and the file does not say whether a row "
+        "was deleted. To remove those words, delete them from {text} too. To keep them, put them "
+        "in a {span}.",
+        **_facts(row),
+    )
+
+
 def question_gone(row: ReviewRow) -> Message:
     return gettext(
         "{where}: the record's first row was deleted, and its question with it.", **_facts(row)

@@ -37,6 +37,7 @@ _EXTRA_KEYS = {name: key for key, names in EXTRA_HEADERS.items() for name in nam
 _REQUIRED = ("record", "span", "label", "checked", "suggestion")
 _TELLING = {"record", "position", "checked", "score", "doubt", "suggestion", "family"}
 _STAMP = re.compile(r"\s*(\d+)", re.ASCII)
+_STAMPED_ROWS = re.compile(r"\s*\d+r(\d{1,9})", re.ASCII | re.IGNORECASE)
 _NUMBERED = re.compile(r"(.+) \(2\)", re.DOTALL)
 
 
@@ -65,6 +66,12 @@ class ReviewRow:
     @property
     def where(self) -> Place:
         return self.origin[0].where(self.origin[1]) if self.origin else ""
+
+    @property
+    def rows_written(self) -> int | None:
+        """How many rows its record had, where a .csv says so."""
+        stamp = _STAMPED_ROWS.match(as_text(self.cells.get("version")))
+        return int(stamp[1]) if stamp else None
 
     def has(self, key: str) -> bool:
         """Tells whether its table still has this column of ours."""

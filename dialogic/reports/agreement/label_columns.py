@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ...files.hand_coded.layout import LABEL_NAMES, SPAN_NAMES
+from ...files.hand_coded.coders import LABEL_NAMES, SPAN_NAMES
 from ...files.limits import check_file
 from ...files.options import ReadOptions
 from ...files.registry import WORKBOOK_SUFFIXES

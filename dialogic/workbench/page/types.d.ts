@@ -168,6 +168,7 @@ interface Choices {
   text_column?: string[];
   id_column?: string;
   question_column?: string;
+  label_column?: string;
   interviewer?: string[];
   split?: string;
 }
@@ -185,6 +186,7 @@ interface Preview {
   records: { who: string; question: string; text: string }[];
   total: number;
   checked?: number;
+  label_columns?: string[];
   unusable?: string[];
   notices: string[];
   problem: string | null;

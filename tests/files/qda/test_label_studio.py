@@ -185,7 +185,7 @@ def test_the_minimal_export_gives_one_record_for_a_task_with_two_annotations(tmp
     [
         ("", "not valid JSON"),
         ('{"text": "a"}\n{"text": "b"}', "line 2.*jsonl"),
-        ("[" * 100_000, "not valid JSON"),
+        ("[" * 100_000, "levels deep"),
         ('[{"data": {"text": "a"}}, 3]', "task 2"),
         ('[{"data": {"image": "a.png", "n": 1}}]', "task 1"),
         ('[{"text": "a", "spans": []}]', "jsonl"),

@@ -196,7 +196,8 @@ def source(*selections, path="internal://a.txt", more=""):
 
 
 @pytest.mark.parametrize(
-    ("origin", "start"), [("QualCoder 3", 9), ("NVivo for Windows 14", 11), ("ATLAS.ti 24", 7)]
+    ("origin", "start"),
+    [("MAXQDA", 9), ("QualCoder 3", 7), ("NVivo for Windows 14", 11), ("ATLAS.ti 24", 7)],
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_offsets_follow_the_origin(zipped, origin, start, encoding):

@@ -117,3 +117,23 @@ def test_a_study_is_read_as_any_coded_file(dialogic, stored, tmp_path):
         files = (tmp_path / "report.json", tmp_path / "agree.json")
         results.append([each.read_text().replace(path.name, "") for each in files])
     assert results[0] == results[1]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("suffix", [".jsonl", ".xlsx", ".qdpx"])
+def test_label_keeps_themes_and_notes(dialogic, joint, read_back, tmp_path, suffix):
+    hers = {"score": 0.5, "themes": ["casa"], "note": "chiedere", "starred": True}
+    record = coded(("Resto in casa.", "opinion", hers), ("Poi vedremo.", "comment", {"score": 0.5}))
+    source = write_jsonl(tmp_path / "in.jsonl", [record])
+    dialogic("convert", source, "-o", path := tmp_path / f"noted{suffix}")
+    dialogic("label", path, "-o", output := tmp_path / "out.jsonl", "--model", joint)
+    spans = read_back(output)[0]["spans"]
+    for span in spans:
+        assert (span.get("themes") == ["casa"]) == ("starred" in span) == (span["start"] < 14)
+    assert [span["note"] for span in spans if "note" in span] == ["chiedere"]
+
+
+def test_label_refuses_cuts_by_hand(dialogic, tmp_path):
+    record = coded(("Resto.", "opinion", {"score": 0.5, "cut": "person"}))
+    source = write_jsonl(tmp_path / "in.jsonl", [record])
+    assert "holds a review" in dialogic("label", source, status=2).err

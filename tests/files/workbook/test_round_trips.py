@@ -130,7 +130,7 @@ def test_semicolons_come_with_decimal_commas(through, tmp_path):
     record = coded(("Sì, 3.5", "confirmation", {"score": 0.25}), voto=7.5)
     through([record], "a.csv", "--output-delimiter", ";")
     line = (tmp_path / "a.csv").read_text(encoding="utf-8-sig").splitlines()[1]
-    assert line.startswith('1;1;"";"Sì, 3.5";') and ";0,25;" in line and line.endswith(";7,5;2")
+    assert line.startswith('1;1;"";"Sì, 3.5";') and ";0,25;" in line and line.endswith(';7,5;"2r1"')
 
 
 def test_a_delimiter_is_for_csv_alone(dialogic, tmp_path):

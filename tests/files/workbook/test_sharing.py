@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import random
 import re
 from zipfile import ZipFile, is_zipfile
@@ -135,3 +136,63 @@ def test_a_dropped_column_that_another_repeats_is_named(read_back, tmp_path):
     assert '"respondent" holds the same values as "email"' in read_back.said
     read_back(source, "--drop-columns", "email", "respondent")
     assert "same values" not in read_back.said
+
+
+@pytest.mark.parametrize(
+    ("found", "expected"),
+    [
+        ("De Neri Ada", "[P]"),
+        ("De Neri, Ada", "[P]"),
+        ("AdaDeNeri", "[P]"),
+        ("ada.deneri@example.org", "[P]@example.org"),
+        ("colloquioDe-Neri_Ada2.docx", "colloquio[P]2.docx"),
+        ("l_amico_ugo.txt", "[Q].txt"),
+        ("333.1234567", "[T]"),
+        ("strada de Neri", "strada de Neri"),
+        ("Ada. De Neri", "Ada. De Neri"),
+    ],
+)
+def test_a_name_is_found_in_its_other_forms(read_back, table, tmp_path, found, expected):
+    names = table(["Ada De Neri", "[P]"], ["Ugo L'Amico", "[Q]"], ["333 123 4567", "[T]"])
+    source = write_jsonl(tmp_path / "in.jsonl", [coded((found, "opinion"), file=found)])
+    (record,) = read_back(source, "--replace", names)
+    assert (record["text"], record["file"]) == (expected, expected)
+
+
+@pytest.mark.parametrize("depth", [150, 900, 100_000])
+@pytest.mark.parametrize("suffix", [".jsonl", ".json"])
+def test_deeply_nested_json_is_refused(dialogic, table, tmp_path, depth, suffix):
+    line = '{"text": "a", "spans": [], "deep": ' + "[" * depth + "]" * depth + "}"
+    (path := tmp_path / f"in{suffix}").write_text(line)
+    arguments = "-o", tmp_path / "out.jsonl", "--replace", table(["a", "b"])
+    assert "levels deep" in dialogic("convert", path, *arguments, status=2).err
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".csv", ".jsonl", ".qdpx"])
+def test_no_original_is_left_beside_the_copy(dialogic, source, tmp_path, suffix):
+    copy = tmp_path / "out" / f"copy{suffix}"
+    dialogic("convert", source, "-o", copy)
+    copy.with_name(f".copy.123.tmp{suffix}").write_text("Bianchi")
+    copy.with_name(f".{copy.name}.{'0' * 16}.partial").mkdir()
+    dialogic("convert", source, "-o", copy, "--drop-columns", "email", "--overwrite")
+    assert list(copy.parent.iterdir()) == [copy]
+
+
+def test_a_copy_never_replaces_its_input(dialogic, source):
+    before = source.read_bytes()
+    for given in (source, source.parent):
+        write_jsonl(source.with_name("other.jsonl"), [RECORD])
+        arguments = "-o", source, "--drop-columns", "email", "--overwrite"
+        assert "is the input" in dialogic("convert", given, *arguments, status=2).err
+    assert source.read_bytes() == before
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
+@pytest.mark.parametrize("mode", [0o600, 0o640, 0o644])
+def test_an_export_is_no_more_open_than_its_input(dialogic, source, tmp_path, mode):
+    source.chmod(mode)
+    (output := tmp_path / "out.csv").write_text("testo,stralcio,denominazione\na,a,causa")
+    output.chmod(0o666)
+    dialogic("convert", source, "-o", output, "--overwrite")
+    assert output.stat().st_mode & 0o777 == mode
+    assert (tmp_path / "out.backup-1.csv").stat().st_mode & 0o777 == 0o600

@@ -2,17 +2,19 @@
 
 import json
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from ....inference.errors import InputError
-from ....inference.message import gettext
+from ....inference.message import Option, gettext
 from ....inference.repertoires import fold
 from ....records import Record
 from ...limits import check_file
-from ...tables.table import TEXT_NAMES
+from ...nesting import is_too_deep, too_deep
+from ...tables.table import QUESTION_NAMES, TEXT_NAMES
 from ...text import detect_encoding
 from ..limits import check_size
 from ..losses import Losses
@@ -21,28 +23,37 @@ from ..selections import Range, Selection
 from ..sidecar import Exported, Sidecar
 from ..xml_text import in_strings, without_stand_ins
 from .config import META, SHOWN_QUESTION, TEXT
-from .results import ResultReader
+from .results import ResultReader, quotes_from
 
 # What the export JSON-MIN puts beside a task's data.
 _BOOKKEEPING = ("id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time")
+_FEWEST_WORDS = 3  # on average, in a column of texts that has no usual name
 
 
-def read_tasks(path: Path, extra_labels: Sequence[str] = ()) -> list[Record]:
+def read_tasks(
+    path: Path, extra_labels: Sequence[str] = (), text_key: str | None = None
+) -> list[Record]:
     """Reads Label Studio tasks as records, and warns of whatever is left out."""
     losses, records, sent = Losses(path), [], 0
-    for number, task in enumerate(_tasks(path, losses), 1):
+    tasks = _tasks(path, losses)
+    keys = [text_key] if text_key else _text_keys(tasks)
+    for number, task in enumerate(tasks, 1):
         losses.number = number
-        try:
-            task, sidecar = _as_sent(task, losses)
-        except RecursionError:
-            raise _not_a_task(losses) from None
-        records.append(_record(task, sidecar, extra_labels, losses))
+        task, sidecar = _as_sent(task, losses)
+        records.append(_record(task, sidecar, keys, extra_labels, losses))
         match sidecar and sidecar.hints.get("tasks"):
             case [int(count)]:
                 sent = max(sent, count)
     losses.add("absent_tasks", max(sent - len(records), 0))
     losses.warn()
     return records
+
+
+def is_foreign(path: Path) -> bool:
+    """Tells whether a file's tasks were made elsewhere, and so are no review of ours."""
+    metas = (task.get("meta") for task in _load(path) if isinstance(task, dict) and "data" in task)
+    found = [isinstance(meta, dict) and META in meta for meta in metas]
+    return bool(found) and not any(found)
 
 
 def _tasks(path: Path, losses: Losses) -> list[dict[str, Any]]:
@@ -81,7 +92,9 @@ def _load(path: Path) -> list[object]:
     encoding = detect_encoding(path)
     try:
         tasks = json.loads(path.read_bytes().decode(encoding).removeprefix("\ufeff"), strict=False)
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise too_deep(path) from None
+    except ValueError as error:
         raise InputError(
             gettext(
                 "{file}, line {line}: not valid JSON. Export it again from Label Studio, "
@@ -90,6 +103,8 @@ def _load(path: Path) -> list[object]:
                 line=getattr(error, "lineno", 1),
             )
         ) from None
+    if is_too_deep(tasks):
+        raise too_deep(path)
     return tasks if isinstance(tasks, list) else [tasks]
 
 
@@ -118,7 +133,11 @@ def _is_region(value: object) -> bool:
 
 
 def _record(
-    task: dict[str, Any], sidecar: Sidecar | None, extra_labels: Sequence[str], losses: Losses
+    task: dict[str, Any],
+    sidecar: Sidecar | None,
+    keys: Sequence[str],
+    extra_labels: Sequence[str],
+    losses: Losses,
 ) -> Record:
     losses.add("drafts", len(_entries(task, "drafts")))
     annotations = [
@@ -127,7 +146,9 @@ def _record(
         if not (each.get("was_cancelled") or each.get("skipped"))
     ]
     fields = dict(task["data"])
-    text = fields.pop(_text_key(fields, [*annotations, *_entries(task, "predictions")], losses))
+    text = fields.pop(
+        TEXT if sidecar and isinstance(fields.get(TEXT), str) else _text_key(task, keys, losses)
+    )
     fields.pop(SHOWN_QUESTION, None)
     if sidecar:
         renamed = sidecar.names("renamed")
@@ -214,19 +235,44 @@ def _entries(holder: dict[str, Any], key: str) -> list[dict[str, Any]]:
     return [each for each in entries if isinstance(each, dict)] if isinstance(entries, list) else []
 
 
-def _text_key(data: dict[str, Any], codings: list[dict[str, Any]], losses: Losses) -> str:
-    """The key that the results point to, or else the one that is named as texts are."""
-    strings = [name for name, value in data.items() if isinstance(value, str)]
-    targets = [each.get("to_name") for coding in codings for each in _entries(coding, "result")]
-    named = (name for name in strings if fold(name) in TEXT_NAMES)
-    only = strings if len(data) == 1 else []
-    for name in (*targets[:1], TEXT, *named, *only):
-        if name in strings:
-            return str(name)
-    raise _not_a_task(losses)
+def _all_results(task: dict[str, Any]) -> list[dict[str, Any]]:
+    kinds = ("annotations", "completions", "predictions")
+    codings = (coding for kind in kinds for coding in _entries(task, kind))
+    return [result for coding in codings for result in _entries(coding, "result")]
 
 
-def _not_a_task(losses: Losses) -> InputError:
+def _text_keys(tasks: Sequence[dict[str, Any]]) -> list[str]:
+    """The keys of the data that may hold the text, the likeliest first.
+
+    A result's `to_name` names a tag of the config, which may show any key. So the words that
+    results quote count first, then names, and last whether only one key holds sentences.
+    """
+    quoted, words, targets = Counter[str](), Counter[str](), dict[str, None]()
+    for task in tasks:
+        results = _all_results(task)
+        targets |= dict.fromkeys(str(result.get("to_name")) for result in results)
+        for name, value in task["data"].items():
+            if isinstance(value, str):
+                words[name] += len(value.split())
+                quoted[name] += any(quotes_from(value, result) for result in results[:3])
+    named = [*targets, TEXT, *(name for name in words if fold(name) in TEXT_NAMES)]
+    best = max(quoted.values(), default=0)
+    surest = [name for name, count in quoted.items() if count == best > 0]
+    surest.sort(key=lambda name: name not in named)
+    prose = [name for name, count in words.items() if count >= _FEWEST_WORDS * len(tasks)]
+    prose = [name for name in prose if fold(name) not in map(fold, QUESTION_NAMES)]
+    return [*surest, *named, *(prose if len(prose) == 1 else ())]
+
+
+def _text_key(task: dict[str, Any], keys: Sequence[str], losses: Losses) -> str:
+    data = task["data"]
+    for name in (*keys, *(data if len(data) == 1 else ())):
+        if isinstance(data.get(name), str):
+            return name
+    raise _not_a_task(losses, has_data=any(isinstance(value, str) for value in data.values()))
+
+
+def _not_a_task(losses: Losses, has_data: bool = False) -> InputError:
     return InputError(
         gettext(
             "{file}, task {number}: expected a Label Studio task with a text, such "
@@ -234,5 +280,6 @@ def _not_a_task(losses: Losses) -> InputError:
             file=losses.path,
             number=losses.number,
             example='{"data": {"text": "..."}}',
-        )
+        ),
+        gettext("Name the column with {option}.", option=Option("text_column")) if has_data else "",
     )

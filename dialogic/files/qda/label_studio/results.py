@@ -6,7 +6,7 @@ from typing import Any
 
 from ....inference.repertoires import find_label
 from ..losses import Losses
-from ..offsets import from_utf16
+from ..offsets import from_units
 from ..selections import Range, Selection
 from ..sidecar import is_score
 from .config import THEMES
@@ -53,7 +53,7 @@ class ResultReader:
 
     @cached_property
     def _from_utf16(self) -> Callable[[int], int]:
-        return from_utf16(self.text)
+        return from_units(self.text, utf16=True)
 
     def _place(self, value: dict[str, Any]) -> Range | None:
         """None for a region of a picture, a recording or a web page."""
@@ -76,6 +76,14 @@ class ResultReader:
             return at, at + len(quoted)
         self.misplaced = True
         return start, end
+
+
+def quotes_from(text: str, result: dict[str, Any]) -> bool:
+    """Tells whether a result quotes words that stand in this text."""
+    match result:
+        case {"value": {"start": _, "text": str(quoted)}} if quoted.strip():
+            return _letters(quoted) in _letters(text)
+    return False
 
 
 def _letters(text: str) -> str:

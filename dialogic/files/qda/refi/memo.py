@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from ....inference.message import gettext
 from ....messages import PageWording
+from ...nesting import load_shallow
 from ..sidecar import Sidecar
 
 _HEADING = gettext("Data for dialogic: scores, cuts and the audit sample. Do not edit this memo.")
@@ -28,8 +29,8 @@ def read_memo(text: str) -> dict[str, object]:
     """Finds each stored sidecar, by its source's GUID and name. Another's memo has none."""
     lines: dict[str, object] = {}
     for line in text.splitlines() if _START in text else ():
-        with suppress(ValueError, RecursionError):
-            match stored := json.loads(line):
+        with suppress(ValueError):
+            match stored := load_shallow(line):
                 case {"dialogic": [str(source_guid), str(source_name)]}:
                     lines[source_guid] = lines[source_name] = stored
     return lines

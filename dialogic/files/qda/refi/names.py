@@ -11,6 +11,7 @@ ORIGIN = "dialogic"
 THEMES = {"it": "Temi", "en": "Themes"}
 UNCHECKED = {"it": "da controllare", "en": "to check"}
 MODEL_USER = {"it": "dialogic (modello)", "en": "dialogic (model)"}
+PERSON_USER = {"it": "Codificatore", "en": "Coder"}  # where no span names its coder
 MEMO = "dialogic"
 # Tools keep a code's description, so this finds the code also after it is renamed.
 UNCHECKED_TAG = "[dialogic:unchecked]"

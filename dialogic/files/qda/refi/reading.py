@@ -1,17 +1,18 @@
 """A project's text sources as records."""
 
-import json
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
+from ....editing.edits import Edit
 from ....inference.errors import InputError
 from ....inference.message import gettext
 from ....records import Record, free_name
+from ...nesting import load_shallow
 from ..losses import Losses
-from ..offsets import from_single_line_ends, from_utf16
 from ..rebuilding import rebuild
 from ..selections import Range, Selection
 from ..sidecar import Sidecar
@@ -21,16 +22,17 @@ from .checking import Coding, settle_checks
 from .codebook import has_our_codes, read_codebook
 from .memo import read_memo
 from .names import MODEL_USER, ORIGIN, guid, plain_guid
+from .positions import Stated, find_places
 from .variables import read_values
 
 _NOT_TEXT = {
     "Sources/PictureSource": "pictures",
-    "Sources/PDFSource": "pdfs",
     "Sources/AudioSource": "recordings",
     "Sources/VideoSource": "recordings",
     "Sets/Set": "links",
     "Graphs/Graph": "links",
 }
+_TEXTS_INSIDE = ("Transcript", "Representation")  # of a recording, and of a PDF
 
 
 def read_qdpx(path: Path, extra_labels: Sequence[str] = ()) -> list[Record]:
@@ -57,6 +59,33 @@ def _key(element: Element, attribute: str = "guid") -> str:
 
 def _targets(element: Element, tag: str) -> list[str]:
     return [_key(reference, "targetGUID") for reference in element.findall(tag)]
+
+
+def _as_exported(text: str, selections: Sequence[Selection], sidecar: Sidecar) -> str:
+    """Takes back the CRs that a tool on Windows added to a text of ours, and moves selections."""
+    edit = Edit.of(text, ((*match.span(), "") for match in re.finditer(r"\r{1,3}(?=\n)", text)))
+    if not edit.changes or not sidecar.fits(sidecar.restored(edit.text)):
+        return text
+    for each in selections:
+        each.start, each.end = edit.move(each.start, each.end) or (0, 0)
+    return edit.text
+
+
+def _stated(document: Element) -> Iterator[tuple[Element, Stated | None]]:
+    """Each selection, with None where its positions are missing."""
+    points = {_key(each): each.get("position", "") for each in document.findall("SyncPoint")}
+    for element in document:
+        if element.tag == "PlainTextSelection":
+            edges = [element.get(edge, "") for edge in ("startPosition", "endPosition")]
+        elif element.tag == "TranscriptSelection":
+            edges = [points.get(_key(element, at), "") for at in ("fromSyncPoint", "toSyncPoint")]
+        else:
+            continue
+        try:
+            stated = Stated(int(edges[0]), int(edges[1]), element.get("name", ""))
+        except ValueError:
+            stated = None
+        yield element, stated
 
 
 class _Project:
@@ -123,33 +152,43 @@ class _Project:
         return {name: value for name, value in merged.items() if name not in disputed}
 
     def records(self) -> Iterator[Record]:
-        for source in self.root.iterfind("Sources/TextSource"):
-            if (text := self.archive.text(source)) is None:
-                self.losses.add("absent_texts")
-            else:
-                self.losses.number += 1
-                yield self._record(source, text)
+        for source in self.root.iterfind("Sources/*"):
+            inside = [each for each in source if each.tag in _TEXTS_INSIDE]
+            for document in [source] if source.tag == "TextSource" else inside:
+                if (text := self.archive.text(document)) is None:
+                    self.losses.add("absent_texts")
+                else:
+                    self.losses.number += 1
+                    yield self._record(source, document, text)
+            if source.tag == "PDFSource":  # a selection on its page has no place in its text
+                self.losses.add("pdfs", not inside or source.find("PDFSelection") is not None)
         for where, kind in _NOT_TEXT.items():
             self.losses.add(kind, len(self.root.findall(where)))
         self.losses.add("memos", len(self.unused_memos))
 
-    def _record(self, source: Element, text: str) -> Record:
-        name = self._name(source)
+    def _record(self, source: Element, document: Element, text: str) -> Record:
+        """`document` is the source itself, or the text that belongs to a recording or a PDF."""
+        name = self._name(document) or self._name(source)
         line = self.lines.get(_key(source)) or self.lines.get(name.removesuffix(".txt"))
         sidecar = Sidecar.from_json(line)
         self.losses.add("damaged", line is not None and sidecar is None)
         fields = self._case_fields(_key(source)) | read_values(source, self.variables, self.decode)
+        fields |= {} if document is source else self._case_fields(_key(document))
+        selections = self._selections(document, text)
         if sidecar:
+            text = _as_exported(text, selections, sidecar)
             text, fields = sidecar.restored(text), self._restored(fields, sidecar)
         elif name and not (self.ours and name.isdecimal()):
             fields[free_name("file", fields)] = name
-        if notes := self._notes(source):
+        if notes := [
+            note for each in dict.fromkeys([source, document]) for note in self._notes(each)
+        ]:
             fields[free_name("memo", fields)] = "\n".join(notes)
         has_mark_code = bool(self.codebook.unchecked)
         return rebuild(
             text,
             fields,
-            self._selections(source, text),
+            selections,
             sidecar,
             self.losses,
             lambda found, exported: settle_checks(found, exported, has_mark_code, self.losses),
@@ -158,8 +197,8 @@ class _Project:
     def _restored(self, fields: dict[str, object], sidecar: Sidecar) -> dict[str, object]:
         for name in sidecar.names("json"):
             if isinstance(value := fields.get(name), str):
-                with suppress(ValueError, RecursionError):  # an edit made it plain text
-                    fields[name] = json.loads(value)
+                with suppress(ValueError):  # an edit made it plain text
+                    fields[name] = load_shallow(value)
         if empty := set(sidecar.names("empty")):
             names = (name for name in self.variables.values() if name in fields or name in empty)
             return {name: fields.get(name) for name in names} | fields
@@ -173,21 +212,13 @@ class _Project:
 
     def _selections(self, source: Element, text: str) -> list[Selection]:
         """From old to new."""
-        position: Callable[[int], int] = int
-        if "nvivo" in self.origin:
-            position = from_utf16(text)
-        elif "atlas" in self.origin:
-            position = from_single_line_ends(text)
+        listed = dict(_stated(source))
+        stated = {element: each for element, each in listed.items() if each}
+        self.losses.add("outside", len(listed) - len(stated))
+        places, sure = find_places(text, list(stated.values()), self.origin)
+        self.losses.add("misplaced", not sure)
         dated = list(self._codings(source, (0, len(text))))
-        for element in source.findall("PlainTextSelection"):
-            try:
-                start, end = (
-                    position(int(element.get(edge, "")))
-                    for edge in ("startPosition", "endPosition")
-                )
-            except ValueError:
-                self.losses.add("outside")
-                continue
+        for element, (start, end) in zip(stated, places, strict=True):
             notes, fields = self._notes(element), self._case_fields(_key(element))
             codings = list(self._codings(element, (start, end))) or [("", Coding(start, end))]
             codings[0][1].notes[:0] = notes

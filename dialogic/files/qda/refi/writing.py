@@ -17,7 +17,7 @@ from ..vocabulary import labels_of, themes_of
 from ..xml_text import attribute, content
 from .codebook import UNCHECKED_GUID, codebook_xml
 from .memo import encode_text, memo_line, memo_text
-from .names import MEMO, MODEL_USER, ORIGIN, guid
+from .names import MEMO, MODEL_USER, ORIGIN, PERSON_USER, guid
 from .variables import Variables
 
 
@@ -71,11 +71,13 @@ def _text_path(key: str) -> str:
 
 
 def _users(records: Iterable[Record], language: str) -> Iterator[str]:
+    """A person comes first, since QualCoder makes the first user the current coder."""
     checked = (span for record in records for span in record.spans if is_checked(span))
-    yield f'<Users><User guid="{guid("model")}" name="{MODEL_USER[language]}"/>'
-    for coder in dict.fromkeys(span["coder"] for span in checked if span.get("coder")):
+    coders = dict.fromkeys(span["coder"] for span in checked if span.get("coder"))
+    yield "<Users>"
+    for coder in coders or [PERSON_USER[language]]:
         yield f'<User guid="{guid("coder", coder)}" name={attribute(coder)}/>'
-    yield "</Users>"
+    yield f'<User guid="{guid("model")}" name="{MODEL_USER[language]}"/></Users>'
 
 
 def _selection(span: LabelledSpan) -> str:

@@ -34,7 +34,7 @@ export function previewCard({ name, choices, preview, guessed = [] }, change, re
   const settings =
     preview.kind === "table"
       ? tableChoices(choices, preview, change, guessed)
-      : textChoices(name, choices, preview, change);
+      : (coderChoice(choices, preview, change) ?? textChoices(name, choices, preview, change));
   return h(
     "section",
     "staged",
@@ -69,6 +69,16 @@ function codedNotes({ checked, unusable = [] }) {
         )
       : "",
   ].filter(Boolean);
+}
+
+/** @param {Choices} choices @param {Preview} preview @param {(choices: Partial<Choices>) => unknown} change */
+function coderChoice(choices, { label_columns: columns = [] }, change) {
+  if (!columns.length) return null;
+  const options = ["", ...columns].map((name) => /** @type {[string, string]} */ ([name, name]));
+  return field(
+    t("Labels to take"),
+    select(options, choices.label_column, (name) => change({ label_column: name || undefined })),
+  );
 }
 
 /** @param {string[]} names @param {string} name @param {boolean} ticked */
