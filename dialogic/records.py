@@ -11,8 +11,13 @@ from .inference.spans import LabelledSpan
 
 # The field that every record gets when a sample is drawn from it, whether it is drawn or not.
 STRATUM_FIELD = "sample_stratum"
+FILE_FIELD, RESPONDENT_FIELD = "file", "respondent"
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
+
+class RowCount(str):
+    """A respondent who has no id, by their place in the table. Another file has the same ones."""
 
 
 class Prediction(TypedDict):

@@ -2,8 +2,11 @@
 
 from dialogic.provenance import Provenance
 from dialogic.records import Record, complete_span, is_checked
+from dialogic.study import teams
 from dialogic.study.coding import Decision, decide
+from dialogic.study.database import backups
 from dialogic.study.files import each_record, write_study
+from dialogic.study.merging import merge_study
 from dialogic.study.snapshots import snapshot
 from dialogic.study.teams import working_layer
 
@@ -60,3 +63,25 @@ def seen(study, number, coder=""):
 
 def code(study, number, kind="label", coder="Anna", **details):
     return decide(study, coder, number, seen(study, number, coder), Decision(kind, **details))
+
+
+def merge(study, other, coder="Anna", **options):
+    return merge_study(study, coder, other.path, **options)
+
+
+def originals(study, number):
+    return {coder: checks(spans) for coder, spans in teams.originals(study, number).items()}
+
+
+def frozen(study):
+    """By coder, the labels that a kappa would count."""
+    return {
+        coder: [[span["label"] for span in record.spans] for record in records]
+        for coder, records in teams.blind_codings(study).by_coder.items()
+    }
+
+
+def holds(path, words):
+    """Whether a study's bytes, or those of any of its backups, have these words in any case."""
+    files = [path, *backups(path)]
+    return any(words.lower().encode() in each.read_bytes().lower() for each in files)

@@ -12,11 +12,11 @@ from ..inference.errors import InputError
 from ..inference.message import Option, gettext, ngettext
 from ..inference.repertoires import fold
 from ..notices import warn
-from ..records import Record, as_text, free_name, is_blank
+from ..records import Record, RowCount, as_text, free_name, is_blank
 from .limits import check_file
 from .options import ReadOptions
 from .registry import INPUT_SUFFIXES, TABLE_SUFFIXES, WORKBOOK_SUFFIXES
-from .surveys.reading import RESPONDENT_FIELD, RowCount
+from .surveys.reading import RESPONDENT_FIELD
 from .surveys.survey_tools import RESPONDENT_NAMES, ROW_ID_NAMES
 from .tables.cells import Row
 from .tables.headers import likely_header

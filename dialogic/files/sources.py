@@ -13,7 +13,7 @@ from ..inference.message import gettext
 from ..inference.repertoires import fold
 from ..inference.spans import LabelledSpan
 from ..notices import collect_notices, warn
-from ..records import Record, as_text, complete_span, is_blank, with_named_stratum
+from ..records import Record, RowCount, as_text, complete_span, is_blank, with_named_stratum
 from .attributes import FILE_FIELD, Attributes
 from .checks.language import check_new_texts
 from .coded import CodedFile, is_coded, is_review_file, read_coded
@@ -23,7 +23,7 @@ from .options import ReadOptions
 from .overwriting import holds_review, is_reviewed, review_refusal
 from .registry import CODED_SUFFIXES, READABLE_SUFFIXES, TABLE_SUFFIXES, format_to_read, kind_of
 from .surveys.columns import ID_COLUMN
-from .surveys.reading import RESPONDENT_FIELD, RowCount, with_fields
+from .surveys.reading import RESPONDENT_FIELD, with_fields
 from .tables.table import TEXT_NAMES, find_column
 from .text import with_encoding
 from .uncoded import read_records

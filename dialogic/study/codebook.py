@@ -8,7 +8,7 @@ from ..inference.message import gettext
 from ..inference.repertoires import LABELS, family_of, find_label, fold, label_name
 from ..messages import PageWording
 from .definitions import DEFINITIONS
-from .history import acting
+from .history import Action, acting
 from .store import STUDY, Study
 from .telling_apart import GUIDES
 
@@ -54,8 +54,8 @@ def define(study: Study, coder: str, label: str, definition: str) -> None:
     """An empty definition brings ours back."""
     with acting(study, coder, "define") as action:
         check_label(study, label)
-        edits = study.get(STUDY, "codebook") or {}
-        action.put(STUDY, "codebook", edits | {label: definition.strip()})
+        if action.overview.codebook.get(label, "") != definition.strip():
+            action.tell({"did": "define", "label": label, "definition": definition.strip()})
 
 
 def add_repertoire(study: Study, coder: str, name: str, definition: str) -> None:
@@ -69,12 +69,13 @@ def add_repertoire(study: Study, coder: str, name: str, definition: str) -> None
                 ),
                 code="label_taken",
             )
-        edits = study.get(STUDY, "codebook") or {}
-        action.put(STUDY, "codebook", edits | {name: definition.strip()})
+        action.use_names("label", [name])
+        action.tell({"did": "define", "label": name, "definition": definition.strip()})
 
 
-def admit_labels(study: Study, labels: Iterable[str | None]) -> None:
-    """Inside a transaction: the labels that a file brings become the study's."""
-    info = study.get(STUDY, "info")
-    info["labels"] = list(dict.fromkeys([*info["labels"], *filter(None, labels)]))
-    study.put(STUDY, "info", info)
+def admit_labels(action: Action, labels: Iterable[str | None]) -> None:
+    """The labels that a file brings become the study's."""
+    known = action.study.info.labels
+    new = [label for label in dict.fromkeys(labels) if label and label not in known]
+    action.use_names("label", new)
+    action.tell(*({"did": "define", "label": label} for label in new))

@@ -1,86 +1,33 @@
-"""The study's file: its tables, its format version, and opening it safely."""
+"""The study's file: opening it safely, its format, and its backups."""
 
 import re
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
-from ..atomic import atomic_path
+from ..atomic import PRIVATE_FILE, atomic_path, backups_of, private_folder
 from ..inference.errors import InputError
 from ..inference.message import gettext
+from .schema import FORMAT_1_HISTORY, MIGRATIONS
 
 STUDY_SUFFIX = ".dialogic"
 APPLICATION_ID = 0x4449414C  # "DIAL"
 BUSY_SECONDS = 20  # how long another process may keep the file
 
-# Script n takes a study from format n to n + 1. A released one is never edited.
-# BLOBs are UTF-8 that may hold half an emoji, which SQLite's text cannot take from Python.
-MIGRATIONS = [
-    """
-    CREATE TABLE records (
-        id INTEGER PRIMARY KEY, text BLOB NOT NULL, fields BLOB NOT NULL, question_field BLOB);
-    CREATE TABLE layers (
-        record INTEGER NOT NULL, name TEXT NOT NULL, value BLOB NOT NULL,
-        PRIMARY KEY (record, name));
-    CREATE INDEX layers_by_name ON layers (name, record);
-    CREATE TABLE actions (
-        id INTEGER PRIMARY KEY, coder TEXT NOT NULL, time TEXT NOT NULL, kind TEXT NOT NULL,
-        state TEXT NOT NULL DEFAULT 'done', took_first INTEGER);
-    CREATE INDEX actions_by_coder ON actions (coder, state, id);
-    CREATE TABLE changes (
-        action INTEGER NOT NULL, record INTEGER NOT NULL, layer TEXT NOT NULL,
-        before BLOB, after BLOB);
-    CREATE INDEX changes_by_action ON changes (action);
-    CREATE INDEX changes_by_record ON changes (record, layer, action);
-
-    -- The rest follows from the tables above, and is there to find things quickly.
-    CREATE TABLE questions (id INTEGER PRIMARY KEY, wording TEXT NOT NULL UNIQUE);
-    CREATE TABLE field_values (name TEXT, value TEXT, PRIMARY KEY (name, value)) WITHOUT ROWID;
-    CREATE TABLE record_fields (record INTEGER PRIMARY KEY, pairs TEXT NOT NULL);
-    CREATE TABLE themes (theme TEXT, record INTEGER, PRIMARY KEY (theme, record)) WITHOUT ROWID;
-    CREATE INDEX themes_by_record ON themes (record);
-    CREATE TABLE queue (
-        record INTEGER PRIMARY KEY, question INTEGER NOT NULL, twin INTEGER NOT NULL,
-        shuffle INTEGER NOT NULL, state TEXT NOT NULL, confidence REAL NOT NULL DEFAULT 1,
-        spans INTEGER NOT NULL DEFAULT 0, checked INTEGER NOT NULL DEFAULT 0,
-        aside INTEGER NOT NULL DEFAULT 0, touched INTEGER NOT NULL DEFAULT 0,
-        teaches TEXT, fit TEXT NOT NULL DEFAULT '');
-    CREATE INDEX queue_in_file_order ON queue (state, record);
-    CREATE INDEX queue_at_random ON queue (state, shuffle, record);
-    CREATE INDEX queue_by_confidence ON queue (state, confidence, record);
-    CREATE INDEX queue_twins ON queue (twin, touched);
-    CREATE INDEX queue_teaching ON queue (teaches, shuffle) WHERE teaches NOTNULL;
-    CREATE INDEX queue_aside ON queue (record) WHERE aside > 0;
-    CREATE TABLE span_index (
-        record INTEGER, start INTEGER, stop INTEGER, question INTEGER, label TEXT, state TEXT,
-        score REAL, mark INTEGER, themes TEXT, words TEXT,
-        PRIMARY KEY (record, start)) WITHOUT ROWID;
-    CREATE TABLE totals (texts, waiting, done, spans, checked, aside);
-    INSERT INTO totals VALUES (0, 0, 0, 0, 0, 0);
-    CREATE TRIGGER count_added AFTER INSERT ON queue BEGIN
-        UPDATE totals SET texts = texts + 1, waiting = waiting + (new.state = 'waiting'),
-            done = done + (new.state = 'done'), spans = spans + new.spans,
-            checked = checked + new.checked, aside = aside + new.aside;
-    END;
-    CREATE TRIGGER count_removed AFTER DELETE ON queue BEGIN
-        UPDATE totals SET texts = texts - 1, waiting = waiting - (old.state = 'waiting'),
-            done = done - (old.state = 'done'), spans = spans - old.spans,
-            checked = checked - old.checked, aside = aside - old.aside;
-    END;
-    CREATE TRIGGER count_changed AFTER UPDATE OF state ON queue BEGIN
-        UPDATE totals SET waiting = waiting + (new.state = 'waiting') - (old.state = 'waiting'),
-            done = done + (new.state = 'done') - (old.state = 'done'),
-            spans = spans + new.spans - old.spans, checked = checked + new.checked - old.checked,
-            aside = aside + new.aside - old.aside;
-    END;
-    """,
-]
+FORMAT = len(MIGRATIONS)
+# The other tables follow from these, and damage to one is reported when it is read.
+_CHECKED_ON_OPENING = {
+    1: ("records", "layers", "actions", "changes"),
+    2: ("texts", "steps", "changes"),
+}
 
 
 def connect(path: Path, mode: str = "rw") -> sqlite3.Connection:
     """With a rollback journal and not WAL, so that a copy of the one file has every decision."""
+    if mode == "rwc":  # SQLite gives the journal the same permissions
+        path.touch(PRIVATE_FILE)
     # SQLite takes a Windows share only as file:////server/share.
     address = re.sub("^file://(?!/)", "file:////", path.resolve().as_uri())
     connection = sqlite3.connect(
@@ -92,7 +39,10 @@ def connect(path: Path, mode: str = "rw") -> sqlite3.Connection:
     )
     try:
         connection.executescript(
-            "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA trusted_schema = OFF;"
+            # A commit is the deletion of the journal, which only EXTRA syncs. And without
+            # fullfsync, a Mac leaves what was synced in the drive's cache.
+            "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON;"
+            "PRAGMA secure_delete = ON; PRAGMA trusted_schema = OFF;"
             "PRAGMA temp_store = MEMORY; PRAGMA cache_size = -16384;"  # kB
         )
     except sqlite3.Error:
@@ -105,14 +55,16 @@ def create_database(path: Path) -> sqlite3.Connection:
     with explained(path):
         connection = connect(path, "rwc")
         connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-        _migrate(connection, 0)
+        connection.executescript(
+            f"BEGIN; {_schema(FORMAT)} PRAGMA user_version = {FORMAT}; COMMIT;"
+        )
     return connection
 
 
-def open_database(path: Path, migrate: bool = True) -> sqlite3.Connection:
+def open_database(path: Path, migrate: bool = True, backed_up: bool = True) -> sqlite3.Connection:
     """Refuses, untouched, what is no sound study of a format that we know.
 
-    An older format is backed up and migrated or, without `migrate`, migrated in memory.
+    An older format is backed up, ready to be migrated, or without `migrate` is read into memory.
     """
     if not path.is_file():
         raise InputError(
@@ -121,29 +73,42 @@ def open_database(path: Path, migrate: bool = True) -> sqlite3.Connection:
     with explained(path):
         connection = connect(path)
         try:
-            version = _checked_version(connection, path)
-            if version < len(MIGRATIONS):
-                if migrate:
+            older = _checked_version(connection, path) < FORMAT
+            if migrate:
+                _keep_private(path)
+                if older and backed_up:
                     back_up(connection, path)
-                else:
-                    with closing(connection) as stored:
-                        connection = sqlite3.connect(":memory:", isolation_level=None)
-                        stored.backup(connection)
-                _migrate(connection, version)
+            elif older:
+                with closing(connection) as stored:
+                    connection = sqlite3.connect(
+                        ":memory:", isolation_level=None, check_same_thread=False
+                    )
+                    stored.backup(connection)
         except BaseException:
             connection.close()
             raise
     return connection
 
 
+def _keep_private(path: Path) -> None:
+    """Lets only its owner read a file, where the disk has permissions and the file is hers."""
+    with suppress(OSError):
+        path.chmod(path.stat().st_mode & PRIVATE_FILE)
+
+
 def copy_database(connection: sqlite3.Connection, target: Path) -> None:
-    with atomic_path(target) as scratch, explained(target), closing(connect(scratch, "rwc")) as to:
+    with (
+        atomic_path(target, private=True) as scratch,
+        explained(target),
+        closing(connect(scratch, "rwc")) as to,
+    ):
         connection.backup(to)
 
 
 def back_up(connection: sqlite3.Connection, path: Path) -> Path:
     target = backup_folder(path) / f"{path.stem} {datetime.now():%Y-%m-%d %H.%M.%S.%f}{path.suffix}"
-    target.parent.mkdir(mode=0o700, exist_ok=True)
+    with explained(target):
+        private_folder(target.parent)
     copy_database(connection, target)
     return target
 
@@ -152,12 +117,41 @@ def backup_folder(path: Path) -> Path:
     return path.with_name(f"{path.stem}.backup")
 
 
+def backups(path: Path) -> list[Path]:
+    """The copies that we made of a study: before a migration, a merge, or writing over it."""
+    return [*sorted(backup_folder(path).glob(f"*{path.suffix}")), *backups_of(path)]
+
+
+def format_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def run_script(connection: sqlite3.Connection, script: str) -> None:
+    """Runs statements that each end a line. Unlike `executescript`, it does not commit first."""
+    statement = ""
+    for line in script.splitlines(keepends=True):
+        if sqlite3.complete_statement(statement := statement + line):
+            connection.execute(statement)
+            statement = ""
+
+
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
     """SQLite's complaints about the file or the disk, as messages."""
     try:
         yield
+    except OSError as error:
+        raise _not_written(path, error.strerror or "") from error
     except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_IOERR_DIR_FSYNC:
+            raise InputError(
+                gettext(
+                    'The change was made in "{file}", but the disk did not confirm it. Copy the '
+                    "study to another disk.",
+                    file=path,
+                ),
+                code="study_not_synced",
+            ) from error
         cause = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if cause in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             raise _damaged(path) from error
@@ -171,24 +165,16 @@ def explained(path: Path) -> Iterator[None]:
             ) from error
         disk = sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY
         if cause in (*disk, sqlite3.SQLITE_CANTOPEN):
-            raise InputError(
-                gettext(
-                    '"{file}" cannot be written ({cause}). The disk is full, or the file was '
-                    "moved or is read-only.",
-                    file=path,
-                    cause=str(error),
-                ),
-                code="study_not_saved",
-            ) from error
+            raise _not_written(path, str(error)) from error
         raise
 
 
 def _checked_version(connection: sqlite3.Connection, path: Path) -> int:
     (application,) = connection.execute("PRAGMA application_id").fetchone()
-    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    version = format_of(connection)
     if application != APPLICATION_ID or version < 1:
         raise _damaged(path)
-    if version > len(MIGRATIONS):
+    if version > FORMAT:
         raise InputError(
             gettext(
                 '"{file}" comes from a newer Dialogic: update to open it. It was left as it is.',
@@ -197,19 +183,32 @@ def _checked_version(connection: sqlite3.Connection, path: Path) -> int:
             code="study_newer",
         )
     with closing(sqlite3.connect(":memory:")) as model:
-        model.executescript("".join(MIGRATIONS[:version]))
+        model.executescript(_schema(version))
         parts = "SELECT type, name FROM sqlite_master"
         complete = set(model.execute(parts)) <= set(connection.execute(parts))
-    if not complete or connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+    info = "SELECT value FROM layers WHERE record = 0 AND name = 'info'"
+    checks = (f"PRAGMA quick_check({table})" for table in _CHECKED_ON_OPENING[version])
+    if not complete or any(connection.execute(check).fetchone() != ("ok",) for check in checks):
         raise _damaged(path)
-    if not connection.execute("SELECT 1 FROM layers WHERE record = 0 AND name = 'info'").fetchone():
+    if not connection.execute(info).fetchone():
         raise _damaged(path)
-    return int(version)
+    return version
 
 
-def _migrate(connection: sqlite3.Connection, version: int) -> None:
-    steps = "".join(MIGRATIONS[version:])
-    connection.executescript(f"BEGIN; {steps} PRAGMA user_version = {len(MIGRATIONS)}; COMMIT;")
+def _schema(version: int) -> str:
+    return "".join(MIGRATIONS[:version]) + FORMAT_1_HISTORY * (version > 1)
+
+
+def _not_written(path: Path, cause: str) -> InputError:
+    return InputError(
+        gettext(
+            '"{file}" cannot be written ({cause}), so the change was not made. The disk is full, '
+            "or the file was moved or is read-only.",
+            file=path,
+            cause=cause,
+        ),
+        code="study_not_saved",
+    )
 
 
 def _damaged(path: Path) -> InputError:

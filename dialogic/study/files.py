@@ -7,10 +7,11 @@ from pathlib import Path
 from ..atomic import atomic_path
 from ..provenance import Provenance
 from ..records import Record
-from .codebook import admit_labels
 from .decisions import uncoded
+from .history import acting
+from .imports import insert_records
 from .store import Study
-from .teams import codings
+from .teams import Codings, blind_codings, open_codings
 
 
 def each_record(study: Study) -> Iterator[Record]:
@@ -25,18 +26,25 @@ def read_study(path: Path) -> tuple[list[Record], Provenance]:
         return list(each_record(study)), study.info
 
 
-def read_codings(path: Path) -> dict[str, list[Record]]:
-    """By coder, her own coding of the texts that several people coded. The lists run in step."""
+def read_blind_codings(path: Path) -> Codings:
     with closing(Study.open(path, migrate=False)) as study:
-        return codings(study)
+        return blind_codings(study)
+
+
+def read_open_codings(path: Path) -> Codings:
+    with closing(Study.open(path, migrate=False)) as study:
+        return open_codings(study)
+
+
+def read_codings(path: Path) -> dict[str, list[Record]]:
+    """By coder, the blind codings and those that they are compared with. The lists run in step."""
+    return read_blind_codings(path).by_coder
 
 
 def write_study(path: Path, records: Iterable[Record], info: Provenance) -> None:
-    with atomic_path(path) as scratch:
-        scratch.unlink(missing_ok=True)
-        with closing(Study.create(scratch, info)) as study, study.transaction():
-            labels: dict[str | None, None] = {}
-            for record in records:
-                study.insert(record)
-                labels |= dict.fromkeys(span["label"] for span in record.spans)
-            admit_labels(study, labels)
+    with (
+        atomic_path(path, private=True) as scratch,
+        closing(Study.create(scratch, info)) as study,
+        acting(study, "", "add", undoable=False) as action,
+    ):
+        insert_records(action, records, whole=True)

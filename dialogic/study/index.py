@@ -38,7 +38,9 @@ def span_state(span: LabelledSpan) -> str:
     return "suggested"
 
 
-def index_record(database: sqlite3.Connection, number: int, record: Record) -> None:
+def index_record(
+    database: sqlite3.Connection, number: int, record: Record, text_id: int, import_id: int
+) -> None:
     wording = storable(record.question)
     database.execute("INSERT OR IGNORE INTO questions (wording) VALUES (?)", (wording,))
     (question,) = database.execute(
@@ -53,12 +55,14 @@ def index_record(database: sqlite3.Connection, number: int, record: Record) -> N
     pairs = "".join(entry(*pair) for pair in values)
     database.execute("INSERT INTO record_fields VALUES (?, ?)", (number, pairs))
     database.execute(
-        "INSERT INTO queue (record, question, twin, shuffle, state) VALUES (?, ?, ?, ?, 'waiting')",
+        "INSERT INTO queue (record, question, twin, shuffle, import_id, state) "
+        "VALUES (?, ?, ?, ?, ?, 'waiting')",
         (
             number,
             question,
             digest(f"{question} {record.text.rstrip().lower()}"),
-            digest(str(number)),
+            digest(str(text_id)),
+            import_id,
         ),
     )
     index_spans(database, number, record.text, record.spans)
@@ -98,6 +102,19 @@ def index_spans(
 
 def forget_record(database: sqlite3.Connection, number: int) -> None:
     _forget(database, number, "span_index", "themes", "queue", "record_fields")
+
+
+def forget_unused_values(database: sqlite3.Connection) -> None:
+    """Drops the questions and the fields' values that no text has any longer."""
+    database.execute("DELETE FROM questions WHERE id NOT IN (SELECT question FROM queue)")
+    used = {
+        pair
+        for (pairs,) in database.execute("SELECT pairs FROM record_fields")
+        for pair in pairs.split("\x1e")
+    }
+    known = database.execute("SELECT name, value FROM field_values").fetchall()
+    unused = [pair for pair in known if "\x1f".join(pair) not in used]
+    database.executemany("DELETE FROM field_values WHERE name = ? AND value = ?", unused)
 
 
 def _teaches(spans: list[LabelledSpan]) -> str | None:

@@ -1,111 +1,158 @@
-"""Replaces a name wherever the study holds it, its history included."""
+"""Replaces a name at the passages that someone has chosen, in the study and in its history."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from typing import Literal, NamedTuple
 
-from ..editing.anonymising import Replacements, replace_names
+from ..editing.anonymising import Replacements
+from ..editing.edits import Edit
 from ..inference.errors import InputError
 from ..inference.message import gettext
-from ..records import Record, free_name
-from .index import forget_record, index_record
-from .store import AUDIT, REMOVED, STUDY, Study, bare, decode, encode, holds_spans
-from .teams import SETTLED
+from ..records import as_text
+from .history import acting
+from .log.entries import format1_first_step, identity, read_masks
+from .log.masks import Mask, showing, strings
+from .log.union import add_masks
+from .log.wording import followed, reversed_changes
+from .store import Study, decode
+from .sweeping import show_masks, sweep
+
+Place = Literal["text", "field", "note", "theme", "other"]
+CONTEXT = 40  # characters on each side of a name
+_PLACES: dict[str, Place] = {"text": "text", "note": "note", "theme": "theme"}
+_PLACES |= dict.fromkeys(("fields", "question", "file", "column"), "field")
 
 
-def count_name(study: Study, name: str) -> int:
-    """In texts, fields, notes and themes."""
-    names = _replacements(name, name)
-    for _, record in study.records(study.numbers()):
-        replace_names(record, names)
-    return names.counts.total()
+class Passage(NamedTuple):
+    """A name between the same words is one passage in a text, and in all fields or themes."""
+
+    key: str
+    number: int  # the first text that has it, or 0 for the study as a whole
+    place: Place
+    before: str
+    found: str
+    after: str
+    count: int  # texts
+    past: bool  # it is only in the history
 
 
-def replace_name(study: Study, name: str, replacement: str) -> int:
-    """Returns how many texts changed. It cannot be undone: that would mean keeping the name."""
-    names, changed = _replacements(name, replacement), 0
-    with study.transaction():
-        for table, column in (("field_values", "name"), ("field_values", "value")):
-            _delete_holding(study, names, table, column)
-        _delete_holding(study, names, "questions", "wording")
-        _rename_coders(study, names)
-        _rewrite_layers(study, names, STUDY, "")
-        for number, record in study.records(study.column("SELECT id FROM records")):
-            before = names.counts.total()
-            renamed = replace_names(replace(record, spans=[], audit=None), names)
-            _rewrite_layers(study, names, number, record.text)
-            if names.counts.total() > before:
-                _rewrite_record(study, number, renamed)
-                changed += 1
-        study.put(STUDY, "edition", study.edition + 1)
-    study.rows("VACUUM")  # so that no free corner of a page keeps the old bytes
-    return changed
+class _Occurrence(NamedTuple):
+    passage: Passage
+    row: int  # of its change
+    string: int
+    edit: Edit  # from the stored string to the one that is shown
+    start: int
+    end: int
 
 
-def _replacements(name: str, replacement: str) -> Replacements:
-    if not name.strip() or not replacement.strip():
-        raise InputError(gettext('Fill in both "Name" and "Replace with".'), code="name_missing")
-    return Replacements({name: replacement.strip()})
+def find_passages(study: Study, name: str) -> list[Passage]:
+    """Where a name stands, in any case: those of the study as it is first, then its history's."""
+    with study.transaction(write=False):
+        grouped = defaultdict(list)
+        for each in _occurrences(study, name):
+            grouped[each.passage.key].append(each.passage)
+        listed, passages = set(study.numbers()), []
+        for same in grouped.values():
+            numbers = sorted({each.number for each in same})
+            present = [number for number in numbers if number in listed]
+            standing = next((number for number in present if _stands(study, number, same[0])), None)
+            past = standing is None and same[0].place != "other"
+            passages.append(
+                same[0]._replace(number=standing or numbers[0], count=len(numbers), past=past)
+            )
+    return sorted(passages, key=lambda each: (each.past, each.number))
 
 
-def _delete_holding(study: Study, names: Replacements, table: str, column: str) -> None:
-    for value in study.column(f"SELECT DISTINCT {column} FROM {table}"):
-        if names.edit(value).changes:
-            study.rows(f"DELETE FROM {table} WHERE {column} = ?", value)
+def replace_name(
+    study: Study, coder: str, name: str, replacement: str, keys: Collection[str] | None = None
+) -> int:
+    """Replaces a name at the passages that have these keys, or at all. Returns how many they were.
+
+    It cannot be undone, since that would mean keeping the name. A coder's own name stays.
+    """
+    if not (replacement := replacement.strip()):
+        raise _name_missing()
+    chosen = None if keys is None else set(keys)
+    with acting(study, coder, "replace", undoable=False) as action:
+        found = [
+            each
+            for each in _occurrences(study, name)
+            if chosen is None or each.passage.key in chosen
+        ]
+        by_string = defaultdict(list)
+        for each in found:
+            by_string[each.row, each.string].append(each)
+        for (row, _), together in by_string.items():
+            add_masks(study, row, list(_masks(together, replacement, action.step.clock)))
+        if found:
+            action.tell({"did": "replace"})
+            show_masks(action.deriver, (each.passage.number for each in found))
+    sweep(study)
+    return len({each.passage.key for each in found})
 
 
-def _rename_coders(study: Study, names: Replacements) -> None:
-    for coder in study.column("SELECT DISTINCT coder FROM actions"):
-        study.rows("UPDATE actions SET coder = ? WHERE coder = ?", names.value(coder), coder)
-    layers = study.column("SELECT name FROM layers UNION SELECT layer FROM changes")
-    for layer in list(layers):
-        kind, colon, coder = layer.partition(":")
-        if (renamed := kind + colon + names.value(coder)) != layer:
-            layers.append(renamed := free_name(renamed, layers))
-            study.rows("UPDATE layers SET name = ? WHERE name = ?", renamed, layer)
-            study.rows("UPDATE changes SET layer = ? WHERE layer = ?", renamed, layer)
+def ever_replaced(study: Study) -> bool:
+    """Whether a name was ever replaced, in this format or the first."""
+    query = "SELECT 1 FROM steps WHERE kind = 'replace' OR (clock = 0 AND id != ?) LIMIT 1"
+    return bool(study.rows(query, format1_first_step(0)))
 
 
-def _rewrite_layers(study: Study, names: Replacements, number: int, text: str) -> None:
-    for table, column, row, layer, stored in _stored_values(study, number):
-        value = decode(stored)
-        if (renamed := _renamed(names, text, layer, value)) != value:
-            study.rows(f"UPDATE {table} SET {column} = ? WHERE rowid = ?", encode(renamed), row)
+def _occurrences(study: Study, name: str) -> Iterator[_Occurrence]:
+    if not name.strip():
+        raise _name_missing()
+    names, searched = Replacements({name: name}), {}
+    for row, number, value, stored in study.rows("SELECT rowid, record, value, masks FROM changes"):
+        masks = read_masks(stored)
+        for at, (key, string) in enumerate(strings(decode(value))):
+            edit = (
+                showing(string, (mask for mask in masks if mask.string == at))
+                if masks
+                else Edit(string, ())
+            )
+            if (text := edit.text) not in searched:
+                searched[text] = list(names.find(text))
+            place = _PLACES.get(key, "other")
+            for start, end, _ in searched[text]:
+                words = (
+                    text[max(0, start - CONTEXT) : start],
+                    text[start:end],
+                    text[end : end + CONTEXT],
+                )
+                own = study.text_ids([number]) if place in ("text", "note") else None
+                passage = Passage(
+                    f"{identity(own, place, *words):016x}", number, place, *words, 1, False
+                )
+                yield _Occurrence(passage, row, at, edit, start, end)
 
 
-def _stored_values(study: Study, number: int) -> Iterator[tuple[str, str, int, str, bytes]]:
-    for table, layer, column in (
-        ("layers", "name", "value"),
-        ("changes", "layer", "before"),
-        ("changes", "layer", "after"),
-    ):
-        query = (
-            f"SELECT rowid, {layer}, {column} FROM {table} WHERE record = ? AND {column} NOTNULL"
-        )
-        for row, name, stored in study.rows(query, number):
-            yield table, column, row, name, stored
+def _masks(found: list[_Occurrence], replacement: str, clock: int) -> Iterator[Mask]:
+    """A name inside an earlier replacement makes a new mask for the whole of that."""
+    edit, back = found[0].edit, reversed_changes(found[0].edit)
+    groups: list[tuple[int, int, list[_Occurrence]]] = []
+    for each in found:
+        start = next((old for old, end, _ in back if old < each.start < end), each.start)
+        end = next((end for old, end, _ in back if old < each.end < end), each.end)
+        if groups and start < groups[-1][1]:
+            groups[-1] = groups[-1][0], end, [*groups[-1][2], each]
+        else:
+            groups.append((start, end, [each]))
+    for start, end, group in groups:
+        inside = ((each.start - start, each.end - start, replacement) for each in group)
+        new = Edit.of(edit.text[start:end], inside).text
+        yield Mask(found[0].string, followed(back, start), followed(back, end), clock, new)
 
 
-def _renamed(names: Replacements, text: str, layer: str, value: Any) -> Any:
-    if holds_spans(layer):
-        return bare(replace_names(Record(text, spans=value), names).spans)
-    if layer == AUDIT:
-        return replace_names(Record(text, audit=value), names).audit
-    if layer == SETTLED:
-        return [place[0] for start in value if (place := names.edit(text).move(start, len(text)))]
-    if layer == "codebook":
-        return {label: names.value(definition) for label, definition in value.items()}
-    return value
+def _stands(study: Study, number: int, passage: Passage) -> bool:
+    record, words = study.record(number), passage.before + passage.found + passage.after
+    cells = [record.fields, *(span.get("fields", {}) for span in record.spans)]
+    here = {
+        "text": [record.text],
+        "note": [span.get("note", "") for span in record.spans],
+        "theme": [theme for span in record.spans for theme in span.get("themes", ())],
+        "field": [as_text(part) for each in cells for pair in each.items() for part in pair],
+    }
+    return any(words in string for string in here.get(passage.place, ()))
 
 
-def _rewrite_record(study: Study, number: int, renamed: Record) -> None:
-    study.rows(
-        "UPDATE records SET text = ?, fields = ?, question_field = ? WHERE id = ?",
-        renamed.text.encode(errors="surrogatepass"),
-        encode(renamed.fields),
-        encode(renamed.question_field),
-        number,
-    )
-    forget_record(study.database, number)
-    if not study.get(number, REMOVED):
-        index_record(study.database, number, study.record(number))
+def _name_missing() -> InputError:
+    return InputError(gettext('Fill in both "Name" and "Replace with".'), code="name_missing")

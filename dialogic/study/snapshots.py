@@ -4,6 +4,8 @@ from ..inference.errors import InputError
 from ..inference.message import gettext
 from ..records import Record, complete_span
 from .decisions import Spans, decided, uncoded
+from .index import digest
+from .log.entries import CODING
 from .store import SPANS, Study, bare, decode, encode, no_such_record
 
 
@@ -14,7 +16,7 @@ def snapshot(study: Study, number: int, layer: str = SPANS) -> tuple[Record, str
         record.spans = record.spans or (uncoded(record.text) if layer == SPANS else [])
         if not record.spans:
             raise no_such_record(number)
-        state = study.edition, _actions(study, number, layer), bare(record.spans)
+        state = digest(record.text), _actions(study, number, layer), bare(record.spans)
     return record, (encode(state) or b"").hex()
 
 
@@ -25,14 +27,14 @@ def shown_spans(study: Study, number: int, layer: str, seen: str) -> Spans:
     if not present or (stored is None and layer != SPANS):
         raise no_such_record(number)
     try:
-        edition, actions, shown = decode(bytes.fromhex(seen))
+        wording, actions, shown = decode(bytes.fromhex(seen))
         spans = [complete_span(text, span) for span in shown]
     except (ValueError, TypeError, KeyError):
         raise changed_elsewhere() from None
     covered = "".join("".join(span["text"] for span in spans).split()) == "".join(text.split())
     # The learner may cut a stretch that came with a theme, so the marks alone cannot tell.
     untouched = actions == _actions(study, number, layer) or decided(stored or ()) == decided(spans)
-    if not covered or edition != study.edition or not untouched:
+    if not covered or wording != digest(text) or not untouched:
         raise changed_elsewhere()
     return spans
 
@@ -49,8 +51,8 @@ def changed_elsewhere() -> InputError:
 
 def _actions(study: Study, number: int, layer: str) -> list[int]:
     return study.column(
-        "SELECT action FROM changes JOIN actions ON id = action "
-        "WHERE record = ? AND layer = ? AND state = 'done' ORDER BY action",
+        "SELECT step FROM changes JOIN steps ON number = step "
+        "WHERE record = ? AND changes.kind = ? AND NOT (undone OR hidden) ORDER BY step",
         number,
-        layer,
+        CODING if layer == SPANS else layer,
     )

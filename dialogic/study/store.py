@@ -1,13 +1,13 @@
-"""An open study: records, and the named layers of JSON that lie over each.
+"""An open study: its records, and the named layers of JSON that lie over each.
 
-Everything that can change is a layer, so one history can undo all of it.
+Both follow from the log, but for the model's suggestions. People change them through `history`.
 """
 
 import json
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Self
@@ -17,16 +17,17 @@ from ..inference.message import gettext
 from ..inference.spans import LabelledSpan
 from ..provenance import Provenance
 from ..records import Record, complete_span
-from .database import create_database, explained, open_database
-from .decisions import Spans, decided, uncoded
-from .index import forget_record, index_record, index_spans
+from .database import FORMAT, create_database, explained, format_of, open_database
+from .decisions import Spans, decided
+from .index import index_spans
 
 STUDY = 0  # the record under which the study's own layers lie
 SPANS = "spans"  # the study's coding, which reports and exports use
 AUDIT = "audit"
-REMOVED = "removed"  # adding its file was undone
-BLIND = "blind:"  # and a coder's name: her coding without suggestions
-KEPT = "kept:"  # and a coder's name: her coding as it was before a merge or a consensus
+BLIND = "blind:"  # and a coder's key: her coding without suggestions, while her sample is open
+FROZEN = "frozen:"  # the same, once it has ended
+SHARED = "shared"  # several coders have openly checked the same words
+UNSWEPT = "unswept"  # of the study: what was erased may still be in a backup
 _CHUNK = 200  # records read at a time, so that a long read never keeps a decision waiting
 
 
@@ -39,10 +40,6 @@ def encode(value: object) -> bytes | None:
 
 def decode(stored: bytes | None) -> Any:
     return None if stored is None else json.loads(stored.decode(errors="surrogatepass"))
-
-
-def holds_spans(layer: str) -> bool:
-    return layer == SPANS or layer.startswith((BLIND, KEPT))
 
 
 def bare(spans: Iterable[LabelledSpan]) -> list[dict[str, object]]:
@@ -59,8 +56,23 @@ class Study:
         self._lock = threading.RLock()
 
     @classmethod
-    def open(cls, path: Path, migrate: bool = True) -> Self:
-        return cls(path, open_database(path, migrate))
+    def open(cls, path: Path, migrate: bool = True, backed_up: bool = True) -> Self:
+        """Opens a study. An older format is migrated or, without `migrate`, read into memory."""
+        study = cls(path, open_database(path, migrate, backed_up))
+        try:
+            if format_of(study.database) < FORMAT:
+                from .format1.migrating import migrate_format_1
+
+                migrate_format_1(study)
+            if migrate and study.get(STUDY, UNSWEPT):  # a kill or a full disk cut an erasure short
+                from .sweeping import sweep
+
+                with suppress(InputError):
+                    sweep(study)
+        except BaseException:
+            study.close()
+            raise
+        return study
 
     @classmethod
     def create(cls, path: Path, info: Provenance) -> Self:
@@ -84,6 +96,21 @@ class Study:
             with self.database:
                 yield
 
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """A transaction whose changes are all taken back at its end."""
+        with self._lock:
+            outermost = not self.database.in_transaction
+            with self.transaction():
+                self.database.execute("SAVEPOINT rehearsal")
+                try:
+                    yield
+                finally:
+                    if self.database.in_transaction:
+                        self.database.execute("ROLLBACK TO rehearsal")
+                if outermost:  # a commit would still write to the file
+                    self.database.rollback()
+
     def rows(self, query: str, *values: object) -> list[Any]:
         with self._lock, explained(self.path):
             return self.database.execute(query, values).fetchall()
@@ -95,8 +122,8 @@ class Study:
         found = self.column("SELECT value FROM layers WHERE record = ? AND name = ?", number, layer)
         return decode(found[0]) if found else None
 
-    def put(self, number: int, layer: str, value: Any) -> None:
-        """Inside a transaction. What a person does goes through `history.Action` instead."""
+    def put(self, number: int, layer: str, value: Any, indexed: bool = False) -> None:
+        """Stores a layer, inside a transaction. People's changes go through `history.acting`."""
         if value is None:
             self.rows("DELETE FROM layers WHERE record = ? AND name = ?", number, layer)
         else:
@@ -105,14 +132,10 @@ class Study:
                 "ON CONFLICT (record, name) DO UPDATE SET value = excluded.value",
                 number,
                 layer,
-                encode(bare(value) if holds_spans(layer) else value),
+                encode(bare(value) if layer == SPANS else value),
             )
-        if layer == SPANS:
+        if layer == SPANS and not indexed:
             index_spans(self.database, number, self.text(number), value or [])
-        elif layer == REMOVED:
-            forget_record(self.database, number)
-            if not value:
-                index_record(self.database, number, self.record(number))
 
     def having(self, layer: str) -> list[int]:
         return self.column(
@@ -127,7 +150,9 @@ class Study:
     @property
     def info(self) -> Provenance:
         info = Provenance(**self.get(STUDY, "info"))
-        info.labels = list(dict.fromkeys([*info.labels, *(self.get(STUDY, "codebook") or ())]))
+        labels = dict.fromkeys([*info.labels, *(self.get(STUDY, "codebook") or ())])
+        retired = self.get(STUDY, "retired") or ()
+        info.labels = [label for label in labels if label not in retired]
         return info
 
     def name_model(self, model: Provenance) -> None:
@@ -139,8 +164,31 @@ class Study:
 
     @property
     def edition(self) -> int:
-        """Goes up whenever the texts themselves are rewritten."""
+        """Goes up whenever a text or its fields are rewritten, or a text goes."""
         return self.get(STUDY, "edition") or 0
+
+    @property
+    def clock(self) -> int:
+        """The latest of any step in the log."""
+        return self.column("SELECT max(clock) FROM steps")[0] or 0
+
+    def text_ids(self, numbers: Sequence[int]) -> list[str]:
+        """The ids of these texts. Unlike a number, an id is the same in every copy."""
+        query = "SELECT texts.id FROM json_each(?) JOIN texts ON number = value ORDER BY key"
+        return [f"{each:016x}" for each in self.column(query, json.dumps(list(numbers)))]
+
+    def numbers_of(self, ids: Iterable[str]) -> dict[str, int]:
+        """The numbers of those of these ids that the study has."""
+        wanted = set(ids)
+        rows = self.rows(
+            "SELECT printf('%016x', id), number FROM texts JOIN queue ON record = number"
+        )
+        return {text_id: number for text_id, number in rows if text_id in wanted}
+
+    def erased_ids(self, ids: Iterable[str]) -> set[str]:
+        return set(ids) & set(
+            self.column("SELECT printf('%016x', id) FROM texts WHERE erased NOTNULL")
+        )
 
     def totals(self) -> dict[str, int]:
         names = "texts", "waiting", "done", "spans", "checked", "aside"
@@ -184,31 +232,14 @@ class Study:
                     Record(text, decode(fields), decode(question_field), spans, decode(audit)),
                 )
 
-    def insert(self, record: Record) -> int:
-        """Inside a transaction. Returns the record's number, which never changes."""
-        row = record.text.encode(errors="surrogatepass"), encode(record.fields)
-        number = self.database.execute(
-            "INSERT INTO records (text, fields, question_field) VALUES (?, ?, ?)",
-            (*row, encode(record.question_field)),
-        ).lastrowid
-        assert number is not None
-        spans = [] if record.spans == uncoded(record.text) else record.spans
-        layers = [(SPANS, bare(spans)), (AUDIT, record.audit)]
-        self.database.executemany(
-            "INSERT INTO layers VALUES (?, ?, ?)",
-            [(number, name, encode(value)) for name, value in layers if value],
-        )
-        stored = Record(record.text, record.fields, record.question_field, spans)
-        index_record(self.database, number, stored)
-        return number
-
     def store_suggestions(
         self, read: Mapping[int, Record], suggested: Iterable[Record], fit: str
     ) -> None:
         """The model's spans, for each text that no person has changed since it was `read`."""
         with self.transaction():
             for (number, before), record in zip(read.items(), suggested, strict=True):
-                current = self.record(number)
+                if (current := dict(self.records([number])).get(number)) is None:  # erased since
+                    continue
                 if current.text != before.text or decided(current.spans) != decided(before.spans):
                     continue
                 if current.spans != record.spans:

@@ -5,6 +5,7 @@ from studies import make_study
 
 from dialogic.inference.errors import InputError
 from dialogic.messages import PageWording
+from dialogic.study.merging import write_copy
 from dialogic.study.store import Study
 
 
@@ -37,3 +38,14 @@ def refused():
         assert PageWording("it")(*caught.value.args) != PageWording("en")(*caught.value.args)
 
     return expect
+
+
+@pytest.fixture
+def copy_of(open_study):
+    """Opens a copy of a study, as a colleague would get it."""
+
+    def copied(study, name="copia"):
+        write_copy(study, path := study.path.with_stem(name))
+        return open_study(path)
+
+    return copied

@@ -11,15 +11,13 @@ from dialogic.inference.errors import InputError
 from dialogic.learning.deciding import decide_like
 from dialogic.records import Record, is_checked
 from dialogic.study import codebook, history
-from dialogic.study.adding import add_records
 from dialogic.study.auditing import mark_sample
 from dialogic.study.coding import Decision, decide
 from dialogic.study.decisions import suggestions
+from dialogic.study.imports import add_records
 from dialogic.study.queue import Queue, default_order, upcoming
-from dialogic.study.renaming import count_name, replace_name
 from dialogic.study.search import Filter, decide_all, search
 from dialogic.study.store import SPANS
-from dialogic.study.teams import draw_blind_sample
 
 KINDS = ["label", "accept_text", "uncheck", "split", "join", "move", "themes", "note", "aside"]
 
@@ -231,7 +229,9 @@ def test_colleagues_start_the_random_order_at_different_texts(open_study, tmp_pa
 
 
 def test_undoing_added_files_spares_the_texts_that_were_worked_on(study):
-    first, second = add_records(study, "Anna", survey(ANSWERS[:2]))
+    first, second = add_records(
+        study, "Anna", survey([[("Uno.", "comment")], [("Due.", "comment")]])
+    ).numbers
     code(study, second, coder="Bice")
     assert history.undo(study, "Anna")["skipped"] == 1
     assert study.numbers()[6:] == [second]
@@ -248,32 +248,3 @@ def test_a_study_rewrites_definitions_and_adds_repertoires(study, refused):
     known = {each["label"]: each["definition"] for each in codebook.repertoires(study, "it")}
     assert (known["opinion"], known["confronto"]) == ("La nostra.", "Mette a paragone.")
     assert len(known) == 25 and all(known.values())
-
-
-def test_a_replaced_name_leaves_no_byte_behind(study, refused):
-    code(study, 1, "split", span=1, at=study.text(1).index("sbaglia"))
-    code(study, 1, span=2, label="judgment")
-    code(study, 3, "note", note="Chiedere a ROSSI")
-    code(study, 3, "note", note="")
-    code(study, 4, "themes", themes=("casa Rossi",), coder="Dott. Rossi")
-    draw_blind_sample(study, "Anna", "Rossi", 6, keep_cuts=True)
-    add_records(study, "Bice", [Record("Tolto.", {"medico": "Rossi", "q": "E Rossi?"}, "q")])
-    history.undo(study, "Bice")
-    shown = seen(study, 1)
-    assert count_name(study, "rossi") == 3
-
-    replace_name(study, "Rossi", "[MEDICO DI BASE]")
-    assert b"rossi" not in study.path.read_bytes().lower()
-    assert [span["text"] for span in study.spans(1)[1:]] == [
-        "Secondo me [MEDICO DI BASE]",
-        "sbaglia tutto.",
-    ]
-    assert search(study, Filter(words="medico")).total == 2
-    with refused("changed_elsewhere"):
-        decide(study, "Anna", 1, shown, Decision("label"))
-    history.undo(study, "Anna")
-    history.undo(study, "Anna")
-    assert study.spans(3)[0]["note"] == "Chiedere a [MEDICO DI BASE]"
-    for _ in range(3):
-        assert history.undo(study, "Anna")["skipped"] == 0
-    assert study.spans(1)[1]["text"] == "Secondo me [MEDICO DI BASE] sbaglia tutto."

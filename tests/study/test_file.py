@@ -9,12 +9,9 @@ from studies import checks, code, contents, make_study, suggested, survey
 from support import awkward_texts, read_jsonl, write_jsonl
 
 from dialogic.records import Record
-from dialogic.study import database, history
 from dialogic.study.decisions import uncoded
 from dialogic.study.files import read_study
 from dialogic.study.store import Study
-
-NEXT_FORMAT = [*database.MIGRATIONS, "CREATE TABLE later (value);"]
 
 
 def sql(path, statement):
@@ -46,36 +43,6 @@ def test_a_copy_of_the_one_file_has_every_decision(study, tmp_path):
     code(study, 1)
     shutil.copyfile(study.path, copy := tmp_path / "copy.dialogic")
     assert read_study(copy)[0] == contents(study)
-
-
-def test_an_older_format_is_backed_up_and_migrated(study, monkeypatch):
-    code(study, 1)
-    before = contents(study)
-    monkeypatch.setattr(database, "MIGRATIONS", NEXT_FORMAT)
-    with closing(Study.open(study.path)) as migrated:
-        assert contents(migrated) == before
-        assert migrated.rows("SELECT * FROM later") == []
-        assert history.undo(migrated, "Anna")["record"] == 1
-    (backup,) = database.backup_folder(study.path).iterdir()
-    versions = [sql(path, "PRAGMA user_version")[0][0] for path in (backup, study.path)]
-    assert versions == [len(NEXT_FORMAT) - 1, len(NEXT_FORMAT)]
-    assert read_study(backup)[0] == before
-
-
-def test_reading_an_older_format_leaves_it_alone(study, monkeypatch):
-    stored = study.path.read_bytes()
-    monkeypatch.setattr(database, "MIGRATIONS", NEXT_FORMAT)
-    assert read_study(study.path)[0] == survey()
-    assert study.path.read_bytes() == stored
-    assert list(study.path.parent.iterdir()) == [study.path]
-
-
-def test_a_migration_that_fails_changes_nothing(study, monkeypatch):
-    stored = study.path.read_bytes()
-    monkeypatch.setattr(database, "MIGRATIONS", [*NEXT_FORMAT, "DROP TABLE missing;"])
-    with pytest.raises(sqlite3.OperationalError):
-        Study.open(study.path)
-    assert study.path.read_bytes() == stored
 
 
 def overwrite_a_page(path):

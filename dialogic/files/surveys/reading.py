@@ -6,7 +6,7 @@ from typing import Any
 
 from ...inference.message import gettext, ngettext
 from ...notices import warn
-from ...records import Record, as_text, free_name, is_blank
+from ...records import Record, RowCount, as_text, free_name, is_blank
 from ..limits import check_text
 from ..tables.cells import Row
 from ..tables.sheets import warn_of_cells, warn_skipped
@@ -16,10 +16,6 @@ from .layouts import Layouts
 
 SHEET_FIELD, RESPONDENT_FIELD, QUESTION_FIELD = "foglio", "respondent", "question"
 _UNANSWERED = "-99"  # Qualtrics's mark for a question that was seen and skipped
-
-
-class RowCount(str):
-    """A respondent who has no id, by their place in the table. Another file has the same ones."""
 
 
 def table_records(path: Path, layouts: Layouts) -> Iterator[Record]:

@@ -13,7 +13,8 @@ from ...learning.audit import Stratum, draw_sample
 from ...operations.scratch import scratch_folder
 from ...reports.data.options import ReportOptions
 from ...study.auditing import candidates, mark_sample
-from ...study.database import STUDY_SUFFIX, copy_database
+from ...study.database import STUDY_SUFFIX
+from ...study.merging import write_copy
 from ...study.store import AUDIT
 from ..views import excerpts
 from ..wording import BAD_VALUE
@@ -87,8 +88,8 @@ def download(caller: Sighted, asked: Download) -> Response:
     if asked.suffix not in DOWNLOADS.get(asked.what, ()):
         raise InputError(BAD_VALUE)
     if asked.what == "study":
-        with scratch_folder() as folder, caller.study.transaction(write=False):
-            copy_database(caller.study.database, copy := folder / f"copy{STUDY_SUFFIX}")
+        with scratch_folder() as folder:
+            write_copy(caller.study, copy := folder / f"copy{STUDY_SUFFIX}")
             suffix, content = STUDY_SUFFIX, copy.read_bytes()
     else:
         chosen = _chosen(caller, asked.options)

@@ -9,10 +9,10 @@ from ...inference.repertoires import FAMILIES, OTHER_FAMILY, family_name
 from ...notices import collect_notices
 from ...rendering.palette import SIGNS
 from ...study import codebook
-from ...study.adding import add_records
 from ...study.database import backup_folder
+from ...study.imports import add_records
 from ...study.queue import default_order
-from ...study.renaming import count_name, replace_name
+from ...study.renaming import find_passages, replace_name
 from ...study.teams import blind_samples
 from ..uploads import Chosen
 from .dependencies import AnyCoder, Sighted
@@ -79,7 +79,7 @@ def labelling(caller: AnyCoder, asked: Labelling) -> Response:
 def add_files(caller: Sighted, asked: Files) -> Response:
     with collect_notices() as notices:
         coded = caller.studies.uploads.read(asked.files, caller.study.info.labels, adding=True)
-    added = add_records(caller.study, caller.coder, coded.records)
+    added = add_records(caller.study, caller.coder, coded.records).numbers
     for each in asked.files:
         caller.studies.uploads.forget(each.upload)
     caller.scheduler.set_labelling(True)
@@ -96,12 +96,12 @@ def define(caller: Sighted, asked: Definition) -> Response:
 
 @router.post("/names/count")
 def count(caller: Sighted, asked: Replacement) -> Response:
-    return caller.reply(found=count_name(caller.study, asked.name))
+    return caller.reply(found=len(find_passages(caller.study, asked.name)))
 
 
 @router.post("/names/replace")
 def replace(caller: Sighted, asked: Replacement) -> Response:
-    found = replace_name(caller.study, asked.name, asked.replacement)
+    found = replace_name(caller.study, caller.coder, asked.name, asked.replacement)
     caller.reporter.stop()  # it holds the old wording
     caller.scheduler.changed()
     backups = backup_folder(caller.study.path)

@@ -9,9 +9,8 @@ from ...inference.errors import InputError
 from ...notices import collect_notices
 from ...study import teams
 from ...study.codebook import check_label
-from ...study.database import STUDY_SUFFIX
 from ...study.decisions import overlapping
-from ...study.merging import merge_records, merge_study
+from ...study.merging import merge_study
 from ...study.snapshots import snapshot
 from ..views import View, heading, span_views
 from ..wording import CODER_MISSING
@@ -94,22 +93,21 @@ def settle(caller: Sighted, made: Consensus) -> Response:
 
 @router.post("/merge")
 def merge(caller: Sighted, asked: Merge) -> Response:
-    """Brings in a colleague's decisions, from her copy of the study or from a coded file."""
-    from ...files.coded import read_coded
-
+    """Brings in a colleague's decisions, from her copy of the study."""
     study, uploads = caller.study, caller.studies.uploads
     try:
         with uploads.get(asked.upload).on_disk() as path, collect_notices() as notices:
-            sender = coder_name(asked.sender) or path.stem
-            if path.suffix.lower() == STUDY_SUFFIX:
-                merged = merge_study(study, caller.coder, path, sender)
-            else:
-                coded = read_coded(path, study.info.labels)
-                merged = merge_records(study, caller.coder, coded.records, sender, coded.numbers)
+            merged = merge_study(study, caller.coder, path)
     finally:
         uploads.forget(asked.upload)
     caller.scheduler.changed()
-    counts = merged._asdict() | {"conflicts": len(merged.conflicts), "backup": merged.backup.name}
+    counts = {
+        "matched": merged.matched,
+        "added": merged.added,
+        "taken": sum(merged.decisions.values()),
+        "conflicts": len(merged.conflicts),
+        "backup": merged.backup.name if merged.backup else "",
+    }
     return caller.reply(**counts, notices=caller.worded(notices))
 
 
