@@ -53,10 +53,14 @@ def table_records(table: Table, columns: CodingColumns | None = None) -> Iterato
             "" if at is None else as_text(row.cells[at])
             for at in (text_at, span_at, label_at, reviewed_at)
         )
-        if label.strip() and not piece.strip():
+        if columns and span_at in row.merged and (label_at in row.merged or not label.strip()):
+            piece = label = ""  # the span above, whose cell goes on beside another coder's rows
+        elif label.strip() and not piece.strip():
             piece = reviewed
         # Two people may give the same answer, and the second may not be coded yet.
-        is_own = bool(columns) and not (piece.strip() or reviewed.strip() or text_at in row.merged)
+        is_own = bool(columns) and not (
+            piece.strip() or reviewed.strip() or text_at in row.merged or span_at in row.merged
+        )
         if question_at is not None and not is_blank(row.cells[question_at]):
             question = as_text(row.cells[question_at])
         fields = {name: row.cells[at] for at, name in others.items() if row.cells[at] is not None}

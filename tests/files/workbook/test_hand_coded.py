@@ -115,6 +115,18 @@ def test_each_coder_has_her_own_cuts(saved, read_back):
     ]
 
 
+def test_a_merged_cell_is_one_span(read_back, tmp_path):
+    book = openpyxl.Workbook()
+    for row in REVIEWED:
+        book.active.append([cell or None for cell in row])
+    for column in "ACD":
+        book.active.merge_cells(f"{column}2:{column}3")
+    book.save(path := tmp_path / "coded.xlsx")
+    first, _ = read_back(path, "--label-column", CODERS[0])
+    assert pairs(first) == [("Piove, e resto qui.", "cause_of_action")]
+    assert "note" not in first["spans"][0]
+
+
 @pytest.mark.parametrize(
     "header",
     [
