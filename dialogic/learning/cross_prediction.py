@@ -24,8 +24,8 @@ from .labels.labeller import span_rows
 from .labels.regression import fit_residuals
 from .recipe import RECIPE
 
-FOLDS = 10
-_MOST_TAUGHT = 1500  # spans; the fit's cost grows with their square
+FOLDS = 5
+_MOST_TAUGHT = 1000  # spans; the fit's cost grows with their square
 _SEED = 0
 
 

@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
+from functools import cache
 from typing import NamedTuple
 
 from ...files.tables.table import QUESTION_NAMES
@@ -39,7 +40,8 @@ def field_names(records: Sequence[Record]) -> list[str]:
     for record in records:
         names |= record.fields
         for span in record.spans:
-            names |= span.get("fields", {})
+            if "fields" in span:
+                names |= span["fields"]
     return list(names)
 
 
@@ -47,8 +49,7 @@ def column_values(table: SpanTable, column: str) -> list[tuple[str, ...]]:
     """Gives each span's value in a column, "" for none. Only themes can be several."""
     records = table.records
     if fold(column) in QUESTION_NAMES and any(record.question for record in records):
-        questions = [(plain(record.question),) for record in records]
-        return [questions[number] for number in table.record.tolist()]
+        return _of_records(table, (record.question for record in records))
     is_themes = fold(column) in _THEME_NAMES
     if is_themes and any(span.get("themes") for each in records for span in each.spans):
         return [tuple(map(plain, span.get("themes") or [""])) for _, span in table.spans()]
@@ -63,11 +64,18 @@ def column_values(table: SpanTable, column: str) -> list[tuple[str, ...]]:
                 )
             )
         raise no_column(column, names)
-    of_record = [(plain(record.fields.get(name)),) for record in records]
-    return [
-        (plain(span["fields"][name]),) if name in span.get("fields", ()) else of_record[number]
-        for number, (_, span) in zip(table.record.tolist(), table.spans(), strict=True)
-    ]
+    values = _of_records(table, (record.fields.get(name) for record in records))
+    for row, (_, span) in enumerate(table.spans()):
+        if "fields" in span and name in span["fields"]:
+            values[row] = (plain(span["fields"][name]),)
+    return values
+
+
+def _of_records(table: SpanTable, cells: Iterable[object]) -> list[tuple[str, ...]]:
+    """Each span's value, from one cell a record. A text that repeats is tidied only once."""
+    tidy = cache(lambda text: (plain(text),))
+    values = [tidy(cell) if isinstance(cell, str) else (plain(cell),) for cell in cells]
+    return [values[number] for number in table.record.tolist()]
 
 
 def names_themes(choice: str) -> bool:

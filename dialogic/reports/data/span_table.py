@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...inference.repertoires import LABELS
-from ...inference.spans import LabelledSpan, Span, word_counts, word_starts
+from ...inference.spans import LabelledSpan, Span, count_words, word_counts, word_starts
 from ...records import Record, complete_span, is_checked
 
 Integers = NDArray[np.int64]
@@ -69,7 +70,7 @@ class SpanTable:
         Nobody has coded such a text, so a figure that covers it is not wholly checked.
         """
         bare = np.flatnonzero(np.bincount(self.record, minlength=len(self.records)) == 0)
-        words = np.array([len(word_starts(self.records[at].text)) for at in bare], np.int64)
+        words = np.array([count_words(self.records[at].text) for at in bare], np.int64)
         bare, words, records = bare[words > 0], words[words > 0], list(self.records)
         for at in bare.tolist():
             text, spans = records[at].text, records[at].spans
@@ -120,8 +121,9 @@ def _distinct(numbers: Integers) -> int:
 
 def words_of(text: str, spans: Sequence[Mapping[str, Any]]) -> list[int]:
     """Counts the words in each span of a text."""
-    if len(spans) == 1:
-        return [len(word_starts(text))]
+    cuts = [span["start"] for span in spans[1:]]
+    if all(text[cut - 1].isspace() for cut in cuts):  # so no word lies across a cut
+        return [count_words(text[start:end]) for start, end in pairwise([0, *cuts, len(text)])]
     return word_counts(word_starts(text), [Span(span["start"], span["end"]) for span in spans])
 
 
