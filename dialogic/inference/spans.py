@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import Any, Literal, NotRequired, TypedDict
 
 _WORD = re.compile(rf"[^\s{re.escape(string.punctuation)}]\S*")
+_PUNCTUATION = string.punctuation.encode()
 
 
 @dataclass(frozen=True)
@@ -87,8 +88,9 @@ def word_starts(text: str) -> list[int]:
 
 
 def count_words(text: str) -> int:
-    """How many words `word_starts` finds, in half the time."""
-    return len(_WORD.findall(text))
+    """How many words `word_starts` finds, in a fraction of its time."""
+    bare = text.encode(errors="surrogatepass").translate(None, _PUNCTUATION)
+    return len(bare.decode(errors="surrogatepass").split())
 
 
 def word_counts(starts: Sequence[int], spans: Sequence[Span]) -> list[int]:

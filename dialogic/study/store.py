@@ -213,8 +213,15 @@ class Study:
 
     def records(self, numbers: Sequence[int], layer: str = SPANS) -> Iterator[tuple[int, Record]]:
         """A text that the model has not read yet has no spans."""
+        for number, stored, fields, question_field, coding, audit in self.stored(numbers, layer):
+            text = stored.decode(errors="surrogatepass")
+            spans = [complete_span(text, span) for span in decode(coding) or ()]
+            yield number, Record(text, decode(fields), decode(question_field), spans, decode(audit))
+
+    def stored(self, numbers: Sequence[int], layer: str = SPANS) -> Iterator[Sequence[Any]]:
+        """Each record's number, then its text, fields, question field, spans and audit, encoded."""
         for at in range(0, len(numbers), _CHUNK):
-            rows = self.rows(
+            yield from self.rows(
                 "SELECT records.id, text, fields, question_field, coding.value, audit.value "
                 "FROM json_each(?) AS wanted JOIN records ON records.id = wanted.value "
                 "LEFT JOIN layers AS coding ON coding.record = records.id AND coding.name = ? "
@@ -224,13 +231,6 @@ class Study:
                 layer,
                 AUDIT,
             )
-            for number, stored, fields, question_field, coding, audit in rows:
-                text = stored.decode(errors="surrogatepass")
-                spans = [complete_span(text, span) for span in decode(coding) or ()]
-                yield (
-                    number,
-                    Record(text, decode(fields), decode(question_field), spans, decode(audit)),
-                )
 
     def store_suggestions(
         self, read: Mapping[int, Record], suggested: Iterable[Record], fit: str

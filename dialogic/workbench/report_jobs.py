@@ -1,21 +1,19 @@
 """Reports and downloads, as the child process makes them."""
 
+import gc
 import shutil
-import sys
 import threading
-from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import cast
 
 from ..inference.errors import InputError
 from ..inference.message import gettext
-from ..inference.spans import LabelledSpan
 from ..operations.agree import save_agreement
 from ..operations.convert import write
 from ..operations.inputs import Inputs
 from ..operations.options import OutputOptions
 from ..operations.report import report, save_report
 from ..operations.scratch import scratch_folder
+from ..pause_gc import without_collector
 from ..records import Record
 from ..reports.agreement.coders import Agreement
 from ..reports.agreement.sources import agreement_of_study
@@ -26,6 +24,7 @@ from ..reports.output.writing import write_figures
 from ..study.database import connect
 from ..study.files import each_record
 from ..study.store import Study
+from .light_records import light_records
 
 
 class ReportJobs:
@@ -40,7 +39,10 @@ class ReportJobs:
     def report(self, options: ReportOptions) -> dict[str, object]:
         with self._lock:
             self._read()
-            return self._results_for(options).to_page()
+            page = self._results_for(options).to_page()
+            for step in page["to_check"]:
+                step["record"] = self._numbers[step["record"]]
+            return page
 
     def choices(self) -> list[dict[str, object]]:
         with self._lock:
@@ -89,16 +91,9 @@ class ReportJobs:
         if version != self._version:
             self._records, self._results = [], None
             self._numbers = self.study.numbers()
-            self._records, self._version = list(self._light_records()), version
-
-    def _light_records(self) -> Iterator[Record]:
-        """In a third of the memory: no report reads alternatives, and equal strings are shared."""
-        for _, record in self.study.records(self._numbers):
-            record.fields = _shared(record.fields)
-            record.spans = [
-                cast(LabelledSpan, _shared(span, "alternatives")) for span in record.spans
-            ]
-            yield record
+            with without_collector():
+                self._records, self._version = light_records(self.study, self._numbers), version
+                gc.freeze()  # or each later collection would walk through all of them
 
     def _results_for(self, options: ReportOptions) -> Results:
         if self._results is None or self._results.options != options:
@@ -109,11 +104,3 @@ class ReportJobs:
 
     def _agreement(self) -> Agreement | None:
         return agreement_of_study(self.study)
-
-
-def _shared(values: Mapping[str, object], without: str | None = None) -> dict[str, object]:
-    return {
-        sys.intern(key): sys.intern(value) if isinstance(value, str) and key != "text" else value
-        for key, value in values.items()
-        if key != without
-    }

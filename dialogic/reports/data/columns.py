@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from ...files.tables.table import QUESTION_NAMES
@@ -23,6 +24,7 @@ _PERIOD = re.compile(r"((?:19|20)\d\d)(?:-(\d\d)(?:-(\d\d)(?:[ T].*)?)?)?")
 _WEEK = re.compile(r"(\d{4})-W(\d\d)")
 _NUMBER = re.compile(r"[-−+]?\d+(?:[.,]\d+)?")
 _CHOICES_SHOWN = 100
+_CHOICES_SORTED = 2000  # the shortest, of a column of ids or of free text
 
 
 class Choice(NamedTuple):
@@ -85,13 +87,15 @@ def names_themes(choice: str) -> bool:
 
 def column_choices(records: Sequence[Record]) -> list[Choice]:
     """Lists the columns that can group or filter these records, with their first values."""
+    spans = [x for record in records for x in record.spans if "fields" in x or "themes" in x]
+    rows = [record.fields for record in records] + [span.get("fields", {}) for span in spans]
     found: dict[str, set[str]] = {}
-    for record in records:
-        for fields in (record.fields, *(span.get("fields", {}) for span in record.spans)):
-            for name, value in fields.items():
-                found.setdefault(name, set()).add(plain(value))
-        for span in record.spans:
-            found.setdefault("themes", set()).update(span.get("themes", ()))
+    for name in dict.fromkeys(chain.from_iterable(rows)):
+        cells = [row.get(name) for row in rows]
+        # Few of a column's texts and whole numbers are distinct, and each is tidied only once.
+        simple = {cell for cell in cells if type(cell) in (str, int)}
+        found[name] = {*map(plain, [*simple, *(x for x in cells if type(x) not in (str, int))])}
+    found.setdefault("themes", set()).update(*(span.get("themes", ()) for span in spans))
     found.pop(STRATUM_FIELD, None)
     choices = []
     for name, values in found.items():
@@ -103,7 +107,9 @@ def column_choices(records: Sequence[Record]) -> list[Choice]:
                 kind = "number"
             elif all(map(as_day, distinct)):
                 kind = "date"
-            first = sorted(distinct, key=natural_order)[:_CHOICES_SHOWN]
+            first = sorted(sorted(distinct, key=len)[:_CHOICES_SORTED], key=natural_order)[
+                :_CHOICES_SHOWN
+            ]
             choices.append(Choice(name, kind, first, len(distinct)))
     return choices
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -121,10 +120,13 @@ def _distinct(numbers: Integers) -> int:
 
 def words_of(text: str, spans: Sequence[Mapping[str, Any]]) -> list[int]:
     """Counts the words in each span of a text."""
-    cuts = [span["start"] for span in spans[1:]]
-    if all(text[cut - 1].isspace() for cut in cuts):  # so no word lies across a cut
-        return [count_words(text[start:end]) for start, end in pairwise([0, *cuts, len(text)])]
-    return word_counts(word_starts(text), [Span(span["start"], span["end"]) for span in spans])
+    counts, start = [], 0
+    for span in spans[1:]:
+        if not text[span["start"] - 1].isspace():  # a word lies across the cut
+            return word_counts(word_starts(text), [Span(x["start"], x["end"]) for x in spans])
+        counts.append(count_words(text[start : span["start"]]))
+        start = span["start"]
+    return [*counts, count_words(text[start:])]
 
 
 def cross_totals(

@@ -47,7 +47,7 @@ class Sample:
         self.weights = np.ones(count)
         self.drawn: Mask = np.zeros(count, bool)
         self.stratum_weights: list[float] = []
-        if table.read.all():
+        if table.read.all() or all(record.audit is None for record in table.records):
             return
         spans = np.bincount(table.record, minlength=count)
         unread = np.bincount(table.record, ~table.read, count)

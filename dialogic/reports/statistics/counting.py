@@ -10,7 +10,7 @@ import numpy as np
 from ...inference.repertoires import FAMILIES, LABELS, family_of
 from ...rendering.numbers import Share
 from ..data.measures import FAMILY
-from ..data.span_table import SpanTable, cross_totals
+from ..data.span_table import Floats, SpanTable, cross_totals
 
 
 @dataclass(frozen=True)
@@ -76,14 +76,15 @@ def pairs_in_texts(table: SpanTable) -> Counter[tuple[str, str]]:
     """For each pair of labels, how many texts hold both."""
     shape = len(table.records), len(table.labels)
     present = cross_totals(table.record, table.label, shape).clip(max=1)
-    both = present.T @ present
-    return Counter(
-        {(table.labels[a], table.labels[b]): int(both[a, b]) for a, b in np.argwhere(both)}
-    )
+    return _by_pair(present.T @ present, table.labels)
 
 
 def successions(table: SpanTable) -> Counter[tuple[str, str]]:
     """For each pair of labels, how often the second comes right after the first in a text."""
     rows = table.following()
-    pairs = zip(table.label[rows - 1].tolist(), table.label[rows].tolist(), strict=True)
-    return Counter((table.labels[first], table.labels[second]) for first, second in pairs)
+    shape = len(table.labels), len(table.labels)
+    return _by_pair(cross_totals(table.label[rows - 1], table.label[rows], shape), table.labels)
+
+
+def _by_pair(counts: Floats, labels: Sequence[str]) -> Counter[tuple[str, str]]:
+    return Counter({(labels[a], labels[b]): int(counts[a, b]) for a, b in np.argwhere(counts)})

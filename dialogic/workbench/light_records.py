@@ -1,0 +1,34 @@
+"""A whole study's records for a report, in a third of the usual time and memory."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from pydantic_core import from_json
+
+from ..inference.repertoires import family_of
+from ..records import Record
+from ..study.store import Study, decode
+
+
+def light_records(study: Study, numbers: Sequence[int]) -> list[Record]:
+    """Reads records without their spans' alternatives, which no report uses."""
+    records, family, question_of = [], cache(family_of), cache(decode)
+    for _, stored, fields, question_field, coding, audit in study.stored(numbers):
+        text, spans = stored.decode(errors="surrogatepass"), _decoded(coding) if coding else []
+        for span in spans:
+            span.pop("alternatives", None)
+            span["text"] = text[span["start"] : span["end"]]
+            span["family"] = span["label"] and family(span["label"])
+        records.append(
+            Record(text, _decoded(fields), question_of(question_field), spans, decode(audit))
+        )
+    return records
+
+
+def _decoded(stored: bytes) -> Any:
+    """Equal keys and short strings come out as one object."""
+    try:
+        return from_json(stored)
+    except ValueError:  # half of a surrogate pair, which only Python's own parser takes
+        return decode(stored)
