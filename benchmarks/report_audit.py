@@ -4,12 +4,13 @@
 
 The model codes each study from raw text, and checking a text gives it the analysts' cuts and
 labels. The truth is their coding of the whole study. Every figure comes from the report's own
-analysis. Neither study was trained on, or used to choose a setting.
+estimators and tests. Neither study was trained on, or used to choose a setting.
 """
 
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
@@ -18,20 +19,28 @@ from learning_studies import INTERVIEWS, TWO_CODERS, Study, new_parser, open_sto
 
 from dialogic.atomic import write_json
 from dialogic.embeddings.store import PieceStore
+from dialogic.inference.repertoires import FAMILIES, LABELS
 from dialogic.learning.cross_prediction import CrossPredictor
 from dialogic.learning.learner import Learner
 from dialogic.pause_gc import without_collector
-from dialogic.records import STRATUM_FIELD, Audit, Record
+from dialogic.records import Audit, in_stratum
 from dialogic.rendering.console import run_for_user
 from dialogic.rendering.tables import ReportTable
-from dialogic.reports.data.measures import FAMILY, REPERTOIRE
-from dialogic.reports.data.options import ReportOptions
-from dialogic.reports.data.span_table import Floats, Integers, Mask
-from dialogic.reports.statistics.analysis import Analysis
+from dialogic.reports.data.grouping import Grouping
+from dialogic.reports.data.measures import FAMILY, REPERTOIRE, Measures, Tally
+from dialogic.reports.data.span_table import Floats, Integers, Mask, SpanTable
 from dialogic.reports.statistics.basis import SAMPLE
-from dialogic.reports.statistics.comparing import SIGNIFICANT, GroupComparison
-from dialogic.reports.statistics.estimates import Bounds, difference
+from dialogic.reports.statistics.comparing import (
+    SIGNIFICANT,
+    GroupComparison,
+    compare,
+    compare_groups,
+)
+from dialogic.reports.statistics.correction import MOST_PREDICTED
+from dialogic.reports.statistics.estimates import Bounds, difference, estimate
+from dialogic.reports.statistics.evidence import Evidence
 
+DRAWN = Audit(spans=[])
 STUDIES = {"two_coders": TWO_CODERS, "policy": INTERVIEWS}
 
 
@@ -61,16 +70,49 @@ DESIGNS: dict[str, Callable[[Texts], Checking]] = {
 }
 
 
+class Remembering(CrossPredictor):
+    """Computes the spans' inner products once, since they depend on no check."""
+
+    @cached_property
+    def _all_products(self) -> np.ndarray:
+        rows = np.arange(self._starts[-1])
+        return super()._products(rows, rows)
+
+    def _products(self, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+        return self._all_products[others][:, rows].T
+
+
 class Replay:
-    """A study, with the model's reading of it made once for all the draws."""
+    """A study, with both its codings tabulated once for all the draws."""
 
     def __init__(self, analysts: Study, store: PieceStore) -> None:
+        assert len(analysts) <= MOST_PREDICTED, "the report must ask for every text's prediction"
         raw = [replace(record, spans=[]) for record in analysts]
-        self.analysts, self.machine = analysts, list(Learner([], store).suggest(raw))
-        self.predictor = CrossPredictor(raw, store)
-        self.truth = Analysis(analysts, ReportOptions(by=["question"]))
-        self.families = self.truth.measures.at(FAMILY)[:3]
-        sureness = np.array([min(x["score"] for x in record.spans) for record in self.machine])
+        machine = list(Learner([], store).suggest(raw))
+        self.predictor, self.places = Remembering(raw, store), np.arange(len(analysts))
+        both = SpanTable.of([*analysts, *machine])
+        text = both.record % len(analysts)
+        self.both, self.measures = (
+            replace(both, record=text, respondent=text),
+            Measures(both.labels),
+        )
+        # Each text by its stratum, as it is when unchecked, checked by choice, or in the sample.
+        self.states = [
+            [
+                [in_stratum(each, name) for each in (ours, theirs, replace(theirs, audit=DRAWN))]
+                for name in "ab"
+            ]
+            for ours, theirs in zip(machine, analysts, strict=True)
+        ]
+        self.question = np.unique([each.question for each in analysts], return_inverse=True)[1]
+        truth = self.both.select(self.both.read)
+        self.truth = estimate(Tally.of(truth, "spans"), self.measures).value
+        by_question = compare_groups(
+            truth, _grouping(truth, self.question), self.measures, "spans", 1
+        )
+        self.truths = [group.bounds.value for group in by_question.groups]
+        self.families = self.measures.at(FAMILY)[: len(FAMILIES)]
+        sureness = np.array([min(x["score"] for x in record.spans) for record in machine])
         self.is_doubtful = sureness <= np.quantile(sureness, 0.25)
 
     def run(self, design: str, draws: int) -> dict[str, float]:
@@ -92,24 +134,27 @@ class Replay:
     def _trial(
         self, design: str, generator: np.random.Generator
     ) -> list[tuple[str, Floats | Mask]]:
-        records = self._checked(design, generator)
+        half = generator.permutation(self.places % 2)
+        table = self._checked(design, half, generator)
+        evidence = Evidence(table, self.measures, lambda _: self.predictor, of_model=False)
 
-        def predictor_of(texts: Sequence[Record]) -> CrossPredictor:
-            assert [each.text for each in texts] == [each.text for each in records]
-            return self.predictor
+        def compared(of_text: Integers) -> GroupComparison:
+            grouping = _grouping(table, of_text)
+            members = zip(grouping.names, grouping.members, strict=True)
+            groups = [evidence.group(name, table, rows, "spans", True) for name, rows in members]
+            return compare(grouping, groups, self.measures)
 
-        analysis = Analysis(records, ReportOptions(by=["question", "half"]), predictor_of)
-        assert analysis.basis == SAMPLE
-        questions, halves = analysis.comparisons
-        truth, families = self._by_name(self.truth.total.bounds.value, analysis), self.families
-        found = analysis.total.bounds
-        alone = analysis.evidence.correction.alone(analysis.table, "spans").bounds()
-        repertoires = analysis.measures.at(REPERTOIRE)[:24]
+        total = evidence.group("", table, np.arange(len(table)), "spans", True)
+        assert total.basis == SAMPLE
+        questions, halves = compared(self.question), compared(half)
+        truth, families, found = self.truth, self.families, total.bounds
+        alone = evidence.correction.alone(table, "spans").bounds()
+        repertoires = self.measures.at(REPERTOIRE)[: len(LABELS)]
         is_any = any(each.p < SIGNIFICANT for each in halves.contrasts if each.measure in families)
         return [
             ("families covered", _covers(found, truth)[families]),
             ("repertoires covered", _covers(found, truth)[repertoires]),
-            *self._of_questions(questions, analysis),
+            *self._of_questions(questions),
             ("halves tested", np.array(halves.test is not None)),
             ("halves differ", np.array(halves.differs)),
             ("halves differ in a family", np.array(is_any)),
@@ -119,28 +164,25 @@ class Replay:
             ("error, sample alone", np.abs(alone.value - truth)[families]),
         ]
 
-    def _checked(self, design: str, generator: np.random.Generator) -> list[Record]:
-        places = np.arange(len(self.analysts))
-        half = generator.permutation(places % 2)
+    def _checked(self, design: str, half: Integers, generator: np.random.Generator) -> SpanTable:
+        places = self.places
         texts = Texts(half, places >= len(places) * 2 / 3, self.is_doubtful, places < 0)
         stratum, sizes, chosen = DESIGNS[design](texts)
-        drawn = places < 0
+        state = chosen.astype(int)
         for at, size in enumerate(sizes):
-            drawn[generator.choice(places[stratum == at], size, replace=False)] = True
-        records = []
-        for at in places.tolist():
-            record = (self.analysts if drawn[at] or chosen[at] else self.machine)[at]
-            fields = record.fields | {"half": "AB"[half[at]], STRATUM_FIELD: "ab"[stratum[at]]}
-            audit = Audit(spans=[]) if drawn[at] else None
-            records.append(replace(record, fields=fields, audit=audit))
-        return records
+            state[generator.choice(places[stratum == at], size, replace=False)] = 2
+        records = [
+            each[a][b]
+            for each, a, b in zip(self.states, stratum.tolist(), state.tolist(), strict=True)
+        ]
+        table = self.both.select(self.both.read == (state > 0)[self.both.record])
+        return replace(table, records=records)
 
-    def _of_questions(
-        self, comparison: GroupComparison, analysis: Analysis
-    ) -> list[tuple[str, Floats | Mask]]:
+    def _of_questions(self, comparison: GroupComparison) -> list[tuple[str, Floats | Mask]]:
         """Scores the families of each question that has a sample, and of each pair of those."""
-        truths = (self._by_name(g.bounds.value, analysis) for g in self.truth.comparisons[0].groups)
-        groups = [x for x in zip(comparison.groups, truths, strict=True) if x[0].basis == SAMPLE]
+        groups = [
+            x for x in zip(comparison.groups, self.truths, strict=True) if x[0].basis == SAMPLE
+        ]
         shares = [_covers(group.bounds, truth)[self.families] for group, truth in groups]
         differences = [
             _covers(difference(a.estimate, b.estimate), of_b - of_a)[self.families]
@@ -152,11 +194,10 @@ class Replay:
             ("differences between questions covered", np.concatenate(differences)),
         ]
 
-    def _by_name(self, values: Floats, analysis: Analysis) -> Floats:
-        """The truth in the order of an analysis, which may lack a study's own labels."""
-        ours, theirs = self.truth.measures, analysis.measures
-        named = dict(zip(zip(ours.levels, ours.names, strict=True), values, strict=True))
-        return np.array([named[key] for key in zip(theirs.levels, theirs.names, strict=True)])
+
+def _grouping(table: SpanTable, of_text: Integers) -> Grouping:
+    names = [str(group) for group in range(of_text.max() + 1)]
+    return Grouping("", names, np.arange(len(table)), of_text[table.record])
 
 
 def _covers(bounds: Bounds, truth: Floats) -> Mask:

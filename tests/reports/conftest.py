@@ -35,6 +35,12 @@ def person():
 
 
 @pytest.fixture
+def sample_alone(monkeypatch):
+    """Leaves the model out of a report on a sample, since it takes seconds to load."""
+    monkeypatch.setattr("dialogic.operations.report._predictor_of", None)
+
+
+@pytest.fixture
 def figures(dialogic, tmp_path):
     """The JSON report of these records, in English."""
 
