@@ -25,7 +25,7 @@ from .labels.regression import fit_residuals
 from .recipe import RECIPE
 
 FOLDS = 5
-_MOST_TAUGHT = 1000  # spans; the fit's cost grows with their square
+_MOST_TAUGHT = 800  # spans in one fit; the fit's cost grows with their square
 _SEED = 0
 
 
@@ -79,13 +79,14 @@ class CrossPredictor:
         for at, label in enumerate(labels):
             if label in self._labels:
                 logits[:, at] = self._offsets[:, self._labels.index(label)]
-        given = self._given(records, labels)
-        taught = generator.permutation(np.flatnonzero(given >= 0))[:_MOST_TAUGHT]
-        if len(taught):
-            gram, subsets = self._products(taught, taught), folds[taught] != np.c_[:FOLDS]
-            fit = fit_residuals(lambda duals: duals @ gram, logits[taught], given[taught], subsets)
-            for fold, duals in enumerate(fit.duals):
-                rows = np.flatnonzero(folds == fold)
+        given, order = self._given(records, labels), generator.permutation(len(folds))
+        offsets = logits.copy()
+        for fold in range(FOLDS):
+            taught = order[(given[order] >= 0) & (folds[order] != fold)][:_MOST_TAUGHT]
+            if len(taught):
+                rows, everyone = np.flatnonzero(folds == fold), np.ones((1, len(taught)), bool)
+                gram = self._products(taught, taught).__rmatmul__
+                (duals,) = fit_residuals(gram, offsets[taught], given[taught], everyone).duals
                 logits[rows] += self._products(rows, taught) @ duals.T
         chances = softmax(logits.astype(float), axis=1)
         amounts = chances, chances * self._words[:, None]

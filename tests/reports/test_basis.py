@@ -52,8 +52,8 @@ def assert_provisional(found):
     }
     for each in found["comparisons"]:
         assert (each["basis"], each["p"], each["families"]) == ("none", None, [])
-    said = " ".join([*found["findings"], found["methods"]])
-    assert not re.search(r"differ|most frequent|95%|p\s[=<]", said)
+    assert not re.search(r"differ|most frequent|95%|p\s[=<]", " ".join(found["findings"]))
+    assert "compared by" not in found["methods"]
 
 
 def test_the_models_labels_alone_give_no_finding(figures, answer):

@@ -75,7 +75,7 @@ def test_a_prediction_depends_on_nothing_that_was_done_to_its_respondent(joint, 
         CrossPredictor(each, store).predict(each, np.arange(40) // 2, LABELS).spans
         for each in (records, changed)
     )
-    assert after[:2] == pytest.approx(before[:2], abs=1e-3)
+    assert after[:2] == pytest.approx(before[:2], abs=1e-6)
     assert after[2:] != pytest.approx(before[2:], abs=1e-3), "the others do learn from it"
 
 
