@@ -63,7 +63,9 @@ def table_records(table: Table, columns: CodingColumns | None = None) -> Iterato
         )
         if question_at is not None and not is_blank(row.cells[question_at]):
             question = as_text(row.cells[question_at])
-        fields = {name: row.cells[at] for at, name in others.items() if row.cells[at] is not None}
+        fields = {
+            name: row.cells[at] for at, name in others.items() if row.cells[at] not in (None, "")
+        }
         if record is None or (
             text.strip() and (is_own or not _continues(record, text, piece or reviewed))
         ):

@@ -44,6 +44,14 @@ def place(text: str, pieces: Sequence[str], keys: Sequence[Mapping[str, Any]]) -
     ]
     unplaced = []
     for at in sorted(set(range(len(pieces))) - set(owners)):
+        twins = (
+            index
+            for index, owner in enumerate(owners)
+            if owner is not None and _same(pieces, keys, owner, at)
+        )
+        if (twin := next(twins, None)) is not None:  # its cells were copied down
+            _add_remarks(spans[twin], "", {**keys[at], "label": None})
+            continue
         earlier = (index for index, owner in enumerate(owners) if owner is not None and owner < at)
         index = max(earlier, default=0)
         if at not in filled and None in owners[index : index + 2]:
@@ -56,6 +64,12 @@ def place(text: str, pieces: Sequence[str], keys: Sequence[Mapping[str, Any]]) -
     else:
         outcome = PARTLY_CODED if None in owners else EXACT if exact else ALIGNED
     return Placed([complete_span(text, span) for span in spans], outcome, unplaced)
+
+
+def _same(pieces: Sequence[str], keys: Sequence[Mapping[str, Any]], one: int, other: int) -> bool:
+    return (
+        pieces[one].split() == pieces[other].split() and keys[one]["label"] == keys[other]["label"]
+    )
 
 
 def _add_remarks(span: dict[str, Any], piece: str, keys: Mapping[str, Any]) -> None:

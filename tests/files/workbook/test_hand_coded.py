@@ -70,6 +70,14 @@ def test_a_span_that_is_not_in_its_text_is_kept_as_a_note(saved, read_back):
     assert "Domani esco" in read_back.said
 
 
+def test_a_row_that_was_copied_down_is_one_span(saved, read_back):
+    path = saved([*HEADER, "zona"], ["Piove.", "Piove.", "causa", ""], ["", "Piove.", "causa", ""])
+    (record,) = read_back(path)
+    assert pairs(record) == [("Piove.", "cause_of_action")]
+    assert "note" not in record["spans"][0]
+    assert "zona" not in record
+
+
 def test_any_choice_of_sentences_leaves_the_texts_whole(saved, read_back):
     generator, rows, expected = random.Random(0), [], []
     for number in range(60):
