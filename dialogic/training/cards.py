@@ -9,7 +9,7 @@ from typing import Any
 
 from huggingface_hub import EvalResult, ModelCardData
 
-from ..atomic import write_text
+from ..atomic import as_open_as, write_text
 from ..hub.uploading import MODEL_PLACEHOLDER, public_name
 from ..inference.checkpoint import CLASSIFIER, JOINT, SEGMENTER, Checkpoint
 from ..rendering.tables import ReportTable
@@ -69,7 +69,8 @@ def write_card(folder: Path, kind: str, results: Mapping[str, Any]) -> None:
         settings=Checkpoint(folder).settings,
         tables=[table.markdown(level=3) for pair in by_source.items() for table in _tables(*pair)],
     )
-    write_text(folder / "README.md", card)
+    with as_open_as([folder]):
+        write_text(folder / "README.md", card)
 
 
 def _encoder_of(folder: Path) -> str | None:

@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-from ..atomic import write_text
+from ..atomic import as_open_as, write_text
 from ..hub.uploading import MODEL_PLACEHOLDER
 from ..inference.checkpoint import Checkpoint, digest_files
 from ..inference.standalone import add_code, add_segmenter, copy_checkpoint, update_settings
@@ -24,5 +24,6 @@ def save_pair(segmenter: Path, classifier: Path, folder: Path) -> None:
     bodies = [card[card.index("## Training data") :].replace("## ", "### ") for card in cards]
     metadata = cards[0].split("---\n")[1]
     card = render("pair_card.md", metadata=metadata, model=MODEL_PLACEHOLDER, bodies=bodies)
-    write_text(folder / "README.md", card)
+    with as_open_as([folder]):
+        write_text(folder / "README.md", card)
     logger.info("The pair is in %s.", folder)

@@ -12,7 +12,7 @@ import torch
 import transformers
 from transformers import TrainerState, set_seed
 
-from ..atomic import write_json, write_text
+from ..atomic import as_open_as, write_json, write_text
 from ..corpus.splitting import Splits
 from ..hub.uploading import Publisher, push_checkpoint
 from ..inference.errors import InputError
@@ -138,12 +138,14 @@ class Run:
 
     def record(self, name: str, results: dict[str, Any]) -> None:
         self.results[name] = results
-        write_json(self.folder / f"{name}_results.json", results)
+        with as_open_as([self.folder]):
+            write_json(self.folder / f"{name}_results.json", results)
 
     def finish(self, kind: str) -> None:
         """Write the card and all results, and upload the model if asked to."""
         self.results["recipe"] = self.recipe
-        write_json(self.folder / "all_results.json", self.results)
+        with as_open_as([self.folder]):
+            write_json(self.folder / "all_results.json", self.results)
         write_card(self.folder, kind, self.results)
         logger.info("The %s and its results are in %s.", kind, self.folder)
         if self.publisher:

@@ -7,7 +7,7 @@ from typing import Any
 
 from huggingface_hub import ModelCardData
 
-from ...atomic import write_text
+from ...atomic import as_open_as, write_text
 from ...hub.uploading import MODEL_PLACEHOLDER, Publisher, public_name, stage_card
 from ...inference.standalone import MODEL_FILES
 from ...rendering.templating import render
@@ -37,7 +37,8 @@ def write_topic_card(folder: Path, method: str, encoder: str, scenario: str, tab
         model=MODEL_PLACEHOLDER,
         tables=tables,
     )
-    write_text(folder / "README.md", card)
+    with as_open_as([folder]):
+        write_text(folder / "README.md", card)
 
 
 def push_topic_model(publisher: Publisher, folder: Path, name: str, private: bool) -> None:

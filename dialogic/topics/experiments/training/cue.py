@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import save
 
-from ....atomic import atomic_path, write_text
+from ....atomic import as_open_as, atomic_path, write_text
 from ....inference.errors import InputError
 from ....inference.message import gettext
 from ...segmenter.cue_model import CUE_MODEL, ENCODER_BITS, cue_scorer, embed_gists, gap_inputs
@@ -109,8 +109,9 @@ def save_cue_model(
     weights: Mapping[str, np.ndarray], encoder: str, rule: StretchRule, folder: Path
 ) -> None:
     """Write a cue model's weights and config.json."""
-    with atomic_path(folder / "model.safetensors") as scratch:
+    with as_open_as([folder]), atomic_path(folder / "model.safetensors") as scratch:
         scratch.write_bytes(save({name: np.ascontiguousarray(x) for name, x in weights.items()}))
     topics = {"format_version": TOPICS_FORMAT, **rule._asdict()}
     config = {"model_type": CUE_MODEL, "encoder": encoder, "topics": topics}
-    write_text(folder / "config.json", json.dumps(config, indent=1) + "\n")
+    with as_open_as([folder]):
+        write_text(folder / "config.json", json.dumps(config, indent=1) + "\n")
