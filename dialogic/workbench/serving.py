@@ -1,13 +1,15 @@
 """Starts the server on loopback, and opens the browser."""
 
+import gc
 import logging
 import os
 import secrets
 import socket
 import threading
 import webbrowser
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,7 +36,7 @@ def serve(
         _listen_again(studies.preferences, port) as listener,
     ):
         # Checking a large study takes as long as importing the server, so both go on at once.
-        with ThreadPoolExecutor() as pool:
+        with ThreadPoolExecutor() as pool, _uncollected():
             opening = pool.submit(studies.open, study, create=True) if study else None
             server, address = guarded_server(studies, listener)
         studies.first = opening.result().id if opening else None
@@ -44,6 +46,17 @@ def serve(
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         with suppress(KeyboardInterrupt):
             server.run([listener])
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """What is imported stays. Searching it for garbage would slow the start, and later a key."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def guarded_server(studies: OpenStudies, listener: socket.socket) -> tuple["uvicorn.Server", str]:

@@ -8,27 +8,25 @@ import { setLanguage, t } from "./language.js";
 import { complain, notes, wording } from "./messages.js";
 import { showKeys } from "./parts/help.js";
 import { arrive, notePlaceSoon, recallStates } from "./place.js";
-import { listScreen } from "./screens/list.js";
 import { nameScreen } from "./screens/name.js";
-import { resultsScreen } from "./screens/results.js";
-import { startScreen } from "./screens/start.js";
-import { studyScreen } from "./screens/study.js";
-import { teamScreen } from "./screens/team.js";
 import { call, Refusal, read, saving } from "./server.js";
 import { events, session } from "./session.js";
 import { inTurn } from "./turns.js";
 
 const FIELDS = "textarea, select, input:not([type=checkbox], #finder)";
 const POLL_MILLISECONDS = 1500;
+const LOAD_MILLISECONDS = 300;
 const WAITING_MILLISECONDS = 300;
-/** @type {Record<string, () => Promise<View>>} */
+/** @typedef {() => Promise<() => Promise<View>>} Loader */
+/** The others load only once the first screen is drawn. @type {Record<string, Loader>} */
 const SCREENS = {
-  code: codingScreen,
-  list: listScreen,
-  team: teamScreen,
-  results: resultsScreen,
-  study: studyScreen,
+  code: async () => codingScreen,
+  list: async () => (await import("./screens/list.js")).listScreen,
+  team: async () => (await import("./screens/team.js")).teamScreen,
+  results: async () => (await import("./screens/results.js")).resultsScreen,
+  study: async () => (await import("./screens/study.js")).studyScreen,
 };
+const start = async () => (await import("./screens/start.js")).startScreen;
 
 /** @type {View | null} */
 let view = null;
@@ -57,7 +55,8 @@ async function draw() {
       if (blind || !Object.hasOwn(SCREENS, screen)) screen = "code";
     }
     drawFrame(screen);
-    next = await (study ? (isStranger() ? nameScreen : SCREENS[screen]) : startScreen)();
+    const make = study && isStranger() ? nameScreen : await (study ? SCREENS[screen] : start)();
+    next = await make();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const home = h("a", { href: "#/" }, t("Back to the start page"));
@@ -159,3 +158,5 @@ await recallStates();
 history.replaceState(history.state, "", `/${location.hash || first}`); // without the token
 poll();
 await draw();
+// Now, since a module that failed to load while the server was away would never be tried again.
+setTimeout(() => [start, ...Object.values(SCREENS)].map((load) => load()), LOAD_MILLISECONDS);
