@@ -107,6 +107,12 @@ class FilePanel:
     def needs_labelling(self, granularity: str) -> bool:
         return not self.problem and self.labelled_with != (self.found.options, granularity)
 
+    def is_outdated(self, granularity: str) -> bool:
+        """Whether the result on screen was made with other choices than those now ticked."""
+        unticked = bool(self.found.columns) and not self.found.text_columns
+        changed = unticked or self.labelled_with != (self.found.options, granularity)
+        return bool(self.labelled) and changed
+
     def label(self, service: Service, granularity: str) -> Iterator[None]:
         """Labels the file, and yields after each text. The old result stays until the end."""
         assert self.upload is not None

@@ -132,9 +132,13 @@ def build(service: Service) -> Any:
         visit.answers = event.number
         return visit.panel_html()
 
+    def regrain(visit: Visit, language: str, granularity: str) -> str:
+        visit.language, visit.granularity = visit.language or language, granularity
+        return visit.panel_html()
+
     def press(visit: Visit, language: str, granularity: str, event: gr.EventData) -> list[str]:
         (panel := panel_of(visit, language)).choose(event.form)
-        visit.answers = event.number
+        visit.answers, visit.granularity = event.number, granularity
         if not panel.upload:
             panel.problem = InputError(gettext("Choose a file."))
         if panel.needs_labelling(granularity):
@@ -193,6 +197,7 @@ def build(service: Service) -> Any:
             asked(*pasted, **quietly).then(None, js=_reveal("#spans p"))
         panel.upload(receive, known, file_outputs, **in_order)
         panel.select(choose, known, panel, **in_order)
+        granularity.input(regrain, [*known, granularity], panel, **in_order)
         pressed = panel.submit(press, [*known, granularity], file_outputs[:2], **in_order)
         pressed.then(None, js=_reveal("#progress progress"))
         pressed.then(
@@ -219,7 +224,7 @@ def _wording(language: str) -> dict[str, dict[str, Any]]:
         "text": {"label": say(gettext("Italian text"))},
         "examples": {"label": say(gettext("Examples"))},
         "text_button": {"value": say(gettext("Label the text"))},
-        "file_tab": {"label": say(gettext("A spreadsheet or an interview"))},
+        "file_tab": {"label": say(gettext("A file"))},
         "privacy": {"value": say(PRIVACY)},
     }
 

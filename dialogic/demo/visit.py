@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from ..files.registry import INPUT_SUFFIXES
 from ..inference.errors import InputError
+from ..operations.options import LabelOptions
 from ..records import Record
 from ..reports.output.page import render_part
 from .file_panel import MAX_UPLOAD_BYTES, FilePanel
@@ -14,6 +15,7 @@ from .wording import CONTROLS, SPLIT_NAMES, worded
 @dataclass
 class Visit:
     language: str = ""  # empty until the page first says
+    granularity: str = LabelOptions.granularity
     pasted: Record | None = None
     text_problem: InputError | None = None
     panel: FilePanel = field(default_factory=FilePanel)
@@ -41,6 +43,7 @@ class Visit:
             megabytes=MAX_UPLOAD_MEGABYTES,
             limit=MAX_UPLOAD_BYTES,
             answers=self.answers,
+            outdated=panel.is_outdated(self.granularity),
         )
 
     def progress_html(self) -> str:

@@ -36,7 +36,7 @@ def demo(start_demo, tmp_path_factory):
 
 def open_file_tab(page, demo):
     page.goto(demo.url)
-    page.get_by_role("tab", name="Un foglio di calcolo").click()
+    page.get_by_role("tab", name="Un file").click()
     return page
 
 
@@ -124,6 +124,26 @@ def test_columns_are_offered_and_a_second_press_keeps_the_result(visitor, tmp_pa
     upload(visitor, "seconda.csv", SURVEY)
     expect(note).not_to_be_checked()
     expect(comment).to_be_checked()
+
+
+def test_on_a_phone_a_result_of_other_choices_is_marked_and_its_chart_prints(demo, page):
+    page.set_viewport_size({"width": 390, "height": 780})
+    upload(open_file_tab(page, demo), "risposte.csv", SURVEY)
+    press(page, "Testi (3/3)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    outdated = page.locator("#upload .outdated")
+    for name in ("Nota", "Commento"):
+        (tick := page.get_by_role("checkbox", name=name)).click()
+        expect(outdated).to_be_visible()
+        tick.click()
+        expect(outdated).to_have_count(0)
+    page.get_by_role("radio").nth(1).check()
+    expect(outdated).to_be_visible()
+
+    page.emulate_media(media="print")
+    bar = page.locator("#distribution svg .mark").first
+    expect(bar).to_be_visible()
+    assert bar.evaluate("each => getComputedStyle(each).printColorAdjust") == "exact"
 
 
 def test_a_skipped_sheet_is_told_and_can_be_chosen(visitor, tmp_path):
