@@ -150,7 +150,7 @@ def spread(milliseconds: list[float]) -> dict[str, float]:
 
 def measure(page: Page, study: Path, keys: int, report: bool) -> dict[str, object]:
     with opened(page, study) as (server, seconds):
-        page.get_by_text("Esempi appresi").wait_for()
+        page.get_by_text("esempi appresi").wait_for()
         times = time_keys(page, keys)
         searches = [page.evaluate(SEARCH, each) for each in SEARCHES * 3]
         found: dict[str, object] = {

@@ -44,6 +44,23 @@ def survey(answers=ANSWERS):
     ]
 
 
+def interview():
+    """A focus group of four turns, and then another file's interview of twelve."""
+    asked = "Come si vive qui?"
+    turns = [
+        ("Ada", asked, [("Male.", "judgment"), ("La sera non esce nessuno.", "generalization")]),
+        ("Ugo", asked, [("Dipende dalla zona.", "opinion")]),
+        ("Lia", "Mmm.", [("Sì, anche per me è così.", "confirmation")]),
+        ("Ada", "E il lavoro?", [("Manca da un anno.", "description")]),
+    ]
+    group = [
+        suggested(parts, speaker=who, question=question, time=f"00:0{at}", file="gruppo.txt")
+        for at, (who, question, parts) in enumerate(turns, 1)
+    ]
+    other = {"speaker": "Eva", "question": "Sì.", "file": "eva.txt"}
+    return group + [suggested([(f"Frase {at}.", "comment")], **other) for at in range(12)]
+
+
 def make_study(path, records=None):
     write_study(path, survey() if records is None else records, Provenance())
     return path

@@ -16,7 +16,7 @@ from dialogic.study.coding import Decision, decide
 from dialogic.study.decisions import suggestions
 from dialogic.study.imports import add_records
 from dialogic.study.queue import Queue, default_order, upcoming
-from dialogic.study.search import Filter, decide_all, search
+from dialogic.study.search import Filter, absent, decide_all, search
 from dialogic.study.store import SPANS
 
 KINDS = ["label", "accept_text", "uncheck", "split", "join", "move", "themes", "note", "aside"]
@@ -170,6 +170,13 @@ def test_one_decision_can_cover_the_copies_of_an_answer(study):
         (Filter(words="PERCHE citta"), [6]),
         (Filter(words='"dice rossi"'), [6]),
         (Filter(words="rivedere"), [4]),
+        (Filter(words="disas"), [2]),
+        (Filter(words="astro"), []),
+        (Filter(words='"disas"'), []),
+        (Filter(words='"così?"'), [6]),
+        (Filter(words="d[i]ce"), []),
+        (Filter(words="😷"), [2]),
+        (Filter(fields={"respondent": "p3"}), [3]),
         (Filter(words="%"), []),
         (Filter(words="' OR 1 --"), []),
         (Filter(question=2), [6, 6]),
@@ -202,6 +209,28 @@ def test_bulk_acceptance_is_recorded_and_spares_the_audit_and_what_is_checked(st
     assert checks(study.spans(1)) == [("comment", "Bice"), ("opinion", "Anna")]
     assert history.recent_acceptance(study, "Anna") == (0, 0)
     assert upcoming(study, Queue(), count=9) == [2]
+
+
+def test_accepting_all_leaves_what_was_put_aside(study):
+    code(study, 3, "aside")
+    assert decide_found(study, Filter(words="so")) == (1, 0, 1)
+    assert (study.spans(3)[0]["aside"], checks(study.spans(3))) == (True, [])
+
+
+def test_a_filter_on_what_the_study_lacks_is_named(study):
+    assert absent(study, Filter(question=1, label="", fields={"zona": "CENTRO"})) == []
+    wanted = Filter(question=9, label="nuovo", theme="casa", fields={"zona": "mare"})
+    assert absent(study, wanted) == ["question", "label", "theme", "fields"]
+
+
+def test_a_star_outlasts_a_check_a_split_and_a_join(study):
+    code(study, 1, "starred", span=1)
+    code(study, 1, span=1)
+    code(study, 1, "split", span=1, at=31)
+    assert [span.get("starred") for span in study.spans(1)] == [None, True, True]
+    code(study, 1, "join")
+    code(study, 1, "starred", span=1)
+    assert [span.get("starred") for span in study.spans(1)] == [True, None]
 
 
 def test_a_bulk_action_decides_only_the_list_that_was_shown(study, refused):

@@ -67,6 +67,18 @@ class Client:
         return self("/decide", made | {"decision": {"kind": "label"} | decision}, status)
 
 
+@pytest.fixture
+def page(page):
+    """At a laptop's size. A script's error or a breach of the policy fails the test."""
+    faults = []
+    page.set_viewport_size({"width": 1366, "height": 680})
+    page.set_default_timeout(120_000)
+    page.on("pageerror", lambda error: faults.append(error.stack))
+    page.on("console", lambda each: "Security Policy" in each.text and faults.append(each.text))
+    yield page
+    assert (faults, page.outside) == ([], [])
+
+
 @pytest.fixture(autouse=True)
 def temporary(tmp_path, monkeypatch):
     """The server's folder for temporary files. Its preferences are kept apart too."""

@@ -9,85 +9,26 @@ from statistics import mode
 
 import openpyxl
 import pytest
+from browsing import (
+    assert_accessible,
+    choose,
+    click,
+    downloaded,
+    enter,
+    go,
+    in_file_order,
+    press,
+    saved,
+)
 from playwright.sync_api import expect
 from studies import checks, code, make_study, suggested, survey
-from support import ROOT, assert_contract
+from support import assert_contract
 
 from dialogic.records import Record
 from dialogic.study.files import read_codings, read_study
 from dialogic.study.store import Study
 
-AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 MARKUP = '<img src=x onerror="window.hacked=1"><b id=hacked>'
-
-
-@pytest.fixture
-def page(page):
-    """At a laptop's size. A script's error or a breach of the policy fails the test."""
-    faults = []
-    page.set_viewport_size({"width": 1366, "height": 680})
-    page.set_default_timeout(120_000)
-    page.on("pageerror", lambda error: faults.append(error.stack))
-    page.on("console", lambda each: "Security Policy" in each.text and faults.append(each.text))
-    yield page
-    assert (faults, page.outside) == ([], [])
-
-
-def enter(page, server, screen="code"):
-    server("/api/preferences", {"coder": "Anna"})
-    page.goto(f"{server.address}#/{server.study.rpartition('/')[2]}/{screen}")
-    expect(page.locator("#screen > *")).to_be_visible()
-    if screen == "code":
-        in_file_order(page)
-
-
-def in_file_order(page):
-    page.get_by_label("Ordine").select_option("file")
-    expect(page.locator(".about > b")).to_have_text("Testo 1")
-
-
-def click(page, name):
-    page.get_by_role("button", name=name).last.click()
-
-
-def go(page, screen):
-    page.locator("#top").get_by_role("link", name=screen).click()
-    expect(page.locator("#top [aria-current]")).to_have_text(screen)
-
-
-def press(page, *keys, then=None):
-    for key in keys:
-        page.keyboard.press(key)
-    if then:
-        expect(page.locator(".text .current")).to_contain_text(then)
-
-
-def choose(page, name, content):
-    files = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-    page.locator("input[type=file]").set_input_files(files)
-
-
-def saved(page, server):
-    expect(page.locator("#saved")).to_have_text("✓ Salvato")
-    return read_study(server.path)[0]
-
-
-def downloaded(page, name):
-    with page.expect_download() as event:
-        click(page, name)
-    return event.value.suggested_filename, event.value.path().read_bytes()
-
-
-def assert_accessible(page):
-    """axe-core comes with `npm ci`."""
-    if not AXE.exists():
-        pytest.skip("needs `npm ci`")
-    if not page.evaluate("'axe' in window"):
-        page.evaluate(AXE.read_text())
-    found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
-    serious = [each for each in found if each["impact"] in ("serious", "critical")]
-    assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
-    assert page.locator("main").evaluate("main => main.scrollWidth <= main.clientWidth")
 
 
 def test_coding_by_keyboard_with_keys_faster_than_the_server(page, server):

@@ -3,7 +3,15 @@
 import { button, input, keys } from "../controls.js";
 import { bar, classes, h, refill } from "../dom.js";
 import { percent, t } from "../language.js";
-import { findRepertoires, folded, palette, repertoire, sign } from "../parts/repertoires.js";
+import {
+  findRepertoires,
+  folded,
+  guide,
+  guideText,
+  palette,
+  repertoire,
+  sign,
+} from "../parts/repertoires.js";
 import { inTurn } from "../turns.js";
 
 const SHOWN = 5;
@@ -109,9 +117,12 @@ export function chooser(choose) {
         next && keys("↵"),
       ),
       h("span", "score", score !== undefined && [bar(score), percent(score)]),
-      h("span", "definition", definition),
+      h("span", "definition", definition, searching && next && guide(repertoire(label))),
     ];
-    const look = { class: classes("option", family, next && "next"), title: definition };
+    const look = {
+      class: classes("option", family, next && "next"),
+      title: guideText(repertoire(label)),
+    };
     return h(
       "li",
       {},
