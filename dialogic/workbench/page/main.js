@@ -55,7 +55,7 @@ async function draw() {
       if (blind || !Object.hasOwn(SCREENS, screen)) screen = "code";
     }
     drawFrame(screen);
-    const make = study && isStranger() ? nameScreen : await (study ? SCREENS[screen] : start)();
+    const make = study && isStranger() ? nameScreen : await loaded(study ? SCREENS[screen] : start);
     next = await make();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
@@ -71,6 +71,14 @@ async function draw() {
   setReversed(view.reversed ?? draw);
   view.shown?.(showing.signal);
   notePlaceSoon();
+}
+
+/** @param {Loader} load */
+function loaded(load) {
+  return load().catch((error) => {
+    if (!(error instanceof TypeError)) throw error; // which is how a failed fetch is told
+    throw new Refusal(t("Part of the page did not load. Reload it."), "not_loaded");
+  });
 }
 
 /** No label is shown before it is known that she is not the one who should code blind. */
@@ -159,4 +167,7 @@ history.replaceState(history.state, "", `/${location.hash || first}`); // withou
 poll();
 await draw();
 // Now, since a module that failed to load while the server was away would never be tried again.
-setTimeout(() => [start, ...Object.values(SCREENS)].map((load) => load()), LOAD_MILLISECONDS);
+setTimeout(
+  () => Promise.allSettled([start, ...Object.values(SCREENS)].map(loaded)),
+  LOAD_MILLISECONDS,
+);
