@@ -6,8 +6,10 @@ from dialogic.study import teams
 from dialogic.study.coding import Decision, decide
 from dialogic.study.database import backups
 from dialogic.study.files import each_record, write_study
+from dialogic.study.history import acting
 from dialogic.study.merging import merge_study
 from dialogic.study.snapshots import snapshot
+from dialogic.study.store import AUDIT
 from dialogic.study.teams import working_layer
 
 OTHERS = ["comment", "proposal", "prediction", "possibility"]
@@ -102,3 +104,9 @@ def holds(path, words):
     """Whether a study's bytes, or those of any of its backups, have these words in any case."""
     files = [path, *backups(path)]
     return any(words.lower().encode() in each.read_bytes().lower() for each in files)
+
+
+def mark_sample(study, coder, numbers):
+    with acting(study, coder, "audit") as action:
+        for number in numbers:
+            action.put(number, AUDIT, {"spans": []})

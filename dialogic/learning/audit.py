@@ -71,22 +71,27 @@ def uncovered(records: Sequence[Record]) -> list[int]:
     return [at for at, record in enumerate(records) if record.text.strip() and at not in covered]
 
 
+def check_sample_size(size: int, texts: int) -> None:
+    """Refuses a sample that is larger than its study."""
+    if size > texts:
+        raise InputError(
+            ngettext(
+                "A sample of {size:,} is more than the {count:,} record that has a text.",
+                "A sample of {size:,} is more than the {count:,} records that have a text.",
+                texts,
+                size=size,
+            ),
+            gettext("Choose a smaller number."),
+        )
+
+
 def sample_sizes(members: Sequence[int], drawn: Sequence[int], size: int) -> list[int]:
     """How many records each stratum's sample should have, for one of `size` in all.
 
     No sample shrinks, and each record goes to the stratum that is sampled most thinly. A stratum
     with no sample gets one even if the others have `size` already.
     """
-    if size > sum(members):
-        raise InputError(
-            ngettext(
-                "A sample of {size:,} is more than the {count:,} record that has a text.",
-                "A sample of {size:,} is more than the {count:,} records that have a text.",
-                sum(members),
-                size=size,
-            ),
-            gettext("Choose a smaller number."),
-        )
+    check_sample_size(size, sum(members))
     sizes = [
         taken or min(count, size, _FURTHER_DRAW)
         for count, taken in zip(members, drawn, strict=True)

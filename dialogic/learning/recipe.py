@@ -35,11 +35,13 @@ class ThemeRecipe:
 
     # The prior variance of each group's weights, for features of length 1.
     intercept: float = 1.0
-    letters: float = 1.0
-    first_layer: float = 1.0
+    letters: float = 3.0
+    first_layer: float = 0.5
     last_layer: float = 0.5
 
-    frequency: float = 1.0  # how often a theme is suggested, over how often it is given
+    # How often a theme is suggested for spans that a fit left out, over how often it is given. The
+    # fit on all spans is a little surer, and so suggests it about as often as it is given.
+    frequency: float = 0.95
 
 
 THEME_RECIPE = ThemeRecipe()

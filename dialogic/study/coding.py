@@ -7,16 +7,29 @@ from typing import Literal
 from ..inference.errors import InputError
 from ..inference.message import gettext
 from ..records import Record, complete_span, is_checked
-from . import decisions
+from . import decisions, theming
 from .codebook import check_label
 from .decisions import Spans, suggestions
 from .history import acting
+from .index import span_state
+from .sample import served_layer
 from .snapshots import changed_elsewhere, shown_spans
 from .store import AUDIT, SPANS, Study
 from .teams import working_layer
 
 Kind = Literal[
-    "label", "accept_text", "uncheck", "split", "join", "move", "themes", "note", "aside", "starred"
+    "label",
+    "accept_text",
+    "uncheck",
+    "split",
+    "join",
+    "move",
+    "themes",
+    "note",
+    "aside",
+    "starred",
+    "take_themes",
+    "no_themes",
 ]
 _RECUTS = ("split", "join", "move")
 
@@ -42,10 +55,12 @@ def decide(
     decision: Decision,
     suggest: Callable[[Record], Spans] | None = None,
     decide_like: Callable[[Record, Record], Record | None] | None = None,
+    served: bool = False,
 ) -> Spans:
     """Applies a decision to the spans that the coder saw, whatever the model has stored since.
 
-    `suggest` labels what she cuts, and `decide_like` gives a copy the coding of this text.
+    `suggest` labels what she cuts, and `decide_like` gives a copy the coding of this text. A text
+    that was `served` by the random order joins the sample.
     """
     layer, record = working_layer(study, coder), study.record(number)
     shown = shown_spans(study, number, layer, seen)
@@ -69,6 +84,8 @@ def decide(
     with acting(study, coder, decision.kind, took_first) as action:
         shown_spans(study, number, layer, seen)  # again, now that nobody else can write
         action.put(number, layer, spans, before=shown)
+        if served and action.logged and not study.get(number, served_layer(coder)):
+            action.put(number, served_layer(coder), True)
         if decide_like and decision.copies and layer == SPANS and all(map(is_checked, spans)):
             for other, copy in study.records(untouched_copies(study, number)):
                 if alike := decide_like(record, copy):
@@ -104,7 +121,7 @@ def _applied(text: str, spans: Spans, decision: Decision, coder: str) -> Spans:
             )
             return [
                 decisions.checked(each, None, coder)
-                if at in read and not (is_checked(each) or each.get("aside"))
+                if at in read and span_state(each) in ("suggested", "bulk")
                 else each
                 for at, each in enumerate(spans)
             ]
@@ -123,6 +140,11 @@ def _applied(text: str, spans: Spans, decision: Decision, coder: str) -> Spans:
         case "themes":
             themes = dict.fromkeys(filter(None, map(str.strip, decision.themes)))
             span = decisions.annotated(span, themes=list(themes))
+            return theming.settled([*spans[:index], span, *spans[index + 1 :]])
+        case "take_themes":
+            return theming.with_suggested_themes(spans)
+        case "no_themes":
+            return theming.with_no_themes(spans)
         case _:
             raise InputError(gettext('"{kind}" is not a kind of decision.', kind=decision.kind))
     return [*spans[:index], span, *spans[index + 1 :]]

@@ -10,13 +10,14 @@ from ..records import Record
 from .decisions import uncoded
 from .history import acting
 from .imports import insert_records
+from .sample import with_sample_marks
 from .store import Study
 from .teams import Codings, blind_codings, open_codings
 
 
 def each_record(study: Study) -> Iterator[Record]:
     """A text that the model has not read yet is one span with no label."""
-    for _, record in study.records(study.numbers()):
+    for _, record in with_sample_marks(study, study.records(study.numbers())):
         record.spans = record.spans or uncoded(record.text)
         yield record
 

@@ -95,8 +95,8 @@ def index_spans(
     counts = len(spans), len(spans) - len(scores), states.count("aside"), bool(decided(spans))
     database.execute(
         "UPDATE queue SET state = ?, confidence = ?, spans = ?, checked = ?, aside = ?, "
-        "touched = ?, teaches = ?, fit = '' WHERE record = ?",
-        (state, min(scores, default=1), *counts, _teaches(spans), number),
+        "touched = ?, bulk = ?, teaches = ?, fit = '' WHERE record = ?",
+        (state, min(scores, default=1), *counts, states.count("bulk"), _teaches(spans), number),
     )
 
 
@@ -120,6 +120,8 @@ def forget_unused_values(database: sqlite3.Connection) -> None:
 def _teaches(spans: list[LabelledSpan]) -> str | None:
     """Suggestions accepted in bulk say nothing new, and a large study has very many."""
     if any(not span.get("bulk") and (is_checked(span) or span.get("cut")) for span in spans):
+        return "read"
+    if any(span.get("themes") or span.get("no_themes") for span in spans):
         return "read"
     return "bulk" if any(span.get("bulk") and "score" not in span for span in spans) else None
 

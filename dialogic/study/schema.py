@@ -93,6 +93,11 @@ MIGRATIONS = [
     CREATE INDEX changes_by_step ON changes (step);
 
     ALTER TABLE queue ADD COLUMN import_id INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE queue ADD COLUMN bulk INTEGER NOT NULL DEFAULT 0;  -- spans accepted unread
+    CREATE INDEX queue_in_bulk ON queue (shuffle) WHERE bulk > 0;
+    UPDATE queue SET bulk = (
+        SELECT count(*) FROM span_index WHERE record = queue.record AND state = 'bulk');
+    UPDATE queue SET teaches = 'read' WHERE record IN (SELECT record FROM themes);
     """,
 ]
 # What takes a study of format 1 to the log reads these, and then they go.

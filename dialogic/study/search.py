@@ -61,6 +61,12 @@ def search(study: Study, wanted: Filter, offset: int = 0, limit: int = 50) -> Fo
         return Found(total, f"{total} {marks}", study.rows(page, *values, offset, shown))
 
 
+def matching_texts(study: Study, wanted: Filter) -> set[int]:
+    """The numbers of the texts in which a search finds a span."""
+    where, values = _conditions(study, wanted)
+    return set(study.column(f"SELECT record FROM span_index {where}", *values))
+
+
 class Bulk(NamedTuple):
     changed: int
     in_audit: int  # left alone: an audit counts only what was read one by one

@@ -8,6 +8,7 @@ from pydantic_core import from_json
 
 from ..inference.repertoires import family_of
 from ..records import Record
+from ..study.sample import with_sample_marks
 from ..study.store import Study, decode
 
 
@@ -23,7 +24,7 @@ def light_records(study: Study, numbers: Sequence[int]) -> list[Record]:
         records.append(
             Record(text, _decoded(fields), question_of(question_field), spans, decode(audit))
         )
-    return records
+    return [record for _, record in with_sample_marks(study, zip(numbers, records, strict=True))]
 
 
 def _decoded(stored: bytes) -> Any:

@@ -1,5 +1,7 @@
 """The model and the learner, as the child process runs them."""
 
+from collections.abc import Iterable
+from contextlib import closing
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -8,11 +10,15 @@ from ..embeddings.store import PieceStore
 from ..inference.checkpoint import Checkpoint
 from ..inference.onnx_backend import usable_cores
 from ..learning.learner import Learner
+from ..learning.themes.learner import ThemeLearner
 from ..operations.options import OutputOptions
+from ..operations.phrases import Phrases, list_phrases
+from ..operations.sampling import Progress, progress
 from ..provenance import Provenance
-from ..records import Record, is_checked
+from ..records import Record, is_checked, themes_are_decided
 from ..study.database import connect
-from ..study.queue import teaching
+from ..study.queue import WITH_THEMES, teaching
+from ..study.search import Filter
 from ..study.store import Study
 
 _PRECEDENTS = 4
@@ -22,6 +28,9 @@ _OUTLIERS = 50
 class Fit(NamedTuple):
     name: str  # the same for the same checks and model, in any run
     learner: Learner
+    themes: ThemeLearner
+    labels_name: str  # of what the learner alone was given, and of what the other was
+    themes_name: str
     numbers: list[int]  # of the records that it was given
     starts: list[list[int]]  # of their spans
 
@@ -43,18 +52,25 @@ class ModelJobs:
         """Learns from the study as it stands. Returns the fit's name, and what it learnt from."""
         if self._store is None:
             self._store = PieceStore(Checkpoint(self.model), threads=max(1, usable_cores() - 1))
-        study = Study(self.path, connect(self.path))
-        try:
+        with self._study() as study:
             records = dict(study.records(teaching(study)))
-            lessons = [self._store.checkpoint.digest, study.edition, *map(_lesson, records.items())]
-        finally:
-            study.close()
-        name = sha256(ascii(lessons).encode()).hexdigest()[:8]
-        if self._fit is None or self._fit.name != name:
-            starts = [[span["start"] for span in each.spans] for each in records.values()]
+            given = self._store.checkpoint.digest, study.edition
+        labels_name = _name(given, map(_lesson, records.items()))
+        themed = {number: each for number, each in records.items() if themes_are_decided(each)}
+        themes_name = _name(given, map(_theme_lesson, themed.items()))
+        if (last := self._fit) is None or last.labels_name != labels_name:
             learner = Learner(list(records.values()), self._store)
-            self._fit = Fit(name, learner, list(records), starts)
-        learner = self._fit.learner
+        else:
+            learner = last.learner
+        if last is None or last.themes_name != themes_name:
+            themes = ThemeLearner(themed.values(), self._store)
+        else:
+            themes = last.themes
+        # Once themes were suggested, checked texts too may hold suggestions that have to go.
+        with_themes = bool(themes.themes or (last and last.name.endswith(WITH_THEMES)))
+        name = labels_name + (themes_name + WITH_THEMES) * with_themes
+        starts = [[span["start"] for span in each.spans] for each in records.values()]
+        self._fit = Fit(name, learner, themes, labels_name, themes_name, list(records), starts)
         estimate = learner.estimate and [learner.estimate.before, learner.estimate.after]
         return name, {"checks": len(learner.checks), "estimate": estimate}
 
@@ -68,7 +84,7 @@ class ModelJobs:
         """
         fit = self._fitted
         keep_spans = not fit.learner.checks and all(record.spans for record in records)
-        return fit.name, list(fit.learner.suggest(records, keep_spans))
+        return fit.name, list(fit.themes.suggest(fit.learner.suggest(records, keep_spans)))
 
     def precedents(self, record: Record, number: int, span: int) -> list[tuple[int, int]]:
         """The record and start of each of the checked spans that are most like this one."""
@@ -85,11 +101,30 @@ class ModelJobs:
             for at, _, suggestion in fit.learner.outliers(_OUTLIERS)
         ]
 
+    def progress(self, width: float) -> Progress:
+        with self._study() as study:
+            return progress(study, width)
+
+    def phrases(self, among: Filter) -> Phrases:
+        with self._study() as study:
+            return list_phrases(study, among)
+
+    def _study(self) -> closing[Study]:
+        """A connection of its own for each job, since jobs run side by side."""
+        return closing(Study(self.path, connect(self.path)))
+
+
+def _name(given: object, lessons: Iterable[object]) -> str:
+    return sha256(ascii([given, *lessons]).encode()).hexdigest()[:8]
+
+
+def _theme_lesson(numbered: tuple[int, Record]) -> object:
+    number, record = numbered
+    return number, [(span["start"], span.get("themes")) for span in record.spans]
+
 
 def _lesson(numbered: tuple[int, Record]) -> object:
     number, record = numbered
-    if record.audit is not None:
-        return number
     return number, [
         (span["start"], is_checked(span) and span["label"], span.get("bulk"), span.get("cut"))
         for span in record.spans

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from traceback import print_exc
+from typing import Literal
 
 from ..inference.errors import InputError
 from ..records import Record
@@ -108,6 +109,10 @@ class SuggestionScheduler:
     def outliers(self) -> list[tuple[int, int, str]]:
         self._worker.call("fit")
         return list(self._worker.call("outliers"))
+
+    def ask(self, job: Literal["progress", "phrases"], argument: object) -> object:
+        """Has the child work out something that would keep a key waiting here."""
+        return self._worker.call(job, argument)
 
     def rest(self, idle_seconds: float) -> None:
         """Ends the child process if no page has shown the study for that long."""

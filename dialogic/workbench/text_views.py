@@ -125,7 +125,9 @@ def _turn_view(turn: Turn, current: int, blind: bool) -> View:
 
 def _is_due(span: LabelledSpan, queue: Queue) -> bool:
     aside = span.get("aside", False)
-    return aside if queue.scope == "aside" else not (aside or is_checked(span))
+    sampled = queue.samples or queue.scope == "audit"
+    unread = not is_checked(span) or (span.get("bulk") and sampled)
+    return aside if queue.scope == "aside" else not aside and bool(unread)
 
 
 def _part(spans: Spans, wanted: int, first: int | None) -> range:

@@ -41,6 +41,8 @@ def span_view(span: LabelledSpan) -> View:
         "starred": span.get("starred", False),
         "note": span.get("note", ""),
         "themes": span.get("themes", []),
+        "suggested_themes": [each["theme"] for each in span.get("suggested_themes", ())],
+        "no_themes": span.get("no_themes", False),
     }
 
 

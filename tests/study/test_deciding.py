@@ -4,14 +4,23 @@ import random
 from contextlib import suppress
 
 import pytest
-from studies import ANSWERS, checks, code, contents, make_study, seen, suggested, survey
+from studies import (
+    ANSWERS,
+    checks,
+    code,
+    contents,
+    make_study,
+    mark_sample,
+    seen,
+    suggested,
+    survey,
+)
 from support import assert_contract, cuts_and_labels
 
 from dialogic.inference.errors import InputError
 from dialogic.learning.deciding import decide_like
 from dialogic.records import Record, is_checked
 from dialogic.study import codebook, history
-from dialogic.study.auditing import mark_sample
 from dialogic.study.coding import Decision, decide
 from dialogic.study.decisions import suggestions
 from dialogic.study.imports import add_records

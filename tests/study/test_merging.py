@@ -9,6 +9,7 @@ from studies import (
     code,
     contents,
     make_study,
+    mark_sample,
     merge,
     originals,
     suggested,
@@ -16,7 +17,6 @@ from studies import (
 )
 
 from dialogic.study import codebook, history, teams
-from dialogic.study.auditing import mark_sample
 from dialogic.study.database import backup_folder
 from dialogic.study.files import read_study
 from dialogic.study.imports import add_records

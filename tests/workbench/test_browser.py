@@ -387,7 +387,8 @@ def test_a_study_from_the_example_to_the_audit_beside_the_model(page, command, j
     expect(page.locator(".precedents .tag").first).to_contain_text("riferimento all'obiettivo")
 
     go(page, "Risultati")
-    page.get_by_label("Testi in tutto").fill("2")
+    expect(page.locator(".sample")).to_contain_text("testi controllati")
+    page.get_by_label("Testi in tutto").fill("40")  # more than she checked, so some are left
     click(page, "Estrai")
     expect(page.locator(".about")).to_contain_text("campione di verifica")
     while (status := server("/status", {"suggestions": "update"})["status"])["outdated"] != 0:
@@ -395,7 +396,7 @@ def test_a_study_from_the_example_to_the_audit_beside_the_model(page, command, j
         page.wait_for_timeout(200)
     records = saved(page, server)
     assert (
-        len(records) == 60 and sum(bool(one.audit and one.audit["spans"]) for one in records) == 2
+        len(records) == 60 and sum(bool(one.audit and one.audit["spans"]) for one in records) == 40
     )
     for record in records:
         assert_contract(record.text, record.spans)

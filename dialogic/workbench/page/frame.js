@@ -60,6 +60,7 @@ export function drawFrame(screen) {
   const tabs = [
     ["code", pgettext("screen", "Code")],
     ["list", t("List")],
+    ["themes", t("Themes")],
     ["team", t("Team")],
     ["results", t("Results")],
     ["study", t("Study")],

@@ -120,6 +120,8 @@ export function actionName(kind) {
     join: pgettext("action", "join"),
     move: t("cut moved"),
     themes: t("themes"),
+    take_themes: t("suggested themes taken"),
+    no_themes: t("no theme"),
     note: t("note"),
     aside: t("set aside"),
     starred: t("star"),

@@ -22,6 +22,7 @@ const WAITING_MILLISECONDS = 300;
 const SCREENS = {
   code: async () => codingScreen,
   list: async () => (await import("./screens/list.js")).listScreen,
+  themes: async () => (await import("./screens/themes.js")).themesScreen,
   team: async () => (await import("./screens/team.js")).teamScreen,
   results: async () => (await import("./screens/results.js")).resultsScreen,
   study: async () => (await import("./screens/study.js")).studyScreen,

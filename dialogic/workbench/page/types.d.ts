@@ -19,6 +19,8 @@ interface Span {
   starred: boolean;
   note: string;
   themes: string[];
+  suggested_themes: string[];
+  no_themes: boolean;
   /** How many characters of a very long span were not sent. */
   unshown?: number;
   /** The page's own mark: it shows a decision that is not on the disk yet. */
@@ -78,6 +80,8 @@ interface Decision {
     | "join"
     | "move"
     | "themes"
+    | "take_themes"
+    | "no_themes"
     | "note"
     | "aside"
     | "starred";
@@ -244,7 +248,30 @@ interface Figure {
   svg: string;
 }
 
+interface NextCheck {
+  by: string | null;
+  group: string | null;
+  more: number;
+}
+/** See operations/sampling.py. */
+interface SampleNews {
+  sampled: number;
+  unread: number;
+  unfinished: number;
+  lacking: number;
+  gap: [record: number, held: number] | null;
+  widths: Record<string, number>;
+  more: number | null;
+}
+type Phrase = [words: string, texts: number, share: number, elsewhere: number | null];
+interface Phrases extends Record<"words" | "phrases" | "typical", Phrase[]> {
+  texts: number;
+  counted: number;
+}
+
 interface StudyReport {
+  basis: string;
+  to_check: NextCheck[];
   findings: string[];
   cautions: string[];
   notices: string[];

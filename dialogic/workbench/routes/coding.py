@@ -9,7 +9,7 @@ from ...learning.deciding import decide_like
 from ...study import history
 from ...study.coding import Decision, decide
 from ...study.conversation import adjacent, is_turn
-from ...study.queue import Order, Queue, Scope, upcoming
+from ...study.queue import Order, Queue, Scope, skip, upcoming
 from ...study.snapshots import snapshot
 from ...study.store import SPANS
 from ..text_views import snapshots, talk_view, text_view
@@ -61,6 +61,8 @@ class Reach(BaseModel):
 def text(caller: AnyCoder, place: Place) -> Response:
     """A text, its neighbour in the file, or the next one to check."""
     study, queue, number = caller.study, place.queue(caller), place.record
+    if number is not None and place.step == "due" and place.served:
+        skip(study, queue, number)
     if number is None or place.step == "due":
         number = next(iter(upcoming(study, queue, number)), None)
     elif place.step:
@@ -76,9 +78,9 @@ def text(caller: AnyCoder, place: Place) -> Response:
 def decision(caller: AnyCoder, made: Decided) -> Response:
     """Stores a decision. The reply has the text as it now stands, and the next ones to check."""
     study, queue, showing = caller.study, made.queue(caller), made.showing or made.record
-    helpers = caller.scheduler.suggest, decide_like
+    helpers, served = (caller.scheduler.suggest, decide_like), made.served and queue.samples
     seen = snapshots.restore(made.seen, study, made.record, queue.layer)
-    decide(study, caller.coder, made.record, seen, made.decision, *helpers)
+    decide(study, caller.coder, made.record, seen, made.decision, *helpers, served)
     caller.scheduler.follow(queue, showing, decided=True)
     shown = text_view(study, queue, made.record, first=made.first)
     return caller.reply(text=shown, ahead=_ahead(caller, queue, showing))

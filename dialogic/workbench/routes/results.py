@@ -1,21 +1,17 @@
-"""The report, the audit sample, and downloads."""
+"""The report, and downloads."""
 
-import secrets
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Literal
 
 from fastapi import APIRouter, Response
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from ...files.registry import OUTPUT_SUFFIXES
 from ...inference.errors import InputError
-from ...learning.audit import Stratum, draw_sample
 from ...operations.scratch import scratch_folder
 from ...reports.data.options import ReportOptions
-from ...study.auditing import candidates, mark_sample
 from ...study.database import STUDY_SUFFIX
 from ...study.merging import write_copy
-from ...study.store import AUDIT
 from ..views import excerpts
 from ..wording import BAD_VALUE
 from .coding import Number
@@ -37,10 +33,6 @@ class Mark(BaseModel):
     options: ReportOptions
     mark: dict[Literal["by", "group", "family", "repertoire", "after", "paired"], str]
     offset: Number = 0
-
-
-class Sample(BaseModel):
-    size: Annotated[int, Field(ge=1)]
 
 
 class Download(BaseModel):
@@ -66,20 +58,6 @@ def behind(caller: Sighted, asked: Mark) -> Response:
     places = caller.reporter.call("behind", _chosen(caller, asked.options), asked.mark)
     rows = excerpts(caller.study, places[asked.offset : asked.offset + _PAGE])
     return caller.reply(total=len(places), rows=rows)
-
-
-@router.post("/audit")
-def audit(caller: Sighted, sample: Sample) -> Response:
-    """Draws a random sample of texts to check."""
-    study = caller.study
-    with study.transaction():
-        seed = secrets.randbits(32)
-        drawn = draw_sample(
-            [Stratum("", candidates(study), study.having(AUDIT), [])], sample.size, seed
-        )
-        mark_sample(study, caller.coder, drawn)
-    caller.scheduler.changed()
-    return caller.reply(drawn=len(drawn))
 
 
 @router.post("/download")

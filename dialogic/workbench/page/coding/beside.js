@@ -5,13 +5,14 @@ import { actionName, moment, t } from "../language.js";
 import { repertoire, tag } from "../parts/repertoires.js";
 import { Refusal, read } from "../server.js";
 import { session } from "../session.js";
+import { precisionPanel } from "./precision.js";
 
 const SETTLE_MILLISECONDS = 120; // nothing is fetched for a span that she only passes through
 
 /** Further panels. Each is made with the screen, and hears of every span that is shown.
  * @type {(() => {element: HTMLElement, show(text: CodedText, span: Span): void})[]}
  */
-const PANELS = [];
+const PANELS = [precisionPanel];
 
 export function beside() {
   const panels = PANELS.map((make) => make());

@@ -91,6 +91,22 @@ export const COMMANDS = [
     place: "tools",
   },
   {
+    keys: [";"],
+    run: (controller) => controller.decide({ kind: "take_themes" }),
+    group: "annotate",
+    help: () => t("take the themes suggested for this text"),
+    label: () => t("Take the themes"),
+    when: suggestsThemes,
+  },
+  {
+    keys: ["0"],
+    run: (controller) => controller.decide({ kind: "no_themes" }),
+    group: "annotate",
+    help: () => t("this text has no theme"),
+    label: () => t("No theme"),
+    useful: suggestsThemes,
+  },
+  {
     keys: ["."],
     run: (controller) => controller.editNote(),
     group: "annotate",
@@ -141,6 +157,11 @@ export const COMMANDS = [
     place: "strip",
   },
 ];
+
+/** @param {Controller} controller */
+function suggestsThemes({ text }) {
+  return text?.spans.some((span) => span.suggested_themes.length);
+}
 
 /** @param {string} name of a key @returns {string} as it is printed on the keyboard */
 export function keyCap(name) {

@@ -11,7 +11,9 @@ import { session } from "../session.js";
  */
 export function foresee(spans, index, decision) {
   if (decision.kind === "accept_text")
-    return spans.map((span) => (span.checked || span.aside ? span : changed(span, check(span))));
+    return spans.map((span) =>
+      (span.checked && !span.bulk) || span.aside ? span : changed(span, check(span)),
+    );
   const change = changeTo(spans[index], decision);
   return change && spans.map((span, at) => (at === index ? changed(span, change) : span));
 }

@@ -54,7 +54,12 @@ export class Position {
 
   /** @param {Span} span */
   isDue(span) {
-    return session.scope === "aside" ? span.aside : !span.checked && !span.aside;
+    const { order, scope, served } = this.queue;
+    // What was accepted in bulk counts in a sample only once it is read.
+    const sampled = served && (order === "random" || scope === "audit");
+    return scope === "aside"
+      ? span.aside
+      : !span.aside && (!span.checked || (span.bulk && sampled));
   }
 
   /** @param {CodedText | null} text @param {number} [start] of the span to stand on */

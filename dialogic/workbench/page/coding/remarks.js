@@ -70,7 +70,7 @@ export async function askThemes(span) {
   const asked = ask(t("Themes"), [quoted(span), field(label, typed), chosen, offered], t("Save"));
   if (!session.status.blind) {
     read("/themes").then((used) => {
-      known = used;
+      known = [...new Set([...span.suggested_themes, ...used])];
       draw();
     });
   }

@@ -13,6 +13,7 @@ import { Controller } from "./controller.js";
 import { finishBlind, idleMessage } from "./idle.js";
 import { isLetter, keyboard } from "./keyboard.js";
 import { outbox } from "./outbox.js";
+import { offeredThemes, suggestedThemes } from "./suggested-themes.js";
 import { spanTag } from "./text.js";
 import { transcript } from "./transcript.js";
 import { unsaved } from "./unsaved.js";
@@ -65,6 +66,7 @@ export async function codingScreen() {
     drawButtons(tools, "tools");
     drawButtons(moves, "strip");
     const state = [Boolean(cutting), span.note, span.themes, text.copies, controller.memory.copies];
+    state.push(offeredThemes(text), span.suggested_themes, span.no_themes);
     refill(below, [state, offered("below")], () => (cutting ? cuttingHint() : extras(text, span)));
     refill(spoken, [place, span.label, span.checked], () => [
       shortened(span.text, 2000),
@@ -137,6 +139,7 @@ export async function codingScreen() {
     );
     return [
       remarks(span),
+      suggestedThemes(text, span),
       h("span", "grow"),
       text.copies > 0 &&
         tick([copies, " ", keys("=")], controller.memory.copies, () => controller.toggleCopies()),

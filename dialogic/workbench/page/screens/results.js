@@ -1,7 +1,7 @@
-/** The report, with its options, the audit sample and the downloads. */
+/** The report, with its options, the random sample and the downloads. */
 
-import { button, field, input, openDialog, slowButton } from "../controls.js";
-import { bar, fill, h } from "../dom.js";
+import { button, openDialog } from "../controls.js";
+import { fill, h } from "../dom.js";
 import { ngettext, spans, t } from "../language.js";
 import { outcome } from "../messages.js";
 import { showDownloads } from "../parts/downloads.js";
@@ -9,8 +9,9 @@ import { excerptList, pager } from "../parts/excerpts.js";
 import { freshness } from "../parts/freshness.js";
 import { drawReport } from "../parts/report.js";
 import { noChoices, reportOptions } from "../parts/report-options.js";
-import { read, write } from "../server.js";
-import { go, perStudy, session } from "../session.js";
+import { sampleCard } from "../parts/sample.js";
+import { read } from "../server.js";
+import { perStudy, session } from "../session.js";
 
 const remembered = perStudy(noChoices, "results");
 
@@ -20,6 +21,7 @@ export async function resultsScreen() {
   const [controls, body] = [h("div"), h("div", "stack report")];
   const built = outcome();
   const fresh = freshness(build, session.status.outdated !== 0);
+  const sample = sampleCard();
   let builds = 0;
 
   /** If it fails, the last report stays. */
@@ -28,6 +30,7 @@ export async function resultsScreen() {
     body.classList.add("stale");
     await built.of(async () => {
       const report = await read("/report", options);
+      if (ticket === builds) sample.show(report, options);
       if (ticket === builds)
         fill(
           body,
@@ -54,7 +57,7 @@ export async function resultsScreen() {
       controls,
       button(t("Download…"), () => showDownloads(chosen.options), { class: "primary" }),
     ),
-    auditCard(),
+    sample.element,
   );
   const { waiting } = session.status.totals;
   const unread =
@@ -90,45 +93,4 @@ async function showExcerpts(options, mark, title) {
   }
   await turn(0);
   openDialog(title, content, "wide");
-}
-
-function auditCard() {
-  const [done, drawn] = session.status.audit;
-  const place = outcome();
-  const size = input({
-    type: "number",
-    min: drawn + 1,
-    value: Math.min(drawn + 100, session.status.totals.texts),
-  });
-  function check() {
-    Object.assign(session, { scope: "audit", place: null });
-    go("code");
-  }
-  const draw = slowButton(drawn ? t("Enlarge") : t("Draw"), () =>
-    place.of(async () => {
-      if (!size.reportValidity()) return;
-      await write("/audit", { size: Number(size.value) });
-      check();
-    }),
-  );
-  const why = t(
-    "Check some texts drawn at random, and the report will correct for the model's error on all the others.",
-  );
-  return h(
-    "section",
-    "card stack",
-    h("h2", {}, t("Audit sample")),
-    drawn
-      ? h(
-          "div",
-          "row",
-          bar(done / drawn),
-          ngettext("{done:,} of {count:,} text", "{done:,} of {count:,} texts", drawn, { done }),
-        )
-      : h("p", "hint", why),
-    done < drawn && button(t("Check the sample"), check),
-    drawn < session.status.totals.texts &&
-      h("div", "row fields", field(t("Texts in all"), size), draw),
-    place.element,
-  );
 }
