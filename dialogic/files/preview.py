@@ -11,20 +11,15 @@ from ..notices import Notice, collect_notices
 from ..records import Record
 from .checks.garbled import checking_accents
 from .checks.language import check_new_texts
-from .limits import MAX_TRANSCRIPT_BYTES, check_file
+from .limits import check_file
 from .options import ReadOptions
-from .registry import PROSE_SUFFIXES, SUBTITLE_SUFFIXES, TABLE_SUFFIXES, WORKBOOK_SUFFIXES
+from .registry import TABLE_SUFFIXES, WORKBOOK_SUFFIXES, kind_of
+from .running_text import open_running_text
 from .surveys.columns import Column
-from .surveys.layouts import read_layouts
-from .surveys.reading import table_records
+from .surveys.layouts import Layouts, read_layouts
 from .text import with_encoding
-from .transcripts.reading import (
-    looks_like_transcript,
-    read_interview,
-    read_transcript_lines,
-    turn_records,
-)
-from .uncoded import OPENING_LINES, read_records, splits_into_turns
+from .transcripts.sheets import open_table
+from .uncoded import read_records
 from .zipped import unzipped
 
 
@@ -78,35 +73,35 @@ def _records(path: Path, found: Preview) -> Iterable[Record]:
     check_file(path := unzipped(path))
     suffix, options = path.suffix.lower(), with_encoding(path, found.options)
     if suffix in TABLE_SUFFIXES:
-        return checking_accents(path, _table(path, options, found))
-    if suffix in PROSE_SUFFIXES and options.split is None and _is_transcript(path, options):
-        found.options, options = (replace(each, split="turn") for each in (found.options, options))
-    if suffix in (*PROSE_SUFFIXES, *SUBTITLE_SUFFIXES) and splits_into_turns(path, options):
-        found.kind = "transcript"
-        interview = read_interview(path, read_transcript_lines(path, options), options)
+        found.kind = "table"
+        opened = open_table(path, _layouts(path, options, found), options)
+    elif kind_of(path) in ("prose", "subtitles"):
+        opened = open_running_text(path, options)
+    else:
+        return read_records(path, options)
+    if opened.layouts:
+        _describe_table(opened.layouts, found)
+    if interview := opened.interview:
+        found.kind = "table" if opened.layouts else "transcript"
         found.speakers, found.interviewers = dict(interview.speakers), interview.interviewers
-        return checking_accents(path, turn_records(path, interview))
-    return read_records(path, options)
+        if kind_of(path) == "prose" and not opened.layouts:
+            found.options = replace(found.options, split="turn")
+    return checking_accents(path, opened.records)
 
 
-def _is_transcript(path: Path, options: ReadOptions) -> bool:
-    with collect_notices():  # they come again with the records
-        return path.stat().st_size <= MAX_TRANSCRIPT_BYTES and looks_like_transcript(
-            read_transcript_lines(path, options)[:OPENING_LINES]
-        )
-
-
-def _table(path: Path, options: ReadOptions, found: Preview) -> Iterable[Record]:
-    found.kind = "table"
+def _layouts(path: Path, options: ReadOptions, found: Preview) -> Layouts:
     try:
-        layouts = read_layouts(path, options)
+        return read_layouts(path, options)
     except InputError:
         if path.suffix.lower() in WORKBOOK_SUFFIXES:  # another sheet may be the remedy
             from .tables.xlsx import read_sheets
 
             found.sheets = [sheet.name for sheet in read_sheets(path) if sheet.rows]
         raise
-    found.sheets = layouts.sheets
+
+
+def _describe_table(layouts: Layouts, found: Preview) -> None:
+    found.kind, found.sheets = "table", layouts.sheets
     columns: dict[str, Column] = {}
     for layout in layouts.taken:
         for at, name in enumerate(layout.table.columns):
@@ -120,4 +115,3 @@ def _table(path: Path, options: ReadOptions, found: Preview) -> Iterable[Record]
         None if at is None else layout.table.columns[at]
         for at in (layout.id_at, layout.question_at)
     )
-    return table_records(path, layouts)

@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 from ..files.limits import check_file, check_text
 from ..files.options import ReadOptions
-from ..files.registry import PROSE_SUFFIXES, SUBTITLE_SUFFIXES
-from ..files.transcripts.reading import looks_like_transcript, read_transcript_lines
+from ..files.registry import DOCUMENT_SUFFIXES, PROSE_SUFFIXES, SUBTITLE_SUFFIXES
+from ..files.transcripts.interviews import looks_like_transcript
+from ..files.transcripts.lines import Line
+from ..files.transcripts.reading import read_transcript_lines
 from ..files.transcripts.speakers import usual_interviewers
-from ..files.transcripts.turns import Line, Turn, find_turns
+from ..files.transcripts.turns import Turn, find_turns
 from ..files.uncoded import read_records
 from ..inference.errors import InputError
 from ..inference.message import gettext
@@ -69,8 +71,8 @@ def read_document(path: Path, encoding: str | None = None) -> Document:
         check_text(document.text, str(path))
         return document
     (record,) = read_records(path, options)
-    is_word = path.suffix.lower() == ".docx"
-    return lay_out(record.text, read_transcript_lines(path, options) if is_word else None)
+    is_document = path.suffix.lower() in DOCUMENT_SUFFIXES
+    return lay_out(record.text, read_transcript_lines(path, options) if is_document else None)
 
 
 def lay_out(text: str, lines: Sequence[Line] | None = None) -> Document:

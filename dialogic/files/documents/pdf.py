@@ -75,7 +75,7 @@ def _open(path: Path) -> pypdfium2.PdfDocument:
         return pypdfium2.PdfDocument(path.read_bytes())
     except pypdfium2.PdfiumError as error:
         if error.err_code != raw.FPDF_ERR_PASSWORD:
-            raise
+            raise ValueError("it is damaged, or in another format") from None
         raise InputError(
             gettext("{file} is protected by a password. Save a copy without it.", file=path),
             code="protected_file",

@@ -108,6 +108,11 @@ def is_question(header: str) -> bool:
     return bool(_ASKS.search(header) or (len(header.split()) > 2 and _INVITES.search(header)))
 
 
+def bids_an_answer(text: str) -> bool:
+    """Whether a text asks with no question mark, as "Mi racconti la sua giornata." does."""
+    return bool(_BIDS.search(text))
+
+
 def could_be_header(text: str) -> bool:
     """Whether a text could be a column's name. False of what reads like somebody's answer."""
     if not text or _DONT_KNOW.fullmatch(text):

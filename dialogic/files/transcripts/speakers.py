@@ -11,9 +11,11 @@ from .tags import (
     INTERVIEWER,
     Tag,
     is_front_matter,
+    is_interviewed,
     is_ordinary,
     is_personal_name,
     is_role,
+    is_subject,
     may_ask,
     speaker_key,
 )
@@ -44,7 +46,7 @@ def find_speakers(tags: Sequence[Tag], named: Iterable[str], all_tagged: bool = 
     common = sure - _ALSO_WORDS or [key for key, same in by_key.items() if len(same) > 2] or by_key
     cased = [_starts_lower(tag) for key in common for tag in by_key[key]]
     capitalised = sum(cased) <= 0.2 * len(cased)
-    doubtful = set[str]()  # "Milano: È cara." is a turn only where people go by their names
+    doubtful = set[str]()  # written like a name, and seen once
     for key, same in by_key.items():
         name, goes_on = names[key], capitalised and all(map(_starts_lower, same))
         # "NB: ..." and "TV: poca" look like somebody's initials.
@@ -70,8 +72,14 @@ def find_speakers(tags: Sequence[Tag], named: Iterable[str], all_tagged: bool = 
     is_one_to_one = len(answering) == 1 and sum(answering.values()) >= _TURNS_OF_AN_INTERVIEW
     if answering and (all(map(is_role, answering)) or is_one_to_one):
         keys = [key for tag in tags if (key := speaker_key(tag.name)) in sure | doubtful]
-        doubtful &= {key for before, key in pairwise(keys) if before in asking}  # somebody answers
-    return sure | doubtful
+        asked = {key for before, key in pairwise(keys) if before in asking}
+        doubtful = {key for key in doubtful if key in asked or _joins_in(by_key[key][0])}
+    return sure | {key for key in doubtful if not is_subject(names[key])}
+
+
+def _joins_in(tag: Tag) -> bool:
+    """Whether a name that was asked nothing is that of somebody who speaks up."""
+    return not (tag.is_bulleted or _starts_lower(tag))
 
 
 def _starts_lower(tag: Tag) -> bool:
@@ -97,11 +105,40 @@ def usual_interviewers(turns: Sequence[tuple[str, str]]) -> tuple[list[str], boo
     asks = {speaker: asked[speaker] / count for speaker, count in counts.items()}
     if found := list(filter(_is_titled, asks)):  # beside one, "I1" and "I2" are the interviewed
         found += [each for each in asks if each.strip(".") in ("I", "Q") and asks[each] >= 0.5]
-    found = found or _by_initial(asks) or _by_asking(asks)
-    rest = [each for each in counts if each not in found and asked[each] > 1]
-    # "R" and "I" are also "ricercatore" and "intervistato".
-    swapped = all(asks[each] < 0.25 for each in found) and any(asks[each] > 0.6 for each in rest)
-    return found, bool(found) and swapped and all(len(fold(each)) <= 3 for each in found)
+    found = found or _by_initial(asks) or _by_asking(asks) or _by_letter(asks, asked)
+    if not found or any(len(fold(each)) > 3 for each in found):
+        return found, False
+    # "R" and "I" are also "ricercatore" and "intervistato". Who interviews asks, and says less.
+    usual = max(asks[each] for each in found)
+    words = Counter[str]()
+    for speaker, said in turns:
+        words[speaker] += len(said)
+    rivals = [
+        x for x in counts if x not in found and asked[x] > 1 and asks[x] > max(0.4, 2 * usual)
+    ]
+    if len(rivals) == 1 and not is_interviewed(rival := rivals[0]):
+        is_brief = words[rival] < sum(words[each] for each in found)
+        if is_brief or (rival == turns[0][0] and asks[rival] > 0.6):
+            return rivals, False
+    return found, usual < 0.25 and any(asks[each] > 0.6 for each in rivals)
+
+
+def likely_interviewer(turns: Sequence[tuple[str, str]]) -> str | None:
+    """The one speaker, if any, whose turns are mostly questions."""
+    counts = Counter(speaker for speaker, _ in turns)
+    asked = Counter(speaker for speaker, words in turns if "?" in words)
+    asking = [speaker for speaker, count in counts.items() if 2 * asked[speaker] > count]
+    return asking[0] if len(asking) == 1 and len(counts) > 1 else None
+
+
+def _by_letter(asks: Mapping[str, float], asked: Mapping[str, int]) -> list[str]:
+    """A tag of letters alone, such as "R" or "AN", that asks far more than any other."""
+    most = max(asks, key=asks.__getitem__, default="")
+    others = [share for each, share in asks.items() if each != most]
+    is_letters = fold(most).isalpha() and len(fold(most)) <= 2
+    if not (is_letters and others and asked[most] > 1):
+        return []
+    return [most] if asks[most] > max(0.5, 2 * max(others)) else []
 
 
 def _is_titled(speaker: str) -> bool:

@@ -3,14 +3,14 @@
 import html
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from ...inference.errors import InputError
 from ...inference.message import gettext
-from .tags import is_role
-from .turns import Line
+from .lines import Line
+from .tags import is_name, is_role, speaker_key
 
 _CLOCK = r"(?:(\d{1,3}):)?(\d{1,2}):(\d{1,2})(?:[.,:]\d+)?"
 _TIMING = re.compile(rf"\s*{_CLOCK}\s*--?>\s*{_CLOCK}(?:\s.*)?")
@@ -21,6 +21,7 @@ _MARKUP = re.compile(
 )
 _TAG = re.compile(r"([^\W\d_][^:]{0,40}): ")
 _WORD_TIME = re.compile(r"<\d\d:[\d:.]+><c>")
+_HIGHLIGHT = re.compile(r"<(?:u|b|font[^<>]*)>")
 _ENTITY = re.compile(r"&#?\w{1,10};")
 
 
@@ -33,7 +34,7 @@ class _Cue(NamedTuple):
 def cue_lines(path: Path, lines: Iterable[str]) -> list[Line]:
     """What is said in a subtitle file: a line for each voice of each cue."""
     raw = [line.rstrip("\r\n") for line in lines]
-    cues = list(_cues(raw))
+    cues = _whole_words(list(_once_each(_cues(raw))))
     if not cues and any(line.strip() and not _ASIDE.match(line) for line in raw):
         raise InputError(
             gettext(
@@ -56,7 +57,56 @@ def cue_lines(path: Path, lines: Iterable[str]) -> list[Line]:
         last = _plain(cue.lines[-1])
         for part in _by_speaker(new, openers):
             found += _spoken(cue._replace(lines=part))
-    return found
+    return list(_without_repeated_tags(found))
+
+
+def _once_each(cues: Iterable[_Cue]) -> Iterator[_Cue]:
+    """Whisper can repeat a cue for each of its words, with that word highlighted."""
+    for _, run in groupby(cues, lambda cue: [*map(_plain, cue.lines)]):
+        same = list(run)
+        marks = [_HIGHLIGHT.search("\n".join(cue.lines)) for cue in same]
+        if len({mark.start() for mark in marks if mark}) < 2 and all(marks) == any(marks):
+            yield from same
+            continue
+        said, last = same[0], -1
+        for cue, mark in zip(same, marks, strict=True):
+            if mark and mark.start() <= last:  # it starts again, so it was said twice
+                yield said
+                said = cue
+            said, last = said._replace(end=cue.end), mark.start() if mark else last
+        yield said
+
+
+def _whole_words(cues: list[_Cue]) -> list[_Cue]:
+    """whisper.cpp can give each piece of a word a cue. A space then shows where a word starts."""
+    pieces = [cue.lines[0] for cue in cues if len(" ".join(cue.lines).split()) == 1]
+    if len(pieces) < 0.9 * len(cues) or 2 * sum(x.startswith(" ") for x in pieces) < len(cues):
+        return cues
+    words: list[_Cue] = []
+    for cue in cues:
+        if words and not cue.lines[0].startswith(" "):
+            cue = _Cue(words[-1].start, cue.end, ["".join(words.pop().lines + cue.lines)])
+        words.append(cue)
+    return words
+
+
+def _without_repeated_tags(lines: list[Line]) -> Iterator[Line]:
+    """noScribe writes a voice's tag, or the name that it was given, in the cue's text too."""
+    runs = [list(run) for _, run in groupby(lines, lambda line: line.speaker)]
+    openings: dict[str | None, list[str]] = {}
+    for first, *_ in runs:
+        tag = _TAG.match(first.text + " ")
+        openings.setdefault(first.speaker, []).append(tag[1] if tag else "")
+    for run in runs:
+        names = openings[voice := run[0].speaker]
+        for at, line in enumerate(run):
+            if voice and (tag := _TAG.match(line.text + " ")):
+                is_bare = at == 0 and tag.end() > len(line.text)
+                is_habit = len(names) > 1 and set(names) == {tag[1]}
+                is_own = speaker_key(tag[1]) == speaker_key(voice)
+                if is_own or ((is_bare or is_habit) and is_name(tag[1])):
+                    line = line._replace(text=line.text[tag.end() :])
+            yield line
 
 
 def _cues(lines: list[str]) -> Iterator[_Cue]:

@@ -1,25 +1,64 @@
 """A transcript typed in a table, with columns for the time, the speaker and the words."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from ...inference.repertoires import fold
+from ...records import as_text, free_name
 from ..documents.blocks import DocumentTable
+from ..surveys.columns import Layout
 from ..tables.table import QUESTION_NAMES, TEXT_NAMES
-from .tags import is_front_matter, is_personal_name, is_role
-from .turns import TIME, Line
+from .habits import TIME
+from .lines import ASKING, Line
+from .tags import INTERVIEWER, is_front_matter, is_personal_name, is_role
 
-_SPEAKER_NAMES = {"speaker", "parlante", "chi", "chiparla", "nome", "name", "interlocutore", "voce"}
-_SPEAKER_NAMES |= {"partecipante", "participant", "oratore", "relatore", "locutore", "soggetto"}
+_SURE_SPEAKER_NAMES = {"speaker", "parlante", "chiparla", "oratore", "interlocutore", "locutore"}
+_SPEAKER_NAMES = _SURE_SPEAKER_NAMES | {"chi", "nome", "name", "voce", "partecipante"}
+_SPEAKER_NAMES |= {"participant", "relatore", "soggetto"}
 _SPEECH_NAMES = {"trascrizione", "transcript", "intervento", "contenuto", "content", "parlato"}
 _SPEECH_NAMES |= {"dialogo", "battuta", "speech", "utterance", *map(fold, TEXT_NAMES)}
 _TIME_NAMES = {"tempo", "time", "minuto", "minuti", "min", "minutaggio", "timestamp", "ora"}
 _TIME_NAMES |= {"orario", "inizio", "start"}
+_SAMPLE_ROWS = 200
 
 
-def names_speakers(columns: Sequence[str]) -> bool:
-    """Whether a table has a column of speakers."""
-    return any(fold(name) in ("speaker", "parlante", "chiparla", "oratore") for name in columns)
+def speaker_column(layout: Layout) -> int | None:
+    """The column that says who speaks, if a spreadsheet may have a turn in each row."""
+    speech_at, rows = speech_column(layout), layout.sample[:_SAMPLE_ROWS]
+    if speech_at is None or layout.question_at is not None or layout.wording:
+        return None
+    asks = ["?" in as_text(row.cells[speech_at]) for row in rows]
+    for at, column in enumerate(layout.table.columns):
+        names = [_name(as_text(row.cells[at])[:100]) for row in rows]
+        if at == speech_at or len(set(names)) < 2:
+            continue
+        # Under another header, "Ricercatore" may be a respondent's job: he must ask, too.
+        is_titled = [len(name) > 2 and bool(INTERVIEWER.fullmatch(name)) for name in names]
+        asked = sum(map(all, zip(is_titled, asks, strict=True)))
+        if fold(column) in _SURE_SPEAKER_NAMES or (asked > 1 and 2 * asked >= sum(is_titled)):
+            return at
+        if fold(column) in _SPEAKER_NAMES and len(set(names)) < len(names) and sum(asks) > 1:
+            return at
+    return None
+
+
+def speech_column(layout: Layout) -> int | None:
+    """The one column of a spreadsheet that holds what was said, if it has just one."""
+    if layout.by_name:
+        return layout.text_at[0] if len(layout.text_at) == 1 else None
+    named = (at for at, name in enumerate(layout.table.columns) if fold(name) in _SPEECH_NAMES)
+    return next(named, layout.text_at[0] if len(layout.text_at) == 1 else None)
+
+
+def sheet_lines(layout: Layout, speaker_at: int, sheet: Mapping[str, Any]) -> Iterator[Line]:
+    """The lines of a spreadsheet's turns. `sheet` is a field to give each."""
+    table, speech_at = layout.table, speech_column(layout) or 0
+    others = [at for at in range(len(table.columns)) if at not in (speaker_at, speech_at)]
+    for row in table.rows:
+        speech = "" if speech_at in row.merged else table.text(row, speech_at)
+        fields = {**sheet, **{table.columns[at]: row.cells[at] for at in others}}
+        yield from _row_lines(speech, _name(as_text(row.cells[speaker_at])) or None, (), fields)
 
 
 def table_lines(table: DocumentTable) -> Iterator[Line]:
@@ -53,6 +92,11 @@ def table_lines(table: DocumentTable) -> Iterator[Line]:
         (at for name, at in titled.items() if name in _SPEAKER_NAMES),
         next((at for at in others if _mostly_names(columns[at])), None),
     )
+    taken = speech_at, question_at, speaker_at, *times[:2]
+    field_names: dict[int, str] = {}
+    for at in (at for at in range(width) if at not in taken):
+        name = " ".join(header[at].split()) if header else ""
+        field_names[at] = free_name(name or f"colonna {at + 1}", field_names.values())
     for row in rows:
         if row is header or row == header:
             continue
@@ -64,10 +108,18 @@ def table_lines(table: DocumentTable) -> Iterator[Line]:
         if speaker_at is not None and (stamp := TIME.search(row[speaker_at])):
             stamps.append(stamp["time"])
         if header and question_at is not None and row[question_at]:
-            yield Line(row[question_at], "Domanda")
+            yield Line(row[question_at], ASKING)
             speaker = speaker or header[speech_at]
-        for index, line in enumerate(row[speech_at].splitlines()):
-            yield Line(line, speaker, *(stamps[:2] if index == 0 else ()))
+        fields = {name: row[at] for at, name in field_names.items() if columns[at]}
+        yield from _row_lines(row[speech_at], speaker, stamps, fields)
+
+
+def _row_lines(
+    speech: str, speaker: str | None, stamps: Sequence[str], fields: Mapping[str, Any]
+) -> Iterator[Line]:
+    time, end_time, *_ = *stamps, "", ""
+    for at, line in enumerate(filter(str.strip, speech.splitlines())):
+        yield Line(line, speaker) if at else Line(line, speaker, time, end_time, fields=fields)
 
 
 def _side_by_side(rows: Sequence[Sequence[str]]) -> Iterator[Line]:

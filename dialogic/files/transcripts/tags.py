@@ -18,10 +18,13 @@ INITIAL = re.compile(rf"([IQDM]){_NUMBERED}", re.IGNORECASE)  # an interviewer's
 _INTERVIEWED = re.compile(
     r"(intervistat[oa]|partecipante|participant|rispondente|respondent|interviewee|risposta|answer"
     r"|speaker|relat(ore|rice)|oratore|parlante|soggetto|voce|tutti|risp|int(erv)?\.t[oa])(/[oa])?"
-    r"( non identificat[oa]| sconosciut[oa]| maschile| femminile)?[ _]?[A-Z]?" + _NUMBERED,
+    r"( non identificat[oa]| sconosciut[oa]| undefined| \?| maschile| femminile)?[ _]?[A-Z]?"
+    + _NUMBERED,
     re.IGNORECASE,
 )
-_CODE = re.compile(r"([A-Z]{1,3}[ _-]?\d{1,3}[A-Z]?|([A-Z]\.?){1,2})\.?(\s?\(.*\))?")
+_CODE = re.compile(
+    r"([A-Z]{1,3}[ _-]?\d{1,3}[A-Z]?|[a-z]{1,4}[_-]?\d{1,3}|([A-Z]\.?){1,2})\.?(\s?\(.*\))?"
+)
 _NAME_SIGNS = re.compile(r"[\w\s.,'’@/|&-]+")
 _PARTICLE = re.compile(r"d[eia]?|del|della|dal|van|von|la|lo|e|ssa|ra")
 # The keys of a transcript's front matter.
@@ -43,6 +46,27 @@ _NO_NAME = re.compile(
     r"|example|first|second|third|look|listen|anyway|the|and|but|he|she|for|remember)(\W.*)?",
     re.IGNORECASE,
 )
+# Places and topics, which are written like a name and head a remark: "Milano: È cara."
+_SUBJECT = re.compile(
+    r"roma|milano|napoli|torino|palermo|genova|bologna|firenze|bari|catania|venezia|verona|padova"
+    r"|trieste|brescia|parma|modena|perugia|cagliari|trento|bolzano|vicenza|treviso|bergamo|pisa"
+    r"|italia|germania|francia|spagna|nord|sud|centro|(via|piazza|viale|corso|ospedale|reparto) .+"
+    r"|lavoro|casa|famiglia|scuola|salute|soldi|sport|figli|amici|amore|sonno|cibo|terapia|diagnosi"
+    r"|pro|contro|s?vantaggi|svolta|obiettivo|soluzione|consiglio|idea|regola|frase|testuale|voto"
+    r"|bilancio|finale|sintomi|farmaci|trasporti|mattina|pomeriggio|sera|notte|estate|inverno|paura"
+    r"|importante|ultim[oa]|altro|inoltre|infine|invece|adesso|ora|dopo|niente|sinceramente|ovvero"
+    r"|davvero|purtroppo|insisto|preciso|spiego|capisce|immagini|traduco|tradotto|pausa|commento"
+    r"|\w{3,}mente",
+    re.IGNORECASE,
+)
+TITLE = re.compile(
+    r"(intervista|interview|colloquio|focus group)\s*(n\W{0,2}|nr\.?|numero|#)?\s*\d+"
+    r"(\s*[-–:,(].{0,60}[^.!?])?"
+    r"|(?-i:Intervista (a|ad|al|alla|con) .{0,60}[^.!?…,;]"
+    r"|(Prim|Second|Terz|Quart|Quint)[oa] (intervista|colloquio)(\s*[-–:,(].{0,60}[^.!?])?)"
+    r"|\W*(fine (dell['’a] ?)?(intervista|registrazione|trascrizione)|end of \w+( \w+)?)\W*",
+    re.IGNORECASE,
+)
 
 
 class Tag(NamedTuple):
@@ -51,6 +75,7 @@ class Tag(NamedTuple):
     name: str
     speech: str
     is_set_apart: bool = False  # by a time or by markup, which speech would not have
+    is_bulleted: bool = False
 
 
 def is_role(name: str) -> bool:
@@ -89,6 +114,16 @@ def is_name(name: str) -> bool:
 def is_ordinary(name: str) -> bool:
     """Whether a tag is an ordinary word that people put before a colon, such as "Allora"."""
     return bool(_NO_NAME.fullmatch(name)) and not (" " in name and is_personal_name(name))
+
+
+def is_subject(name: str) -> bool:
+    """Whether a tag is more likely what somebody talks about than who talks."""
+    return bool(_SUBJECT.fullmatch(name))
+
+
+def is_interviewed(name: str) -> bool:
+    """Whether a tag says in words that its speaker is the one interviewed."""
+    return bool(_INTERVIEWED.fullmatch(name))
 
 
 def aside_of(name: str) -> str:

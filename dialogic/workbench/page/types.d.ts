@@ -175,6 +175,7 @@ interface Choices {
   label_column?: string;
   interviewer?: string[];
   split?: string;
+  any_language?: boolean;
 }
 
 interface Preview {
@@ -193,6 +194,9 @@ interface Preview {
   label_columns?: string[];
   unusable?: string[];
   notices: string[];
+  /** By notice: the lines that were left out, joined or doubted. */
+  details: Record<string, string[]>;
+  foreign: boolean;
   problem: string | null;
 }
 

@@ -33,8 +33,9 @@ from .results import DOWNLOADS
 
 router = APIRouter()
 _EXAMPLE = gettext("Example, the neighbourhood")
+_MOST_DETAILS, _LONGEST_DETAIL = 1_000, 2_000  # lines, and characters of each
 _FORMATS = {  # for the drop boxes
-    "surveys": TABLE_SUFFIXES,
+    "surveys": (*TABLE_SUFFIXES, *suffixes_of("archive")),
     "interviews": suffixes_of("prose", "subtitles"),
     "coded": suffixes_of("project", "json_lines"),
     "mergeable": CODED_SUFFIXES,
@@ -116,9 +117,19 @@ def preview(caller: Anyone, chosen: Previewed) -> Response:
     """How an upload would be read with these choices."""
     found, coding = preview_upload(caller.studies.uploads.get(chosen.upload), chosen, chosen.labels)
     problem = found.problem and worded(found.problem, caller.language)
-    return reply(
-        preview_view(found, coding) | {"notices": caller.worded(found.notices), "problem": problem}
-    )
+    details = {
+        worded(notice, caller.language): _listed(lines)
+        for notice in found.notices
+        if isinstance(lines := notice.facts.get("details"), list) and lines
+    }
+    said = {"notices": caller.worded(found.notices), "details": details, "problem": problem}
+    return reply(preview_view(found, coding) | said | {"foreign": found.is_foreign})
+
+
+def _listed(lines: list[str]) -> list[str]:
+    """What a notice is about, cut to what a page can hold."""
+    shown = [x if len(x) <= _LONGEST_DETAIL else x[:_LONGEST_DETAIL] + "…" for x in lines]
+    return shown[:_MOST_DETAILS] + ["…"] * (len(shown) > _MOST_DETAILS)
 
 
 @router.post("/studies")

@@ -161,7 +161,7 @@ def test_flags_settle_a_file(tmp_path, label):
         (
             "a.csv",
             b"id,commento\n1,ciao\n",
-            'Found: "id", "commento". Name the column with --text-column',
+            '"id", "commento". Name each column to code with',
         ),
         ("a.csv", b"testo,risposta\na,b\n", "choose with --text-column"),
         ("a.csv", b"testo,testo\na,b\n", "choose with --text-column"),
@@ -175,7 +175,7 @@ def test_flags_settle_a_file(tmp_path, label):
         ("a.jsonl", b'["a"]\n', "expected an object"),
         ("a.jsonl", b'{"text": ["a"]}\n', "must be a string"),
         ("a.xlsx", b"not a workbook", "not a readable .xlsx file"),
-        ("a.pdf", b"", 'cannot read ".pdf" files'),
+        ("a.doc", b"", 'cannot read ".doc" files'),
     ],
 )
 def test_bad_input_gets_one_message_and_no_output(tmp_path, dialogic, name, content, message):

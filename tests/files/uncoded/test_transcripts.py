@@ -73,7 +73,7 @@ FORMS = [
 )
 def test_typed_forms(tmp_path, read, form, asker, answerer):
     text = "Intervista 3 - 12 marzo\n\n" + dialogue(form, asker, answerer)
-    records = read(write(tmp_path / "a.txt", text.replace("\n", "\r\n"), "cp1252"), split="turn")
+    records = read(write(tmp_path / "a.txt", text.replace("\n", "\r\n"), "cp1252"))
     assert turns(records) == [(answerer, *pair) for pair in zip(ASKED, SAID, strict=True)]
     assert [each.fields.get("time") for each in records] == (
         TIMES[1::2] if "{time}" in form else [None, None]
@@ -150,9 +150,18 @@ def test_who_interviews(tmp_path, read, refusal):
     assert [each.text for each in read(path, interviewer="neri")] == SAID
     assert '"Anna Neri", "M"' in str(refusal(path, interviewer="Rossi"))
     swapped = write(tmp_path / "b.txt", dialogue(FORMS[0], "R", "I"))  # ricercatore, intervistato
-    assert "--interviewer" in str(refusal(swapped, split="turn"))
+    assert [each.text for each in read(swapped)] == SAID
+    assert 'The interviewer, "R"' in read.notices["turns_read"]
+    unclear = f"I: Dica.\nR: {SAID[0]} No?\nI: Prosegua.\nR: {SAID[1]} Capisce?"
+    assert "--interviewer" in str(refusal(write(tmp_path / "d.txt", unclear)))
     assert [each.text for each in read(swapped, interviewer=["R"])] == SAID
-    for asker, answerer in [("Moderatore", "I1"), ("Intervistatore", "Intervistato"), ("Q", "A")]:
+    for asker, answerer in [
+        ("Moderatore", "I1"),
+        ("Intervistatore", "Intervistato"),
+        ("Q", "A"),
+        ("R", "P1"),
+        ("A", "B"),
+    ]:
         path = write(tmp_path / "c.txt", dialogue(FORMS[0], asker, answerer))
         assert [each.text for each in read(path, split="turn")] == SAID
 
@@ -163,9 +172,13 @@ def test_prose_has_no_turns(tmp_path, read, refusal):
     assert len(read(path)) == 2 and not read.notices
 
 
-def test_a_transcript_read_by_lines_is_pointed_out(tmp_path, read):
+def test_a_transcript_needs_no_flag_and_a_flag_wins(tmp_path, read):
     path = write(tmp_path / "a.docx", dialogue(FORMS[0], "I", "R"))
-    assert len(read(path)) == 4 and "--split turn" in read.notices["looks_like_transcript"]
+    assert [each.text for each in read(path)] == SAID
+    assert [each.text for each in read(path, split="line")][:2] == [
+        f"I: {ASKED[0]}",
+        f"R: {SAID[0]}",
+    ]
     found = preview(path)
     assert (found.kind, found.options.split, found.total) == ("transcript", "turn", 2)
     assert (found.speakers, found.interviewers) == ({"I": 2, "R": 2}, ["I"])
@@ -342,7 +355,7 @@ def test_no_word_of_a_turn_is_lost(tmp_path, read):
 )
 def test_other_habits_of_typing(tmp_path, read, form):
     text = form.format(ASKED[0], SAID[0], ASKED[1], SAID[1])
-    records = read(write(tmp_path / "a.txt", text), split="turn")
+    records = read(write(tmp_path / "a.txt", text))
     assert [(each.question, each.text) for each in records] == list(zip(ASKED, SAID, strict=True))
 
 
@@ -392,11 +405,6 @@ def test_hours_of_unnamed_cues_are_not_one_text(tmp_path, read):
     texts = [each.text for each in read(write(tmp_path / "a.srt", srt(cues)))]
     assert " ".join(texts) == " ".join(cues)
     assert all(len(text) < 500 and text.endswith(".") for text in texts)
-
-
-def test_a_spreadsheet_is_not_read_by_turns(tmp_path, read):
-    path = write(tmp_path / "a.csv", "parlante,testo\nI,Come va?\nR,Bene.\n")
-    assert len(read(path, split="turn")) == 2 and "turns_in_sheet" in read.notices
 
 
 def test_a_long_line_is_kept_whole(tmp_path, read):

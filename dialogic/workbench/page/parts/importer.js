@@ -142,10 +142,10 @@ export function importer({ action, submit, extra, staged, takeStudy }) {
         files.push(file);
         draw();
         await look(file);
-        const { problem, columns, sheets, speakers } = /** @type {Preview} */ (
+        const { problem, columns, sheets, speakers, foreign } = /** @type {Preview} */ (
           /** @type {unknown} */ (file.preview)
         );
-        const mendable = columns?.length || speakers?.length || (sheets?.length ?? 0) > 1;
+        const mendable = foreign || columns?.length || speakers?.length || (sheets?.length ?? 0) > 1;
         if (problem && !mendable) throw new Error(problem);
         staged?.(each.name);
       } catch (error) {

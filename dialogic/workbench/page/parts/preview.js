@@ -31,23 +31,38 @@ export function previewCard({ name, choices, preview, guessed = [] }, change, re
     (several || choices.attributes) &&
     tick(role, Boolean(choices.attributes), (ticked) => change({ attributes: ticked }));
   if (choices.attributes) return h("section", "staged", heading, attributes);
-  const settings =
-    preview.kind === "table"
-      ? tableChoices(choices, preview, change, guessed)
-      : (coderChoice(choices, preview, change) ?? textChoices(name, choices, preview, change));
+  const settings = [
+    preview.kind === "table" && tableChoices(choices, preview, change, guessed),
+    hasSuffix(name, session.start.formats.interviews) && splitChoice(choices, preview, change),
+    interviewerChoice(choices, preview, change),
+    coderChoice(choices, preview, change),
+  ].filter(Boolean);
+  const foreign =
+    preview.foreign &&
+    tick(t("Label it though it is not Italian"), Boolean(choices.any_language), (ticked) =>
+      change({ any_language: ticked }),
+    );
   return h(
     "section",
     "staged",
     heading,
     notes(preview.problem ? [preview.problem] : [], "problem"),
-    notes([...preview.notices, ...codedNotes(preview)]),
+    foreign,
+    notes([...preview.notices.filter((each) => !preview.details[each]), ...codedNotes(preview)]),
+    Object.entries(preview.details).map(detailed),
     h(
       "div",
       "halves",
-      settings && h("div", "stack", settings, attributes),
+      settings.length > 0 && h("div", "stack", settings, attributes),
       preview.records.length > 0 && records(preview),
     ),
   );
+}
+
+/** A notice that opens on every line that it is about. @param {[string, string[]]} entry */
+function detailed([notice, lines]) {
+  const items = lines.map((line) => h("li", {}, line));
+  return h("details", "notice detailed", h("summary", {}, notice), h("ul", { tabindex: 0 }, items));
 }
 
 /** @param {Preview} preview */
@@ -159,9 +174,8 @@ function tableChoices(choices, preview, change, guessed) {
   ];
 }
 
-/** @param {string} name @param {Choices} choices @param {Preview} preview @param {(choices: Partial<Choices>) => unknown} change */
-function textChoices(name, choices, preview, change) {
-  if (!hasSuffix(name, session.start.formats.interviews)) return null;
+/** @param {Choices} choices @param {Preview} preview @param {(choices: Partial<Choices>) => unknown} change */
+function interviewerChoice(choices, preview, change) {
   const asking = () => choices.interviewer ?? preview.interviewer ?? [];
   const ticks = (preview.speakers ?? []).map(([speaker, turns]) =>
     tick(
@@ -173,6 +187,14 @@ function textChoices(name, choices, preview, change) {
       (ticked) => change({ interviewer: toggled(asking(), speaker, ticked) }),
     ),
   );
+  return (
+    ticks.length > 0 &&
+    h("fieldset", {}, h("legend", {}, t("Interviewer (not coded)")), h("div", "ticks", ticks))
+  );
+}
+
+/** @param {Choices} choices @param {Preview} preview @param {(choices: Partial<Choices>) => unknown} change */
+function splitChoice(choices, preview, change) {
   const split = select(
     [
       ["", t("automatic")],
@@ -184,11 +206,7 @@ function textChoices(name, choices, preview, change) {
     choices.split ?? preview.split,
     (value) => change({ split: value || undefined, interviewer: undefined }),
   );
-  return [
-    field(t("Split by"), split),
-    ticks.length > 0 &&
-      h("fieldset", {}, h("legend", {}, t("Interviewer (not coded)")), h("div", "ticks", ticks)),
-  ];
+  return field(t("Split by"), split);
 }
 
 /** @param {Preview} preview */
