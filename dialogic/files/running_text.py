@@ -60,7 +60,8 @@ def open_running_text(path: Path, options: ReadOptions) -> Opened:
     opening = lines[:OPENING_LINES]
     if split == "turn" or (split is None and looks_like_interview(opening)):
         opened = _by_turns(path, whole(), options)
-        if opened.interview and (opened.interview.turns or timed_lines(opening, LeftOut()) is None):
+        has_turns = bool(opened.interview and opened.interview.turns)
+        if has_turns or timed_lines(opening, LeftOut()) is None:
             return opened
     is_timed = split in (None, "line", "turn") and timed_lines(opening, LeftOut()) is not None
     if is_timed and (spoken := timed_lines(whole(), left_out := LeftOut())):

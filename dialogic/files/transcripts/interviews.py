@@ -46,19 +46,29 @@ def looks_like_interview(lines: Sequence[Line]) -> bool:
     recur, as "Pro:" and "Contro:" do, are not enough.
     """
     transcript = find_turns(lines, ())
-    turns = transcript.turns
-    are_people = all(
-        is_role(turn.speaker) or (" " in turn.speaker and is_personal_name(turn.speaker))
-        for turn in turns
-    )
-    is_talk = are_people or any(turn.time or turn.words.endswith("?") for turn in turns)
-    is_talk = is_talk or bool(usual_interviewers([(x.speaker, x.words) for x in turns])[0])
-    is_alone = len(turns) == 1 and are_people and len(turns[0].tagged) > 2
-    is_programs = bool(turns and transcript.left_out.notices)
-    if is_programs or (is_talk and (is_alone or _takes_turns(transcript))):
-        return _opens_briefly(transcript)
+    if transcript.turns and _is_talk(transcript) and _opens_briefly(transcript):
+        return True
     untagged = find_turns(by_questions(lines), ())
     return bool(untagged.turns) and _opens_briefly(untagged)
+
+
+def _is_talk(transcript: Transcript) -> bool:
+    turns, left_out = transcript
+    asking = usual_interviewers([(turn.speaker, turn.words) for turn in turns])[0]
+    are_roles = all(is_role(turn.speaker) for turn in turns)
+    tags = sum(len(turn.tagged) for turn in turns)
+    # Nobody need speak twice where every tag is a role, and nothing but a title comes before.
+    if left_out.notices or (are_roles and tags > 1 and not _sentences(left_out.titles)):
+        return True
+    are_people = all(
+        is_role(x.speaker) or (" " in x.speaker and is_personal_name(x.speaker)) for x in turns
+    )
+    has_signs = any(turn.time or turn.words.endswith("?") for turn in turns)
+    return (are_people or has_signs or bool(asking)) and _takes_turns(transcript)
+
+
+def _sentences(lines: Sequence[str]) -> list[str]:
+    return [line for line in lines if line.endswith((".", "!", "?", "…")) and " " in line]
 
 
 def _takes_turns(transcript: Transcript) -> bool:
@@ -73,7 +83,7 @@ def _takes_turns(transcript: Transcript) -> bool:
 
 def _opens_briefly(transcript: Transcript) -> bool:
     """Whether the sentences before the first turn are a preface, and not the text itself."""
-    sentences = [line for line in transcript.left_out.titles if line.endswith((".", "!", "?", "…"))]
+    sentences = _sentences(transcript.left_out.titles)
     spoken = sum(len(turn.words) for turn in transcript.turns)
     return len(sentences) <= 1 + len(transcript.turns) // 4 or sum(map(len, sentences)) < spoken / 4
 

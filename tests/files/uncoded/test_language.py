@@ -1,11 +1,13 @@
 """Text that is not Italian gets no repertoires, unless she says so."""
 
 import pytest
+from support import SHARED
 
 import dialogic as api
 from dialogic.files.checks import language
 from dialogic.files.checks.language import check_language
 from dialogic.files.options import ReadOptions
+from dialogic.files.sources import read_files
 from dialogic.inference.errors import InputError
 from dialogic.operations.importing import Upload, preview_upload, read_uploads
 
@@ -80,3 +82,12 @@ def test_every_front_refuses_and_can_go_on(tmp_path, dialogic, joint):
         read_uploads([(upload, ReadOptions())])
     assert preview_upload(upload, going_on)[0].total == 2
     assert len(read_uploads([(upload, going_on)]).records) == 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "path", sorted((SHARED / "data" / "repertoires").glob("*.*")), ids=lambda path: path.name
+)
+def test_no_corpus_is_refused(path):
+    records = read_files([path], ReadOptions(backslash_quotes=path.suffix == ".csv")).records
+    assert records and check_language((each.text for each in records), path) is None

@@ -145,7 +145,8 @@ export function importer({ action, submit, extra, staged, takeStudy }) {
         const { problem, columns, sheets, speakers, foreign } = /** @type {Preview} */ (
           /** @type {unknown} */ (file.preview)
         );
-        const mendable = foreign || columns?.length || speakers?.length || (sheets?.length ?? 0) > 1;
+        const mendable =
+          foreign || columns?.length || speakers?.length || (sheets?.length ?? 0) > 1;
         if (problem && !mendable) throw new Error(problem);
         staged?.(each.name);
       } catch (error) {
