@@ -183,6 +183,15 @@ def test_unread_spans_can_account_for_a_small_difference(figures, answer):
     assert comparison["basis"] == "checked" and comparison["p"] > 0.5
 
 
+def test_a_finished_study_tolerates_more_in_one_group(figures, answer):
+    def basis(unread):
+        small = [answer(["comment"], 0.5 if at < unread else None, g="a") for at in range(50)]
+        found = figures(small + [answer(["comment"], g="b")] * 400, "--by", "g")
+        return found["basis"], found["comparisons"][0]["basis"]
+
+    assert (basis(5), basis(6)) == (("checked", "checked"), ("checked", "none"))
+
+
 def test_more_unread_spans_block_the_figures(figures, survey):
     assert_provisional(figures(survey(chosen=range(SIZE - 13))))
     assert_provisional(found := figures(survey(drawn=range(100), unread=range(10))))
@@ -196,6 +205,15 @@ def test_texts_that_nobody_coded_count_against_the_basis(figures, answer):
     found = figures(records + [{"text": "Da codificare.", "spans": [], "g": 2}] * 9, "--by", "g")
     assert_provisional(found)
     assert [x["basis"] for x in found["comparisons"][0]["groups"]] == ["checked", "checked", "none"]
+
+
+def test_an_interview_that_is_coded_in_part_is_not_checked(figures):
+    done = [("Una frase.", "comment")] * 60
+    assert (
+        figures([coded(*done, ("E poi?", None), *done, ("Ah, ecco.", None))])["basis"] == "checked"
+    )
+    assert_provisional(found := figures([coded(*done, ("Altra frase. " * 39 + "E fine.", None))]))
+    assert "about 40 spans has no label" in found["methods"]
 
 
 def test_before_and_after_and_the_index_follow_the_same_rule(answer, tmp_path):

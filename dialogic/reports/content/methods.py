@@ -61,6 +61,12 @@ def _coding(analysis: Analysis, info: Provenance | None) -> Iterator[Message]:
             "Another {count} were accepted in bulk, and count as unchecked.",
             bulk,
         )
+    if analysis.uncoded:
+        yield ngettext(
+            "Text as long as about {count} span has no label.",
+            "Text as long as about {count} spans has no label.",
+            analysis.uncoded,
+        )
     seen = read.select(read.suggested != NO_LABEL)
     spans = zip(seen.respondent.tolist(), seen.spans(), strict=True)
     if model := model_against_person((respondent, span) for respondent, (_, span) in spans):
@@ -117,8 +123,8 @@ def _statistics(findings: Findings) -> Iterator[Message]:
         yield from _sample(analysis)
     if any(np.any(group.estimate.above) for group in groups):
         yield gettext(
-            "Unread spans were left out where they were few: at most {tolerance:.0%} of a figure's "
-            "spans, {in_sample:.0%} of its sample's, or two in twenty or more. Intervals and tests "
+            "Unread spans were left out where they were few: at most {tolerance:.0%} of the spans "
+            "or {in_sample:.0%} of a sample's, and up to a tenth in a group. Intervals and tests "
             "allow for any labels that they may have.",
             tolerance=TOLERANCE,
             in_sample=SAMPLE_TOLERANCE,
@@ -148,14 +154,16 @@ def _statistics(findings: Findings) -> Iterator[Message]:
 def _sample(analysis: Analysis) -> Iterator[Message]:
     sample = analysis.evidence.sample
     yield ngettext(
-        "Shares were estimated from a simple random sample of {drawn} of the study's {members} "
+        "Shares were estimated from a simple random sample of {drawn} out of {members} "
         "texts, which a person checked.",
-        "Shares were estimated from a random sample of {drawn} of the study's {members} texts, "
+        "Shares were estimated from a random sample of {drawn} out of {members} texts, "
         "which a person checked. It was drawn in {count} strata, each weighted by its size.",
         len(sample.stratum_weights),
         drawn=int(sample.drawn.sum()),
         members=int(sample.in_strata.sum()),
     )
+    if not sample.in_strata[analysis.counted.record].all():
+        yield gettext("The other texts that are counted were checked in full.")
     if power := analysis.evidence.correction.power(analysis.options.unit):
         yield gettext(
             "The estimates use prediction-powered inference (Angelopoulos et al., 2023), with the "

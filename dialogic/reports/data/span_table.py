@@ -15,6 +15,7 @@ Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 NO_LABEL = -1
+_STRETCH = 3  # spans of the usual length, from which a gap in a coded text is work left undone
 
 
 class Sizes(NamedTuple):
@@ -64,20 +65,30 @@ class SpanTable:
         return cls(records, list(labels), *columns)
 
     def with_uncoded(self, respondents: Sequence[int]) -> "SpanTable":
-        """Adds, at the end, a row with NO_LABEL for each text that has words and no label at all.
+        """Adds rows with NO_LABEL at the end, for the words that nobody has coded yet.
 
-        Nobody has coded such a text, so a figure that covers it is not wholly checked.
+        These are a text with no label, a span set aside with none, and a long stretch in a coded
+        text. A short gap is taken for the coder's choice. Each gets as many rows as it would have
+        spans of the usual length.
         """
-        bare = np.flatnonzero(np.bincount(self.record, minlength=len(self.records)) == 0)
-        words = np.array([count_words(self.records[at].text) for at in bare], np.int64)
-        bare, words, records = bare[words > 0], words[words > 0], list(self.records)
-        for at in bare.tolist():
-            text, spans = records[at].text, records[at].spans
-            whole = complete_span(text, {"start": 0, "end": len(text), "label": None})
-            records[at] = replace(records[at], spans=spans or [whole])
-        people, none = np.array(respondents, np.int64)[bare], np.full(len(bare), NO_LABEL)
+        records, usual, cells = list(self.records), max(self.words.mean(), 1), []
+        labelled = np.bincount(self.record, minlength=len(records))
+        is_open = (labelled == 0) | (labelled < [len(record.spans) for record in records])
+        for at in np.flatnonzero(is_open).tolist():
+            text = records[at].text
+            if not records[at].spans:
+                whole = complete_span(text, {"start": 0, "end": len(text), "label": None})
+                records[at] = replace(records[at], spans=[whole])
+            for position, span in enumerate(records[at].spans):
+                if span["label"] or not (words := count_words(span["text"])):
+                    continue
+                count = max(round(words / usual), 1)
+                if not labelled[at] or span.get("aside") or count >= _STRETCH:
+                    cells += [(at, position, respondents[at], words // count)] * count
+        numbers, positions, people, lengths = np.array(cells, np.int64).reshape(-1, 4).T
+        none, never = np.full(len(cells), NO_LABEL), np.zeros(len(cells), bool)
         added = SpanTable(
-            records, [], bare, 0 * bare, people, none, none, words, bare < 0, bare < 0
+            records, [], numbers, positions, people, none, none, lengths, never, never
         )
         columns: dict[str, Any] = {
             name: np.concatenate([column, getattr(added, name)])

@@ -24,6 +24,8 @@ from .correction import PredictorOf
 from .counting import Counts, count_spans
 from .evidence import Evidence
 
+_NO_SPANS = gettext("There are no labelled spans to report on.")
+
 
 class Analysis:
     """The counts, estimates and comparisons of the spans that the options choose.
@@ -42,13 +44,15 @@ class Analysis:
         self.respondents = find_respondents(records, options.id_column, bool(options.paired))
         self.columns = named_columns(records, options.columns)
         whole = SpanTable.of(records, self.respondents.of_record)
+        if not len(whole):
+            raise InputError(_NO_SPANS)
         whole = whole.with_uncoded(self.respondents.of_record)
-        # The rows of `table`, then one for each uncoded text, which counts only against a basis.
+        # The rows of `table`, then those of uncoded words, which count only against a basis.
         self._covered = whole.select(matching(whole, options.where))
         self.table = table = self._covered.select(self._covered.label != NO_LABEL)
         if not len(table):
-            raise InputError(gettext("There are no labelled spans to report on."))
-        self.uncoded = len(self._covered) - len(table)  # texts
+            raise InputError(_NO_SPANS)
+        self.uncoded = len(self._covered) - len(table)  # in spans of the usual length
         self._check_bands()
         self.measures = Measures(table.labels, options.weights)
         groupings = [group_spans(self._covered, by, options) for by in dict.fromkeys(options.by)]

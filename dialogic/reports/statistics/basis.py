@@ -11,7 +11,8 @@ CHECKED, SAMPLE, NONE = "checked", "sample", "none"
 MODEL = "model"  # the model's own labels are what is studied
 TOLERANCE = 0.02  # of a figure's spans, which may be unread
 SAMPLE_TOLERANCE = 0.05  # the same, of the spans of its sample
-_FEW, _FEW_SHARE = 2, 0.1  # in a small group, two spans are tolerated if they are a tenth of it
+# A group may have a tenth unread, if that is two spans at most or the study is within tolerance.
+_FEW, _FEW_SHARE = 2, 0.1
 # A stratum that the sample missed in a group is left to the others, unless it is sampled this
 # many times more thinly than they are.
 _THINNER = 2
@@ -47,6 +48,7 @@ class Sample:
         self.weights = np.ones(count)
         self.drawn: Mask = np.zeros(count, bool)
         self.stratum_weights: list[float] = []
+        self._is_finished = table.read.mean() >= 1 - TOLERANCE
         if table.read.all() or all(record.audit is None for record in table.records):
             return
         spans = np.bincount(table.record, minlength=count)
@@ -71,7 +73,8 @@ class Sample:
 
     def basis(self, spans: SpanTable) -> str:
         """Decides what a figure of these spans can rest on."""
-        if _are_few(~spans.read):
+        is_few = self._is_finished and (~spans.read).sum() <= _FEW_SHARE * len(spans)
+        if is_few or _are_few(~spans.read):
             return CHECKED
         sampled = spans.read & self.drawn[spans.record]
         if (
