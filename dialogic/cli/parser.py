@@ -3,7 +3,19 @@
 from argparse import ArgumentParser
 
 from .. import __version__
-from .flags import agree, convert, demo, label, publish, report, retrain, suggest, topics
+from .flags import (
+    add,
+    agree,
+    convert,
+    demo,
+    label,
+    merge,
+    publish,
+    report,
+    retrain,
+    suggest,
+    topics,
+)
 from .flags import open as workbench
 
 
@@ -19,6 +31,8 @@ def build_parser() -> ArgumentParser:
         ("open", "open the workbench, on this computer only", workbench),
         ("label", "cut texts into spans, and suggest a repertoire for each", label),
         ("suggest", "learn from the checked spans, and suggest again for the rest", suggest),
+        ("add", "add the new texts of files to a study, with suggestions", add),
+        ("merge", "merge copies of a study, or its corrected exports, into it", merge),
         ("report", "count the repertoires of a coded file, as a page and a workbook", report),
         ("agree", "measure how far two codings agree", agree),
         ("convert", "read a coded file, and write it in another format", convert),

@@ -108,6 +108,14 @@ class ConvertOptions:
 
 
 @dataclass(frozen=True, kw_only=True)
+class StudyOptions:
+    """Who merges into a study or adds to it, and whether she only looks."""
+
+    coder: str = ""
+    dry_run: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
 class TopicOptions:
     """How a document is cut into topics."""
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from ..atomic import atomic_path
 from ..provenance import Provenance
 from ..records import Record
+from .corrections.stamps import new_export, stamp
 from .decisions import uncoded
 from .history import acting
 from .imports import insert_records
@@ -16,9 +17,12 @@ from .teams import Codings, blind_codings, open_codings
 
 
 def each_record(study: Study) -> Iterator[Record]:
-    """A text that the model has not read yet is one span with no label."""
-    for _, record in with_sample_marks(study, study.records(study.numbers())):
+    """The records, each stamped as exported. One with no suggestions yet is one unlabelled span."""
+    numbers, export = study.numbers(), new_export()
+    ids = dict(zip(numbers, study.text_ids(numbers), strict=True))
+    for number, record in with_sample_marks(study, study.records(numbers)):
         record.spans = record.spans or uncoded(record.text)
+        record.origin = stamp(record, ids[number], export)
         yield record
 
 

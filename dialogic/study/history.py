@@ -75,6 +75,14 @@ def next_action(study: Study, coder: str, forward: bool) -> tuple[int, str] | No
     return None
 
 
+def latest_coder(study: Study) -> str:
+    """Whoever last did anything in this copy, or nobody."""
+    query = (
+        "SELECT coder FROM steps WHERE coder != '' AND merge ISNULL ORDER BY number DESC LIMIT 1"
+    )
+    return next(map(Overview.read(study).name_of, study.column(query)), "")
+
+
 def recent_acceptance(study: Study, coder: str) -> tuple[int, int]:
     """Of her latest labels, how many were the first suggestion, and how many there were."""
     took = study.column(

@@ -20,6 +20,7 @@ from dialogic.operations.options import (
     OutputOptions,
     PublishOptions,
     RetrainOptions,
+    StudyOptions,
     SuggestOptions,
     TopicOptions,
 )
@@ -44,6 +45,8 @@ OPERATIONS = {
     "report": defaults_of(InputOptions, ReportOptions) | keywords_of(report),
     "agree": defaults_of(InputOptions, AgreeOptions, OutputOptions),
     "convert": defaults_of(InputOptions, ConvertOptions, OutputOptions),
+    "add": defaults_of(InputOptions, LabelOptions, StudyOptions),
+    "merge": defaults_of(StudyOptions),
     "topics": defaults_of(TopicOptions),
     "retrain": defaults_of(RetrainOptions),
     "publish": defaults_of(PublishOptions),
@@ -56,6 +59,7 @@ SPEED = ["backend", "threads", "batch_tokens"]
 # By front and operation: why it lacks an option.
 LACKS = {
     ("terminal", "label"): {"only training corpora quote so": ["backslash_quotes"]},
+    ("terminal", "add"): {"only training corpora quote so": ["backslash_quotes"]},
     ("terminal", "suggest"): {"only training corpora quote so": ["backslash_quotes"]},
     ("terminal", "report"): {"a coded file has its texts": [*FINDING_TEXTS, "backslash_quotes"]},
     ("terminal", "convert"): {"a coded file has its texts": [*FINDING_TEXTS, "backslash_quotes"]},
@@ -118,9 +122,11 @@ def python(operation):
 
 def workbench(operation):
     """What a request may carry, if the page has a control for it."""
-    from dialogic.workbench.routes import results, start
+    from dialogic.workbench.routes import results, start, team
     from dialogic.workbench.wording import CONTROLS
 
+    if operation == "merge":
+        return team.Merge(upload="key").model_dump(exclude={"upload"})
     if operation == "report":
         request = get_type_hints(results.report)["options"]
     else:
@@ -172,7 +178,7 @@ def test_python_has_every_option(operation):
     assert differences("python", operation, python(operation)) == set()
 
 
-@pytest.mark.parametrize("operation", ["label", "report"])
+@pytest.mark.parametrize("operation", ["label", "report", "merge"])
 def test_the_workbench_has_every_option(operation):
     assert differences("workbench", operation, workbench(operation)) == set()
 

@@ -64,6 +64,14 @@ class Action:
             self._keep_shown(number, log.text, before, spans)
         self.deriver.text(number, spans if layer == SPANS else None)
 
+    def code_apart(self, number: int, spans: Spans) -> None:
+        """Logs what `spans` differ in as the coder's own coding. The study's stays as it is."""
+        log = self._log(number)
+        pieces = log.logged([each | {"layer": "own"} for each in log.coding().new_pieces(spans)])
+        entry = {"on": log.wording.step, "seen": [], "pieces": pieces, "remarks": []}
+        self._write(number, CODING, [entry])
+        self.deriver.text(number)
+
     def edit_text(self, number: int, text: str) -> None:
         """Gives a text a new wording. Every coding of it is moved to fit."""
         if text != (old := self._log(number).text):
