@@ -10,6 +10,7 @@ from ..inference.errors import InputError
 from ..inference.message import gettext
 from ..operations.importing import safe_stem
 from ..operations.scratch import remove_leftovers
+from ..operations.study_file import delete_study, rename_study
 from ..provenance import Provenance
 from ..study.database import STUDY_SUFFIX
 from ..study.files import write_study
@@ -32,6 +33,11 @@ class OpenStudy:
     study: Study
     scheduler: SuggestionScheduler
     reporter: Worker
+
+    def close(self) -> None:
+        self.scheduler.close()
+        self.reporter.stop()
+        self.study.close()
 
 
 class OpenStudies:
@@ -94,12 +100,35 @@ class OpenStudies:
         paths = (self.folder / f"{each}{STUDY_SUFFIX}" for each in stems)
         return next(path for path in paths if not path.exists())
 
+    def rename(self, path: Path, name: str) -> OpenStudy:
+        """Gives a study's file and its backups another name, and opens it again."""
+        new = path.with_stem(safe_stem(name))
+        with self.lock:
+            self._let_go(path)
+            rename_study(path, new)
+            self._forget(path)
+            return self.open(new)
+
+    def delete(self, path: Path) -> None:
+        """Deletes a study with its backups."""
+        with self.lock:
+            self._let_go(path)
+            delete_study(path)
+            self._forget(path)
+
     def close(self) -> None:
         self._closed.set()
-        for each in self.opened.values():
-            each.scheduler.close()
-            each.reporter.stop()
-            each.study.close()
+        for each in list(self.opened.values()):
+            each.close()
+
+    def _let_go(self, path: Path) -> None:
+        """Windows neither renames nor deletes a file that is open. A request opens it again."""
+        if opened := self.opened.pop(study_id(path), None):
+            opened.close()
+
+    def _forget(self, path: Path) -> None:
+        self.preferences.forget(path)
+        self.first = None if self.first == study_id(path) else self.first
 
     def _tidy(self) -> None:
         while not self._closed.wait(30):

@@ -37,6 +37,10 @@ class Preferences:
         self.recent = list(dict.fromkeys([str(path), *self.recent]))[:MOST_RECENT]
         self.save()
 
+    def forget(self, path: Path) -> None:
+        self.recent = [each for each in self.recent if each != str(path)]
+        self.save()
+
 
 def _path() -> Path:
     return user_config_path("dialogic", appauthor=False) / "workbench.json"

@@ -65,6 +65,7 @@ class Worker:
             idle = idle_seconds is None or time.monotonic() - self._used > idle_seconds
             if self._child and idle and not (idle_seconds and self._child[2]):
                 self._child[0].kill()
+                self._child[0].join()  # so that it no longer holds the study's file
                 self._child = None
 
     def _start(self) -> tuple[BaseProcess, Connection, dict[int, Future[Outcome]]]:

@@ -158,7 +158,7 @@ def test_an_interview_is_added_later_without_its_interviewer(page, server):
     page.get_by_role("checkbox", name="Lia").check()
     expect(page.locator(".first-records li")).to_have_count(2)
     click(page, "Aggiungi allo studio")
-    expect(page.locator(".success")).to_have_text("Aggiunti 2 testi.")
+    expect(page.locator(".success")).to_contain_text("2 testi nuovi")
     assert [(each.question, each.text) for each in saved(page, server)[6:]] == [
         ("Come va?", "Si tira avanti."),
         ("E il lavoro?", "Manca da un anno."),
@@ -196,8 +196,9 @@ def test_a_definition_a_new_repertoire_and_a_replaced_name(page, server):
     click(page, "Salva")
     page.get_by_label("Nome", exact=True).fill("Rossi")
     click(page, "Cerca")
-    page.get_by_role("dialog").get_by_role("button", name="Sostituisci").click()
-    expect(page.locator(".success")).to_have_text("Sostituito in 2 testi.")
+    page.get_by_label("Ho capito").check()
+    click(page, "Sostituisci")
+    expect(page.locator("#toast")).to_contain_text("Sostituito in 2 passi.")
     go(page, "Codifica")
     in_file_order(page)
     expect(page.locator(".text")).to_contain_text("Secondo me [NOME] sbaglia")
@@ -225,8 +226,11 @@ def test_a_blind_sample_a_merge_and_a_consensus(page, server, tmp_path):
     code(copy, 4, coder="Carla")
     copy.close()
     choose(page, "copia.dialogic", copy.path.read_bytes())
-    expect(page.locator(".success")).to_contain_text("1 decisione acquisita.")
-    press(page, "2")
+    page.get_by_role("dialog").get_by_role("button", name="Unisci").click()
+    expect(page.get_by_role("dialog").last).to_contain_text(
+        "Ora è nello studio1 decisione di Carla"
+    )
+    press(page, "Escape", "2")
     expect(page.locator("h1")).to_have_text("Disaccordi da risolvere: 0 su 1")
     expect(page.locator(".findings")).to_contain_text("Bice")
     assert [checks(record.spans) for record in saved(page, server)[2:4]] == [

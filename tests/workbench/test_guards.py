@@ -148,7 +148,7 @@ def test_what_a_killed_process_left_is_removed_and_what_is_in_use_stays(temporar
         ("/settle", {"record": 1, "seen": "", "start": 0, "side": "Bice"}),
         ("/repertoires", {"label": "!", "definition": "", "new": True}),
         ("/repertoires", {"label": "mezza \ud83d", "definition": ""}),
-        ("/names/replace", {"name": " ", "replacement": "x"}),
+        ("/names/replace", {"name": " ", "replacement": "x", "keys": ["x"]}),
         ("/download", {"what": "records", "suffix": "/../x.csv"}),
         ("/report", {"dates": "week"}),
         ("/merge", {"upload": "none"}),

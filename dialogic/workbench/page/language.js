@@ -133,6 +133,14 @@ export function actionName(kind) {
     audit: t("audit sample"),
     define: t("definition"),
     add: t("files added"),
+    workbook: t("corrected file merged"),
+    edit_text: t("text edited"),
+    edit_field: t("fields edited"),
+    join_fields: t("fields edited"),
+    drop_field: t("field removed"),
+    choose_respondent: t("respondent chosen"),
+    rename_theme: t("theme renamed or deleted"),
+    rename_repertoire: t("repertoire renamed or deleted"),
   };
   return names[kind] ?? kind;
 }

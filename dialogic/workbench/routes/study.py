@@ -1,23 +1,30 @@
-"""The study as a whole: its progress, its files, its repertoires, and names to replace."""
+"""The study as a whole: its progress, what it holds, more files, and its own file."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
-from ...inference.repertoires import FAMILIES, OTHER_FAMILY, family_name
-from ...notices import collect_notices
+from ...inference.errors import InputError
+from ...inference.repertoires import FAMILIES, LABELS, OTHER_FAMILY, family_name
+from ...messages import PageWording
+from ...notices import Notice, collect_notices
+from ...operations.accounts import Account, of_adding
 from ...rendering.palette import SIGNS
 from ...study import codebook
-from ...study.database import backup_folder
-from ...study.imports import add_records
+from ...study.imports import add_records, list_imports
+from ...study.index import storable
+from ...study.mending import field_names
 from ...study.queue import default_order
-from ...study.renaming import find_passages, replace_name
 from ...study.teams import blind_samples
 from ..uploads import Chosen
-from .dependencies import AnyCoder, Sighted
+from ..views import View
+from ..wording import BAD_VALUE
+from .dependencies import AnyCoder, Sighted, StudyCaller, reply
 
 router = APIRouter()
+_EXAMPLES = 4  # values of a field
 
 
 class Labelling(BaseModel):
@@ -38,9 +45,8 @@ class Definition(BaseModel):
     new: bool = False
 
 
-class Replacement(BaseModel):
+class Name(BaseModel):
     name: str
-    replacement: str = ""
 
 
 @router.get("")
@@ -54,6 +60,7 @@ def summary(caller: AnyCoder) -> Response:
         name=study.path.stem,
         path=str(study.path),
         repertoires=codebook.repertoires(study, language),
+        added_repertoires=[label for label in study.info.labels if label not in LABELS],
         families=families,
         order=default_order(study),
         blind_coders=[each["coder"] for each in blind_samples(study) if each["open"]],
@@ -75,16 +82,36 @@ def labelling(caller: AnyCoder, asked: Labelling) -> Response:
     return caller.reply()
 
 
+@router.get("/contents")
+def contents(caller: Sighted) -> Response:
+    """The study's imports, fields, themes and questions."""
+    study = caller.study
+    first_values = "SELECT substr(value, 1, 40) FROM field_values WHERE name = ? LIMIT ?"
+    fields = [
+        {"name": name, "examples": study.column(first_values, storable(name), _EXAMPLES)}
+        for name in field_names(study)
+    ]
+    return caller.reply(
+        imports=[each._asdict() for each in list_imports(study)],
+        fields=fields,
+        themes=study.rows("SELECT theme, count(*) FROM themes GROUP BY theme"),
+        questions=study.rows(
+            "SELECT id, wording FROM questions "
+            "WHERE wording != '' AND id IN (SELECT question FROM queue)"
+        ),
+    )
+
+
 @router.post("/files")
 def add_files(caller: Sighted, asked: Files) -> Response:
     with collect_notices() as notices:
         coded = caller.studies.uploads.read(asked.files, caller.study.info.labels, adding=True)
-    added = add_records(caller.study, caller.coder, coded.records).numbers
+    account = of_adding(add_records(caller.study, caller.coder, coded.records))
     for each in asked.files:
         caller.studies.uploads.forget(each.upload)
     caller.scheduler.set_labelling(True)
     caller.scheduler.changed()
-    return caller.reply(added=len(added), notices=caller.worded(notices))
+    return caller.reply(**account_view(caller, account, notices))
 
 
 @router.post("/repertoires")
@@ -94,15 +121,26 @@ def define(caller: Sighted, asked: Definition) -> Response:
     return summary(caller)
 
 
-@router.post("/names/count")
-def count(caller: Sighted, asked: Replacement) -> Response:
-    return caller.reply(found=len(find_passages(caller.study, asked.name)))
+@router.post("/rename")
+def rename(caller: Sighted, asked: Name) -> Response:
+    if not asked.name.strip():
+        raise InputError(BAD_VALUE)
+    return reply({"id": caller.studies.rename(caller.study.path, asked.name).id})
 
 
-@router.post("/names/replace")
-def replace(caller: Sighted, asked: Replacement) -> Response:
-    found = replace_name(caller.study, caller.coder, asked.name, asked.replacement)
-    caller.reporter.stop()  # it holds the old wording
-    caller.scheduler.changed()
-    backups = backup_folder(caller.study.path)
-    return caller.reply(found=found, backups=str(backups) if any(backups.glob("*")) else None)
+@router.post("/delete")
+def delete(caller: Sighted) -> Response:
+    caller.studies.delete(caller.study.path)
+    return reply({})
+
+
+def account_view(caller: StudyCaller, account: Account, notices: Iterable[Notice]) -> View:
+    """What an import or a merge takes and leaves out, in the page's words."""
+    say = PageWording(caller.language)
+    return {
+        "taken": list(map(say, account.taken)),
+        "left_out": list(map(say, account.left_out)),
+        "notices": caller.worded(notices),
+        "erases": account.erases,
+        "backup": account.backup and account.backup.name,
+    }

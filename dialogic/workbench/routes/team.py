@@ -7,15 +7,18 @@ from pydantic import BaseModel, Field
 
 from ...inference.errors import InputError
 from ...notices import collect_notices
+from ...operations.merge import is_study, merge
+from ...operations.options import StudyOptions
 from ...study import teams
 from ...study.codebook import check_label
 from ...study.decisions import overlapping
-from ...study.merging import merge_study
 from ...study.snapshots import snapshot
 from ..views import View, heading, span_views
 from ..wording import CODER_MISSING
 from .coding import Number
 from .dependencies import AnyCoder, Sighted, StudyCaller, coder_name
+from .erasing import forget_old_texts
+from .study import account_view
 
 router = APIRouter()
 _OPENING = 120  # characters of a text, in the list of conflicts
@@ -41,7 +44,8 @@ class Consensus(BaseModel):
 
 class Merge(BaseModel):
     upload: str
-    sender: str = ""
+    coder: str = ""  # whose a file's corrections are, if not the present coder's
+    dry_run: bool = False
 
 
 @router.get("/team")
@@ -52,7 +56,8 @@ def team(caller: Sighted) -> Response:
         for number, settled in teams.conflicts(study)
     ]
     shared = len(teams.shared_numbers(study))
-    return caller.reply(samples=teams.blind_samples(study), conflicts=conflicts, shared=shared)
+    samples, owed = teams.blind_samples(study), teams.owed(study, caller.name)
+    return caller.reply(samples=samples, owed=owed, conflicts=conflicts, shared=shared)
 
 
 @router.post("/agreement")
@@ -92,23 +97,18 @@ def settle(caller: Sighted, made: Consensus) -> Response:
 
 
 @router.post("/merge")
-def merge(caller: Sighted, asked: Merge) -> Response:
-    """Brings in a colleague's decisions, from her copy of the study."""
-    study, uploads = caller.study, caller.studies.uploads
-    try:
-        with uploads.get(asked.upload).on_disk() as path, collect_notices() as notices:
-            merged = merge_study(study, caller.coder, path)
-    finally:
+def merge_upload(caller: Sighted, asked: Merge) -> Response:
+    """Merges a colleague's copy, or a corrected file. The upload stays after a dry run."""
+    uploads = caller.studies.uploads
+    with uploads.get(asked.upload).on_disk() as path, collect_notices() as notices:
+        names_coders = is_study(path)
+        coder = ("" if names_coders else coder_name(asked.coder)) or caller.coder
+        account = merge(caller.study, path, StudyOptions(coder=coder, dry_run=asked.dry_run))
+    if not asked.dry_run:
         uploads.forget(asked.upload)
-    caller.scheduler.changed()
-    counts = {
-        "matched": merged.matched,
-        "added": merged.added,
-        "taken": sum(merged.decisions.values()),
-        "conflicts": len(merged.conflicts),
-        "backup": merged.backup.name if merged.backup else "",
-    }
-    return caller.reply(**counts, notices=caller.worded(notices))
+        forget_old_texts(caller)
+        caller.scheduler.set_labelling(True)
+    return caller.reply(**account_view(caller, account, notices), names_coders=names_coders)
 
 
 def _comparison(caller: StudyCaller, number: int) -> View:

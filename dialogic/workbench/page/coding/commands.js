@@ -6,6 +6,7 @@
  */
 
 import { pgettext, t } from "../language.js";
+import { session } from "../session.js";
 
 /** @typedef {import("./controller.js").Controller} Controller */
 /**
@@ -129,6 +130,14 @@ export const COMMANDS = [
     help: () => t("star for quoting, or take the star away"),
     label: () => pgettext("button", "Quote"),
     place: "tools",
+  },
+  {
+    keys: [":"],
+    run: (controller) => controller.editText(),
+    group: "annotate",
+    help: () => t("edit the text and its fields"),
+    label: () => t("Edit the text"),
+    when: ({ text }) => text && !session.status.blind,
   },
   { keys: ["ArrowLeft", "ArrowUp"], run: (controller) => controller.step(-1) },
   { keys: ["ArrowRight", "ArrowDown"], run: (controller) => controller.step(1) },

@@ -1,6 +1,7 @@
 /** What the coder can decide about the span that she is on. */
 
 import { t } from "../language.js";
+import { editText } from "../mending/text.js";
 import { clearComplaint, toast } from "../messages.js";
 import { repertoire } from "../parts/repertoires.js";
 import { Refusal, saving } from "../server.js";
@@ -147,6 +148,12 @@ export class Controller extends Position {
     this.send(text, index, decision);
     this.draw();
     return true;
+  }
+
+  async editText() {
+    const record = this.text?.record;
+    await settled();
+    if (record && (await editText(record))) await this.reload();
   }
 
   toggleCopies() {

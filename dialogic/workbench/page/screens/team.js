@@ -1,22 +1,23 @@
 /** Working with others: a blind sample, merging a copy, agreement and consensus. */
 
-import { button, card, field, input, slowButton, tick } from "../controls.js";
-import { bar, classes, fill, h, shortened } from "../dom.js";
-import { becomeCoder } from "../frame.js";
-import { ngettext, number, t } from "../language.js";
-import { notes, outcome } from "../messages.js";
+import { button, card } from "../controls.js";
+import { classes, fill, h, shortened } from "../dom.js";
+import { t } from "../language.js";
+import { outcome } from "../messages.js";
 import { consensus } from "../parts/consensus.js";
 import { downloadButton } from "../parts/downloads.js";
-import { dropBox } from "../parts/dropping.js";
 import { findings, table } from "../parts/report.js";
-import { read, upload, write } from "../server.js";
-import { session } from "../session.js";
+import { read } from "../server.js";
+import { perStudy } from "../session.js";
+import { blindCard, drawSamples } from "../team/blind.js";
+import { mergeCard } from "../team/merging.js";
 
 const MOST_LISTED = 300;
+const remembered = perStudy(() => ({ record: 0 }), "team");
 
 /** @returns {Promise<View>} */
 export async function teamScreen() {
-  const [samples, listed, title] = [h("ul", "samples"), h("ul", "conflicts"), h("h1")];
+  const [samples, listed, title] = [h("div", "stack"), h("ul", "conflicts"), h("h1")];
   const agreed = outcome();
   const agreement = card(t("Agreement between coders"), agreed.element);
   const comparison = consensus(() => load());
@@ -24,12 +25,13 @@ export async function teamScreen() {
 
   /** @param {number} [wanted] the text to compare, or else the first that is open */
   async function load(wanted) {
-    /** @type {{samples: Sample[], conflicts: Conflict[], shared: number}} */
+    /** @type {{samples: Sample[], conflicts: Conflict[], shared: number, owed: number[]}} */
     const team = await read("/team");
     const open = team.conflicts.filter((each) => !each.settled);
     const conflicts = [...open, ...team.conflicts.filter((each) => each.settled)];
     const record = (conflicts.find((each) => each.record === wanted) ?? conflicts[0])?.record;
-    fill(samples, team.samples.map(sample));
+    remembered().record = record ?? 0;
+    fill(samples, drawSamples(team.samples, team.owed));
     title.textContent = conflicts.length
       ? t("Disagreements to settle: {open:,} of {total:,}", {
           open: open.length,
@@ -80,7 +82,7 @@ export async function teamScreen() {
   }
 
   async function refresh() {
-    await load();
+    await load(remembered().record);
     measure();
   }
 
@@ -101,98 +103,4 @@ export async function teamScreen() {
     key: comparison.key,
     reversed: ({ record }) => load(record ?? undefined),
   };
-}
-
-/** @param {Sample} sample */
-function sample({ coder, texts: all, done, open }) {
-  const start =
-    open &&
-    button(t("Code as {coder}", { coder }), () => becomeCoder(coder), {
-      class: "small",
-    });
-  return h(
-    "li",
-    "row",
-    h("b", {}, coder),
-    bar(all ? done / all : 0),
-    `${number(done)}/${number(all)}`,
-    start,
-  );
-}
-
-/** @param {HTMLElement} samples @param {() => Promise<void>} refresh */
-function blindCard(samples, refresh) {
-  const place = outcome();
-  const coder = input({ maxlength: 60 });
-  const size = input({ type: "number", min: 1, value: Math.min(50, session.status.totals.texts) });
-  let keepCuts = false;
-  const draw = slowButton(t("Draw the sample"), () =>
-    place.of(async () => {
-      const { drawn } = await write("/blind", {
-        coder: coder.value,
-        size: Number(size.value),
-        keep_cuts: keepCuts,
-      });
-      if (!session.status.blind) await refresh();
-      return h(
-        "p",
-        "success",
-        ngettext(
-          "Drew {count:,} text. Whoever opens the study, or a copy, under this name will see it.",
-          "Drew {count:,} texts. Whoever opens the study, or a copy, under this name will see them.",
-          drawn,
-        ),
-      );
-    }),
-  );
-  return h(
-    "section",
-    "card stack",
-    h("h2", {}, t("A second coding, blind")),
-    h("div", "row fields", field(t("For whom"), coder), field(t("Texts"), size)),
-    tick(t("Keep the present cuts"), keepCuts, (ticked) => {
-      keepCuts = ticked;
-    }),
-    draw,
-    place.element,
-    samples,
-  );
-}
-
-/** @param {() => Promise<void>} refresh */
-function mergeCard(refresh) {
-  const place = outcome();
-  const sender = input({ maxlength: 60 });
-  /** @param {File[]} files */
-  async function merge(files) {
-    const said = [];
-    for (const file of files) {
-      const merged = await write("/merge", { upload: await upload(file), sender: sender.value });
-      const summary = [
-        ngettext("{count:,} text matched.", "{count:,} texts matched.", merged.matched),
-        ngettext("{count:,} new text.", "{count:,} new texts.", merged.added),
-        ngettext("{count:,} decision taken in.", "{count:,} decisions taken in.", merged.taken),
-        ngettext("{count:,} text in conflict.", "{count:,} texts in conflict.", merged.conflicts),
-        t("Backup: {path}", { path: merged.backup }),
-      ].join(" ");
-      said.push(h("p", "success", summary), notes(merged.notices));
-    }
-    session.summary = await read("");
-    await refresh();
-    return said;
-  }
-  return h(
-    "section",
-    "card stack",
-    h("h2", {}, t("Exchange work")),
-    downloadButton(place, t("Download a copy to send"), "study", ".dialogic"),
-    field(t("Whose file it is, if it does not say"), sender),
-    dropBox(
-      t("Merge a copy"),
-      t("A study, or a corrected file ({mergeable})", session.start.formats),
-      (files) => place.of(() => merge(files)).then(() => place.element.scrollIntoView(false)),
-      false,
-    ),
-    place.element,
-  );
 }
