@@ -122,7 +122,7 @@ class Habits:
     """The rows that apply to one file, from its lines."""
 
     def __init__(self, lines: Iterable[str]) -> None:
-        self._lines = list(lines)
+        self._lines = list(map(plainly_spaced, lines))
         self._found: dict[tuple[Role, ...], list[tuple[Role, re.Pattern[str]]]] = {}
 
     def of_role(self, *roles: Role) -> list[tuple[Role, re.Pattern[str]]]:
@@ -147,6 +147,11 @@ def _compiled(habit: Habit) -> re.Pattern[str]:
     if habit.role in ("notice", "repeat"):
         return re.compile(rf"^(?:{habit.pattern})$", re.MULTILINE)
     return re.compile(habit.pattern, re.DOTALL)
+
+
+def plainly_spaced(text: str) -> str:
+    """A text of the same length for the patterns to match, with no no-break space."""
+    return text.replace("\xa0", " ").replace("\u202f", " ")
 
 
 def as_clock(time: str | None) -> str:

@@ -58,7 +58,8 @@ def _is_talk(transcript: Transcript) -> bool:
     are_roles = all(is_role(turn.speaker) for turn in turns)
     tags = sum(len(turn.tagged) for turn in turns)
     # Nobody need speak twice where every tag is a role, and nothing but a title comes before.
-    if left_out.notices or (are_roles and tags > 1 and not _sentences(left_out.titles)):
+    is_plain = are_roles and tags > 1 and (bool(asking) or tags >= sum(len(x.parts) for x in turns))
+    if left_out.notices or (is_plain and not _sentences(left_out.titles)):
         return True
     are_people = all(
         is_role(x.speaker) or (" " in x.speaker and is_personal_name(x.speaker)) for x in turns

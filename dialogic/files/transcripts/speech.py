@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from .habits import Habits, as_clock
+from .habits import Habits, as_clock, plainly_spaced
 from .lines import Line
 from .tags import is_name, speaker_key
 
@@ -38,7 +38,7 @@ def without_stamps(line: Line, habits: Habits, left_out: LeftOut) -> Line:
     """A stamp that opens a line becomes its time, and one that closes it, its end."""
     text, time, end_time = line.text, line.time, line.end_time
     for _, pattern in habits.of_role("stamp"):
-        if not (stamps := list(pattern.finditer(text))):
+        if not (stamps := list(pattern.finditer(plainly_spaced(text)))):
             continue
         left_out.stamps += [stamp[0] for stamp in stamps]
         first, last = stamps[0].groupdict(), stamps[-1].groupdict()
@@ -69,14 +69,14 @@ def with_overlaps_apart(
         overlaps = [
             found
             for role, pattern in patterns
-            for found in (pattern.finditer(line.text) if speaker and ": " in line.text else ())
+            for found in (pattern.finditer(plainly_spaced(line.text)) if speaker else ())
             if speaker_key(found["name"]) in speakers
             or (role == "overlap" and is_name(found["name"]))
         ]
         for found in sorted(overlaps, key=re.Match.start):
             if found.start() >= position:
                 yield line._replace(text=line.text[position : found.start()].strip(), end_time="")
-                yield Line(found["speech"].strip(), found["name"])
+                yield Line(line.text[slice(*found.span("speech"))].strip(), found["name"])
                 line, position = line._replace(speaker=speaker, time=""), found.end()
         yield line._replace(text=line.text[position:].strip())
 
@@ -86,5 +86,7 @@ def timed_lines(lines: Iterable[Line], left_out: LeftOut) -> list[Line] | None:
     kept, habits = without_notices(lines, left_out)
     spoken = [without_stamps(line, habits, left_out) for line in kept]
     stamped = sum(one.text != two.text for one, two in zip(kept, spoken, strict=True))
-    is_timed = stamped > 0 and 2 * stamped >= len(kept)
+    is_timed = 2 * stamped >= len(kept) and (
+        len(left_out.stamps) > 1 or any(x.time for x in spoken)
+    )
     return [line for line in spoken if line.text] if is_timed or left_out.notices else None

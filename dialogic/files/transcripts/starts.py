@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from .habits import Habits, as_clock
+from .habits import Habits, as_clock, plainly_spaced
 from .lines import Line
 from .tags import Tag, is_front_matter, is_name, is_personal_name, is_role, may_ask, speaker_key
 
@@ -55,7 +55,7 @@ def find_starts(lines: Sequence[Line], habits: Habits, are_cues: bool) -> list[S
 
 def _match(form: re.Pattern[str], text: str) -> tuple[re.Match[str], str] | None:
     """And the speech. A tag is sought at the start alone, so that a long line costs little."""
-    match = form.fullmatch(text[:_TAG_REACH])
+    match = form.fullmatch(plainly_spaced(text[:_TAG_REACH]))
     if match is None or (len(text) > _TAG_REACH and not match["speech"]):
         return None
     return match, text[match.start("speech") :]

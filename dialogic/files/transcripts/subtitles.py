@@ -62,7 +62,7 @@ def cue_lines(path: Path, lines: Iterable[str]) -> list[Line]:
 
 def _once_each(cues: Iterable[_Cue]) -> Iterator[_Cue]:
     """Whisper can repeat a cue for each of its words, with that word highlighted."""
-    for _, run in groupby(cues, lambda cue: [*map(_plain, cue.lines)]):
+    for _, run in groupby(cues, lambda cue: _plain(" ".join(cue.lines)).split()):
         same = list(run)
         marks = [_HIGHLIGHT.search("\n".join(cue.lines)) for cue in same]
         if len({mark.start() for mark in marks if mark}) < 2 and all(marks) == any(marks):

@@ -58,6 +58,7 @@ SAVED = {
     "semicolons.txt": lambda: delimited(ROWS, ";").encode("cp1252"),
     "commas.txt": lambda: delimited(ROWS).encode(),
     "one_column.xlsx": lambda: workbook(ONE_COLUMN),
+    "titled.xlsx": lambda: workbook([[None, "Risposte"], [], *([None, *x] for x in ONE_COLUMN)]),
     "one_column.csv": lambda: delimited([[*row, ""][:2] for row in ONE_COLUMN], ";").encode(
         "cp1252"
     ),
@@ -81,6 +82,11 @@ def test_the_same_table(tmp_path, read, name):
 def test_one_column_of_answers_stays_one(tmp_path, read):
     (path := tmp_path / "a.xlsx").write_bytes(workbook([[QUESTION], [ANSWERS[0]], [ANSWERS[3]]]))
     assert [each.text for each in read(path)] == [ANSWERS[0], ANSWERS[3]]
+
+
+def test_columns_beside_a_table_in_one_column_are_refused(tmp_path, refusal):
+    (path := tmp_path / "a.xlsx").write_bytes(workbook([[row[0], "x"] for row in ONE_COLUMN]))
+    assert refusal(path).code == "one_column"
 
 
 def test_a_zip_of_several_files_names_them(tmp_path, refusal):

@@ -38,7 +38,7 @@ def cues(*texts):
 
 
 def said(records):
-    return [(each.question, " ".join(each.text.split())) for each in records]
+    return [tuple(" ".join(x.split()) for x in (each.question, each.text)) for each in records]
 
 
 def teams(who, words, seconds):
@@ -98,10 +98,11 @@ TOOLS = {
 }
 
 
+@pytest.mark.parametrize("space", [" ", "\xa0"])
 @pytest.mark.parametrize("tool", TOOLS)
-def test_only_speech_is_coded(tmp_path, read, tool):
+def test_only_speech_is_coded(tmp_path, read, tool, space):
     text, interviewer = TOOLS[tool]
-    path = text_file(tmp_path, text)
+    path = text_file(tmp_path, text.replace(" ", space))
     assert said(read(path, interviewer=interviewer)) == [(Q1, BOTH), (Q2, A2)]
     everyone = [words for _, words in said(read(path))]
     assert everyone == ([Q1, BOTH, Q2, A2] if interviewer else [BOTH, A2])
@@ -161,6 +162,8 @@ def test_a_time_may_be_the_answer(tmp_path, read):
         [f"1. {A1}", "2. Chi lo sa?", f"3. {A2}", "4. Perché no?"],
         [A1, A1B, A2, BOTH, "I: Come va?", "R: Bene."],
         [Q1, A1, Q2, A2],
+        ["B12: la prendo.", A1, "D3: anche questa.", A2],
+        [A1, "Ho scritto [10:30] sul foglio."],
         ["Bene,grazie", "Male,purtroppo", "Così,così"],
         ["Il quartiere, direi; va bene", "La casa, invece; va male"],
     ],
