@@ -13,6 +13,7 @@ from .checks.garbled import checking_accents
 from .checks.language import check_new_texts
 from .limits import check_file
 from .options import ReadOptions
+from .packed.zipped import unzipped
 from .registry import TABLE_SUFFIXES, WORKBOOK_SUFFIXES, kind_of
 from .running_text import open_running_text
 from .surveys.columns import Column
@@ -20,7 +21,6 @@ from .surveys.layouts import Layouts, read_layouts
 from .text import with_encoding
 from .transcripts.sheets import open_table
 from .uncoded import read_records
-from .zipped import unzipped
 
 
 @dataclass

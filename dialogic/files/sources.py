@@ -21,6 +21,7 @@ from .folders import Source, list_sources
 from .jsonl import read_spans
 from .options import ReadOptions
 from .overwriting import holds_review, is_reviewed, review_refusal
+from .packed.zipped import unzipped
 from .registry import CODED_SUFFIXES, READABLE_SUFFIXES, TABLE_SUFFIXES, format_to_read, kind_of
 from .surveys.columns import ID_COLUMN
 from .surveys.reading import RESPONDENT_FIELD, with_fields
@@ -28,7 +29,6 @@ from .tables.table import TEXT_NAMES, find_column
 from .text import with_encoding
 from .uncoded import read_records
 from .workbook.layout import persons_work
-from .zipped import unzipped
 
 Pass = Callable[[], Iterable[Record]]  # starts a pass over records
 

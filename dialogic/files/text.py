@@ -13,8 +13,8 @@ from charset_normalizer import from_bytes
 from ..inference.errors import InputError
 from ..inference.message import Message, Option, gettext
 from .checks.garbled import Accents
+from .checks.nesting import MAX_DEPTH, is_too_deep, too_deep
 from .limits import MAX_LINE_CHARACTERS, check_file
-from .nesting import MAX_DEPTH, is_too_deep, too_deep
 from .options import ReadOptions
 from .places import at_line
 from .registry import is_plain_text

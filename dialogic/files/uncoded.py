@@ -11,6 +11,7 @@ from ..records import Record, as_text
 from .checks.garbled import checking_accents
 from .limits import check_file, check_text
 from .options import SPLITS, ReadOptions
+from .packed.zipped import unzipped
 from .places import Place
 from .registry import INPUT_SUFFIXES, format_to_read, load
 from .running_text import open_running_text
@@ -20,7 +21,6 @@ from .surveys.reading import QUESTION_FIELD, RESPONDENT_FIELD, with_fields
 from .tables.table import TEXT_NAMES, find_column, find_question, missing_column
 from .text import read_json_lines, with_encoding
 from .transcripts.sheets import open_table
-from .zipped import unzipped
 
 
 def read_records(path: Path, options: ReadOptions | None = None) -> Iterator[Record]:

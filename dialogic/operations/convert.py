@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from ..atomic import as_open_as, backups_of, remove_unfinished
 from ..editing.anonymising import Replacements, replace_names
-from ..files.dropping import drop_columns
+from ..files.anonymising.dropping import drop_columns
+from ..files.anonymising.name_lists import read_names
 from ..files.hand_coded.suggestions import as_suggestions
-from ..files.name_lists import read_names
 from ..files.overwriting import check_output
 from ..files.registry import OUTPUT_SUFFIXES
 from ..files.tables.table import quoted

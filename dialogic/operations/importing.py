@@ -67,8 +67,8 @@ def preview_upload(
     Bad input raises nothing: it is the preview's `problem`. `labels` are a study's own repertoires.
     """
     from ..files.coded import is_coded
+    from ..files.packed.zipped import unzipped
     from ..files.preview import Preview, preview
-    from ..files.zipped import unzipped
 
     coding: Coding | None
     with upload.on_disk() as path, collect_notices() as notices:

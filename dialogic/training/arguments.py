@@ -10,8 +10,8 @@ from typing import Any
 import torch
 from transformers import HfArgumentParser, TrainingArguments
 
+from ..files.checks.nesting import load_shallow
 from ..files.limits import check_file
-from ..files.nesting import load_shallow
 from ..files.overwriting import check_output
 from ..files.text import read_lines
 from ..inference.errors import InputError, did_you_mean, first_line

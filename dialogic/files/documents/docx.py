@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from zipfile import ZipFile
 
-from ..archives import (
+from ..packed.archives import (
     Element,
     attribute,
     local_name,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .. import limits
-from ..archives import Element, attribute, local_name, open_archive, parse_part
+from ..packed.archives import Element, attribute, local_name, open_archive, parse_part
 from .blocks import Block, DocumentTable, Paragraph, paragraphs_of, shared_emphasis, warn_of_notes
 
 _SIGNS = {"tab": "\t", "line-break": "\n"}

@@ -15,7 +15,7 @@ from ...inference.errors import InputError
 from ...inference.message import gettext, ngettext
 from ...notices import warn
 from .. import limits
-from ..archives import readable
+from ..packed.archives import readable
 from .blocks import Block, shared_emphasis
 from .pages import PrintedLine, join_paragraphs, without_margins
 

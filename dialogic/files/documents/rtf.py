@@ -14,7 +14,7 @@ from striprtf.striprtf import rtf_to_text
 from ...inference.message import ngettext
 from ...notices import warn
 from .. import limits
-from ..archives import readable
+from ..packed.archives import readable
 from .blocks import Block, DocumentTable, Paragraph, shared_emphasis
 
 

@@ -92,7 +92,7 @@ def _known_header(top: list[Row], options: ReadOptions) -> Row | None:
     for at, row in enumerate(top[:6]):
         if len(filled_cells(row)) > 1 and read_wording(row, top[at + 1 :]):
             return row
-        if row is named:
+        if row is named and len(filled_cells(row)) > 1:  # "Risposte" alone may be a title
             return row
         if is_export(row) and len(filled_cells(row)) > 2:
             return row

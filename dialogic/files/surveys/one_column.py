@@ -26,7 +26,9 @@ def with_columns(path: Path, source: Place, rows: Iterable[Row]) -> Iterable[Row
     rest = iter(rows)
     top = list(islice(rest, _SAMPLE_ROWS))
     filled = [row for row in top if filled_cells(row)]
-    titles = sum(1 for _ in takewhile(lambda row: len(filled_cells(row)) == 1, filled[:_TITLE_ROWS]))
+    titles = sum(
+        1 for _ in takewhile(lambda row: len(filled_cells(row)) == 1, filled[:_TITLE_ROWS])
+    )
     starts = ((at, each) for at in range(titles + 1) for each in _CUT_AT)
     found = next(((at, x) for at, x in starts if _holds_lines(filled[at:], x, at > 0)), None)
     if found is None:

@@ -9,7 +9,7 @@ from zipfile import ZipFile
 from lxml import etree
 
 from .. import limits
-from ..archives import PARSING, Element, refuse_entities
+from ..packed.archives import PARSING, Element, refuse_entities
 from .cells import ErrorValue, Sheet, UnsavedFormula
 from .display import Shown, formula_cell, moment_text, plain_number
 from .grid import Grid, kept_columns

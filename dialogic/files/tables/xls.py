@@ -8,7 +8,7 @@ from typing import Any
 from ...inference.errors import InputError
 from ...inference.message import gettext
 from .. import limits
-from ..archives import readable
+from ..packed.archives import readable
 from .cells import ErrorValue, Sheet
 from .display import Shown, moment_text, number_display, plain_number
 from .grid import Grid

@@ -10,7 +10,7 @@ from zipfile import ZipFile
 
 from python_calamine import CalamineWorkbook
 
-from ..archives import attribute, main_part, open_archive, parse_part, related_parts
+from ..packed.archives import attribute, main_part, open_archive, parse_part, related_parts
 from .cells import ErrorValue, Sheet, UnsavedFormula
 from .display import moment_text, number_display, plain_number
 from .grid import Grid

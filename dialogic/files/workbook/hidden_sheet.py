@@ -15,7 +15,7 @@ from ...inference.errors import InputError
 from ...inference.message import gettext
 from ...provenance import Provenance
 from ...records import Record, as_text
-from ..nesting import load_shallow
+from ..checks.nesting import load_shallow
 from ..places import Place
 from ..tables.cell_limits import CELL_UNITS, SHORTENED, fitting_length, fitting_units, plain_value
 from ..tables.cells import Sheet

@@ -12,8 +12,8 @@ from ....inference.errors import InputError
 from ....inference.message import Option, gettext
 from ....inference.repertoires import fold
 from ....records import Record
+from ...checks.nesting import is_too_deep, too_deep
 from ...limits import check_file
-from ...nesting import is_too_deep, too_deep
 from ...tables.table import QUESTION_NAMES, TEXT_NAMES
 from ...text import detect_encoding
 from ..limits import check_size

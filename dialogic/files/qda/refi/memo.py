@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from ....inference.message import gettext
 from ....messages import PageWording
-from ...nesting import load_shallow
+from ...checks.nesting import load_shallow
 from ..sidecar import Sidecar
 
 _HEADING = gettext("Data for dialogic: scores, cuts and the audit sample. Do not edit this memo.")

@@ -11,7 +11,7 @@ from ....editing.edits import Edit
 from ....inference.errors import InputError
 from ....inference.message import gettext
 from ....records import Record, free_name
-from ...nesting import load_shallow
+from ...checks.nesting import load_shallow
 from ..losses import Losses
 from ..rebuilding import rebuild
 from ..selections import Range, Selection

@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
-from ..inference.errors import InputError
-from ..inference.message import gettext
-from .places import Place
+from ...inference.errors import InputError
+from ...inference.message import gettext
+from ..places import Place
 
 MAX_DEPTH = 100
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, cast
 
-from ..inference.errors import InputError, did_you_mean
-from ..inference.message import gettext
-from ..inference.repertoires import fold
-from ..inference.spans import LabelledSpan
-from ..notices import warn
-from ..records import Record, as_text, is_blank
-from .workbook.layout import EXTRA_HEADERS, HEADERS, THEME_HEADERS
+from ...inference.errors import InputError, did_you_mean
+from ...inference.message import gettext
+from ...inference.repertoires import fold
+from ...inference.spans import LabelledSpan
+from ...notices import warn
+from ...records import Record, as_text, is_blank
+from ..workbook.layout import EXTRA_HEADERS, HEADERS, THEME_HEADERS
 
 _DROPPABLE = {"themes": THEME_HEADERS} | {key: EXTRA_HEADERS[key] for key in ("note", "coder")}
 

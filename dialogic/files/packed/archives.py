@@ -9,9 +9,9 @@ from zipfile import ZipFile
 
 from lxml import etree
 
-from ..inference.errors import InputError, first_line
-from ..inference.message import gettext
-from .limits import check_archive
+from ...inference.errors import InputError, first_line
+from ...inference.message import gettext
+from ..limits import check_archive
 
 Element: TypeAlias = etree._Element
 PARSING = {"resolve_entities": False, "no_network": True, "remove_comments": True}

@@ -5,12 +5,12 @@ import os
 from pathlib import Path, PurePosixPath
 from typing import IO, TYPE_CHECKING, Any
 
-from ..inference.errors import InputError
-from ..inference.message import gettext
+from ...inference.errors import InputError
+from ...inference.message import gettext
+from ..folders import LEFT_BY_PROGRAMS
+from ..limits import check_file
+from ..registry import INPUT_SUFFIXES, kind_of
 from .archives import open_archive
-from .folders import LEFT_BY_PROGRAMS
-from .limits import check_file
-from .registry import INPUT_SUFFIXES, kind_of
 
 if TYPE_CHECKING:
     _SystemPath = Path

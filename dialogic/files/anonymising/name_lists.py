@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..inference.errors import InputError
-from ..inference.message import gettext
-from ..records import as_text, is_blank
-from .limits import check_file
-from .options import ReadOptions
-from .registry import TABLE_SUFFIXES
-from .tables.cells import Row
-from .tables.table import Table, read_tables
+from ...inference.errors import InputError
+from ...inference.message import gettext
+from ...records import as_text, is_blank
+from ..limits import check_file
+from ..options import ReadOptions
+from ..registry import TABLE_SUFFIXES
+from ..tables.cells import Row
+from ..tables.table import Table, read_tables
 
 _OLD = re.compile(
     r"(nom[ei]|cognom[ei]|names?|original[ei]?|test[oi]|text|parol[ae]|words?|termin[ei]|terms?|"

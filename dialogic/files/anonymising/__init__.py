@@ -1,0 +1,1 @@
+"""What a user asks to take out of records before she shares them: columns, and names."""
