@@ -13,7 +13,7 @@ from ...inference.errors import InputError
 from ...inference.message import Option, gettext
 from ...records import Record
 from ...study import teams
-from ...study.store import BLIND, Study
+from ...study.store import Study
 from .against_model import model_against_person
 from .coders import Agreement
 from .label_columns import Unit, Units, is_label_column, label_tables, read_label_columns
@@ -43,17 +43,9 @@ def agreement_of_study(study: Study) -> Agreement | None:
 
     Only blind samples count towards a kappa. Other overlaps give disagreements.
     """
-    drawn = {number for layer in study.layer_names(BLIND) for number in study.having(layer)}
-    numbers = [
-        each for each in teams.shared_numbers(study) if len(teams.originals(study, each)) > 1
-    ]
-    codings = teams.codings(study)
-    items = dict(zip(numbers, zip(*codings.values(), strict=True), strict=True))
     blind, others = (
-        _compare(list(codings) if chosen else [], _placed(chosen, map(items.__getitem__, chosen)))
-        for chosen in (
-            [each for each in numbers if (each in drawn) == kind] for kind in (True, False)
-        )
+        _compare(list(by_coder), _placed(numbers, zip(*by_coder.values(), strict=True)))
+        for numbers, by_coder in (teams.blind_codings(study), teams.open_codings(study))
     )
     if not (blind.pairs or others.pairs):
         return None
