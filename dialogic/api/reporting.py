@@ -134,6 +134,14 @@ def report(
     frames["groups"] = frame(groups, columns=["by", "group", *_SIZES, *_SHARE, "basis"])
     differences = [{**each, **row} for each in comparisons for row in _rows(each)]
     frames["differences"] = frame(differences, columns=[*_DIFFERENCE, "p_uncorrected", "basis"])
+    themes = data["archipelagos"] or {"themes": [], "basis": None}
+    frames["archipelagos"] = frame(
+        [
+            each | {"weight": (each["index"] or {}).get("value"), "basis": themes["basis"]}
+            for each in themes["themes"]
+        ],
+        columns=["theme", "spans", "share", "low", "high", "weight", "basis"],
+    )
     frames["respondents"] = frame(people.rows, columns=people.columns)
     frames["co_occurrence"] = frame(data["co_occurrence"], columns=["first", "second", "texts"])
     frames["successions"] = frame(data["successions"], columns=["first", "second", "count"])

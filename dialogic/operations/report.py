@@ -17,6 +17,8 @@ from ..reports.content.results import Results, build_results
 from ..reports.data.options import ReportOptions
 from ..reports.data.weights import read_weights
 from ..reports.output.writing import check_report_output, guarded, write_figures, write_report
+from ..study.conventions import Conventions, read_conventions
+from ..study.database import STUDY_SUFFIX
 from .agree import Coding, compare_codings, warn_unless_shared
 from .inputs import Inputs, labels_in
 
@@ -30,6 +32,7 @@ Weights = str | Path | Mapping[str, float]
 def report(
     inputs: Inputs,
     options: ReportOptions,
+    kept: Conventions | None = None,
     *,
     weights: Weights | None = None,
     agreement: Agreement | Sequence[Coding] | None = None,
@@ -37,22 +40,27 @@ def report(
     """Works out a study's report.
 
     `weights` are the repertoires', or a table of them. `agreement` is for the methods paragraph:
-    the other coders' codings, or the agreement itself. A study file brings its own coders'.
+    the other coders' codings, or the agreement itself. A study file brings its own coders', and
+    the weights and definitions that it has `kept`.
     """
     coded = inputs.coded
-    used = sorted(labels_in(coded.records))
-    if inputs.sources and not used and not options.of_model:
+    if inputs.sources and not labels_in(coded.records) and not options.of_model:
         raise InputError(gettext("{name} has no labelled spans.", name=inputs.name))
+    kept = kept or _conventions(inputs)
+    if weights is None:
+        weights = options.weights or kept.weights
     if isinstance(weights, str | Path):
         labels = [*coded.info.labels, *inputs.options.extra_labels]
-        weights = read_weights(Path(weights), labels, used)
+        weights = read_weights(Path(weights), labels)
     if weights is not None:
         by_label = {find_label(name) or name: float(weight) for name, weight in weights.items()}
         options = replace(options, weights=by_label)
     if not isinstance(agreement, Agreement):
         agreement = _agreement(inputs, agreement or ())
     records = _as_the_model_codes(coded.records) if options.of_model else coded.records
-    return build_results(records, options, coded.info, agreement, _predictor_of)
+    results = build_results(records, options, coded.info, agreement, _predictor_of)
+    results.definitions = kept.definitions
+    return results
 
 
 def save_report(results: Results, path: Path, name: str, overwrite: bool = False) -> None:
@@ -116,6 +124,12 @@ def _as_the_model_codes(records: Sequence[Record]) -> list[Record]:
     from ..learning.models_coding import models_coding
 
     return models_coding(records)
+
+
+def _conventions(inputs: Inputs) -> Conventions:
+    if len(inputs.paths) == 1 and inputs.paths[0].suffix.lower() == STUDY_SUFFIX:
+        return read_conventions(inputs.paths[0])
+    return Conventions(None, {})
 
 
 def _agreement(inputs: Inputs, others: Sequence[Coding]) -> Agreement | None:

@@ -14,7 +14,19 @@ from ..inference.repertoires import FAMILIES, OTHER_FAMILY
 from ..messages import catalogue
 from ..rendering.palette import COLOURS, TINTS
 from .open_studies import OpenStudies
-from .routes import coding, erasing, learning, listing, mending, results, start, study, tabs, team
+from .routes import (
+    coding,
+    erasing,
+    learning,
+    listing,
+    mending,
+    results,
+    start,
+    study,
+    tabs,
+    team,
+    weights,
+)
 from .routes.dependencies import language_of, reply
 from .wording import BAD_VALUE, as_problem, worded
 
@@ -43,7 +55,7 @@ def create_app(studies: OpenStudies) -> FastAPI:
     app.state.tabs = OrderedDict()
     for module in (start, tabs):
         app.include_router(module.router, prefix="/api")
-    for module in (coding, erasing, learning, listing, mending, results, study, team):
+    for module in (coding, erasing, learning, listing, mending, results, study, team, weights):
         app.include_router(module.router, prefix="/api/studies/{study_id}")
     app.add_api_route("/palette.css", _palette)
     app.add_api_route("/messages/it.js", _italian)

@@ -3,6 +3,7 @@
 import gc
 import shutil
 import threading
+from dataclasses import replace
 from pathlib import Path
 
 from ..inference.errors import InputError
@@ -21,6 +22,7 @@ from ..reports.content.results import Results
 from ..reports.data.columns import column_choices
 from ..reports.data.options import ReportOptions
 from ..reports.output.writing import write_figures
+from ..study.conventions import conventions
 from ..study.database import connect
 from ..study.files import each_record
 from ..study.store import Study
@@ -96,10 +98,12 @@ class ReportJobs:
                 gc.freeze()  # or each later collection would walk through all of them
 
     def _results_for(self, options: ReportOptions) -> Results:
+        kept = conventions(self.study)
+        options = replace(options, weights=kept.weights)
         if self._results is None or self._results.options != options:
             self._results = None
             inputs = Inputs(self._records, info=self.study.info)
-            self._results = report(inputs, options, agreement=self._agreement())
+            self._results = report(inputs, options, kept, agreement=self._agreement())
         return self._results
 
     def _agreement(self) -> Agreement | None:

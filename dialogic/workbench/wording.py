@@ -24,6 +24,10 @@ CONTROLS = {
     "unit": gettext("Shares of"),
     "texts": gettext("Without excerpts"),
     "title": gettext("Title"),
+    "weights": gettext("Dialogical weights"),
+    "columns": gettext("Other columns to include"),
+    "own_ids": gettext("Name respondents by the study's own ids"),
+    "of_model": gettext("Study the model's own labels"),
 }
 BAD_VALUE = gettext("A value is not valid. Check the fields, and try again.")
 CODER_MISSING = gettext("Type the coder's name.")

@@ -90,7 +90,6 @@ LACKS = {
     ("workbench", "report"): {
         "a study is read already": READING,
         "they are the page's language, and the study's coders": ["language", "agreement"],
-        "no weights are published, so the page asks for none": ["weights"],
     },
     ("demo", "label"): {
         "the preview works them out": [*RARE_FILES, "question_column"],

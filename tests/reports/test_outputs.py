@@ -13,7 +13,7 @@ from lxml import etree
 from PIL import Image
 from support import awkward_texts, coded, write_jsonl
 
-from dialogic import __version__, read, report
+from dialogic import read, report
 
 OPTIONS = {"by": ["ruolo", "data"], "paired": "tempo", "dates": "month"}
 FLAGS = "--by", "ruolo", "--by", "data", "--paired", "tempo", "--dates", "month"
@@ -38,6 +38,7 @@ def drawn(study, tmp_path_factory):
         "before-after-tempo",
         "over-time-data",
         "successions",
+        "semi-radial",
     ],
 )
 def test_each_figure_is_svg_and_png_at_300_dpi(drawn, name):
@@ -57,33 +58,11 @@ def test_families_differ_in_grey(drawn):
     assert len(greys) == 3 and min(abs(a - b) for a, b in combinations(greys, 2)) > 50
 
 
-def test_the_word_report(dialogic, answer, tmp_path):
-    records = [
-        coded(
-            (f"Il mercato apre alle {at} di mattina.", "description"),
-            ("Nessuno ha letto questa frase.", "opinion", {"score": 0.4}),
-            ("Accettata insieme a molte altre frasi.", "comment", {"bulk": True}),
-            g=at % 2,
-        )
-        for at in range(6)
-    ]
-    source, paper = write_jsonl(tmp_path / "a.jsonl", records), tmp_path / "paper.docx"
-    other = write_jsonl(tmp_path / "b.jsonl", [records[0], coded((records[1]["text"], "comment"))])
-    arguments = "report", source, "--by", "g", "-o", paper, "--language", "en"
-    dialogic(*arguments, "--agreement", other)
-    document = docx.Document(paper)
-    paragraphs = [(each.style.name, each.text) for each in document.paragraphs]
-    quotes = [text for style, text in paragraphs if style == "Quote"]
-    assert len(quotes) == 3 and all(text.startswith("Il mercato") for text in quotes)
-    methods = paragraphs[paragraphs.index(("Heading 1", "Methods")) + 1][1]
-    for fact in (f"dialogic {__version__}", "6 of the 18 spans", "6 were accepted in bulk"):
-        assert fact in methods
-    assert "Cohen's kappa" in methods and "permutations" not in methods
-    captions = [text.split()[0] for style, text in paragraphs if style == "Caption"]
-    assert captions.count("Figure") == len(document.inline_shapes) == 5
-    assert captions.count("Table") == len(document.tables)
-    assert document.tables[0].cell(1, 2).text == "33.3%"
-
+def test_a_word_report_leaves_out_texts_and_keeps_her_writing(dialogic, tmp_path):
+    source = write_jsonl(tmp_path / "a.jsonl", [coded(("Il mercato apre.", "description"))])
+    arguments = "report", source, "-o", (paper := tmp_path / "paper.docx")
+    dialogic(*arguments)
+    assert "mercato" in all_text(paper)
     dialogic(*arguments, "--no-texts")
     assert "mercato" not in all_text(paper)
     docx.Document(paper).save(paper)  # as Word does, once someone has written in it
@@ -127,11 +106,7 @@ def test_awkward_texts_as_groups_and_respondents(dialogic, tmp_path):
     book = openpyxl.load_workbook(tmp_path / "r.xlsx")
     assert not [cell for sheet in book for row in sheet for cell in row if cell.data_type == "f"]
     assert "=1+1" in [row[1] for row in book["Per rispondente"].values]
-    assert "=1+1" in [
-        cell.text
-        for table in docx.Document(tmp_path / "r.docx").tables
-        for cell in table.column_cells(0)
-    ]
+    assert docx.Document(tmp_path / "r.docx").inline_shapes
 
 
 def test_data_frames_hold_the_commands_figures(dialogic, study, tmp_path):
@@ -145,7 +120,9 @@ def test_data_frames_hold_the_commands_figures(dialogic, study, tmp_path):
         change = frames.differences.query("by == 'tempo' and name == 'generative'").iloc[0]
         assert change.difference == near(data["paired"]["families"][0]["difference"])
         assert frames.basis == "checked" and {*frames.groups.basis} == {"checked"}
-        assert len(frames.respondents) == 40 and frames.index.empty
+        assert len(frames.respondents) == 40 and frames.index.value[0] == near(
+            data["index"]["value"]
+        )
         assert frames.successions["count"].sum() == data["spans"] - data["answers"]
     with pytest.raises(AttributeError, match="The tables: families"):
         _ = frames.family

@@ -71,18 +71,13 @@ def test_a_checked_file_is_not_provisional(dialogic, tmp_path):
     assert "provvisori" not in (tmp_path / "r.html").read_text()
 
 
-def test_the_weighted_index(report, dialogic, survey, tmp_path):
+def test_the_mean_weight(report, tmp_path):
     (weights := tmp_path / "pesi.csv").write_text(
         "Repertorio;Peso\ndescrizione;4\ncommento;0,5\npossibilità;3\n"
     )
     summary = report("--weights", weights)["Summary"]
-    assert summary["Weighted index, by span"] == (2,)
-    assert summary["Weighted index, by word"] == (19.5 / 8,)
-    weights.write_text("repertorio,peso\ndescrizione,4\n")
-    error = dialogic(
-        "report", survey, "-o", tmp_path / "r.html", "--weights", weights, status=2
-    ).err
-    assert "no weight for: commento, possibilità" in error
+    assert summary["Mean weight, by span"] == (2,)
+    assert summary["Mean weight, by word"] == (19.5 / 8,)
 
 
 def test_the_tables_never_replace_a_review(dialogic, survey, tmp_path):

@@ -10,7 +10,6 @@ from ...inference.message import Message, gettext
 from ...inference.repertoires import family_name, family_of, label_name
 from ...rendering.numbers import Ranged, Share
 from ...rendering.palette import GROUP_COLOURS, SIGNS
-from ..data.columns import as_day
 from ..data.measures import FAMILY, REPERTOIRE
 from ..data.span_table import Sizes
 from ..drawing import charts
@@ -20,6 +19,7 @@ from ..statistics.basis import CHECKED, NONE, SAMPLE
 from ..statistics.comparing import Group, GroupComparison
 from ..statistics.counting import successions
 from .findings import Findings
+from .weight_charts import MOST_PANELS, WeightCharts, has_dates
 from .wording import LEVEL_TITLES, counted
 
 _MOST_BARS = 12  # in one figure, so that it fits a page
@@ -42,50 +42,34 @@ class Charts:
 
     def overall_families(self) -> Figure:
         total = self.analysis.total
-        row = Row("", self._marks(total, self.families, {}), self.say(counted(total.sizes)))
-        chart = self._chart(
+        row = Row("", self.marks(total, self.families, {}), self.say(counted(total.sizes)))
+        chart = self.chart(
             LEVEL_TITLES[FAMILY], [row], self.family_names, self.unit_foot, total.basis
         )
-        return self._figure("families", chart, charts.stacked_bars(chart), total.basis)
+        return self.figure("families", chart, charts.stacked_bars(chart), total.basis)
 
     def overall_repertoires(self) -> Figure:
         total = self.analysis.total
-        rows = [Row(self.findings.name(at), self._marks(total, [at], {})) for at in self.ranked]
+        rows = [Row(self.findings.name(at), self.marks(total, [at], {})) for at in self.ranked]
         present = [each for each in SIGNS if any(row.marks[0].family == each for row in rows)]
         legend = [family_name(each, self.say.language) for each in present]
         title, basis = gettext("Repertoires, with 95% intervals"), total.basis
         title = LEVEL_TITLES[REPERTOIRE] if basis == NONE else title
-        chart = self._chart(title, rows, legend, self._foot(total.sizes, basis), basis)
-        return self._figure("repertoires", chart, charts.interval_bars(chart), basis)
+        chart = self.chart(title, rows, legend, self.foot(total.sizes, basis), basis)
+        return self.figure("repertoires", chart, charts.interval_bars(chart), basis)
 
     def of_comparison(
         self, comparison: GroupComparison, keys: Mapping[str, str]
     ) -> Iterator[Figure]:
-        """The figures that suit a comparison: lines over time, bars of families, and dots."""
+        """The figures that suit a comparison: curves, bars, dots and semi-radial tables."""
         groups = [each for each in comparison.groups if len(each.estimate.respondents)]
         named, column = [group for group in groups if group.name], comparison.column
         shown = self.say.column(column)
         grouping, basis = comparison.grouping, comparison.basis
         in_named = np.bincount(grouping.rows, grouping.groups < grouping.named)
         sizes = self.analysis.table.select(np.flatnonzero(in_named)).sizes()
-        days = [day for group in named if (day := as_day(group.name))]
-        is_dated = len(days) == len(named) > 1
-        if len(named) > 1 and (is_dated or comparison.unmatched is not None):
-            if comparison.unmatched is None:
-                kind, title = "over_time", gettext("Families over time: {column}", column=shown)
-            else:
-                kind, title = "before_after", gettext("Before and after: {column}", column=shown)
-            times = [day.toordinal() for day in days] if is_dated else [*range(len(named))]
-            rows = [
-                Row(
-                    self.findings.group_name(each),
-                    self._of_group(each, keys),
-                    f"n = {each.sizes.respondents}",
-                )
-                for _, each in sorted(zip(times, named, strict=True), key=lambda pair: pair[0])
-            ]
-            chart = self._chart(title, rows, self.family_names, self._foot(sizes, basis), basis)
-            yield self._figure(f"{kind} {column}", chart, charts.lines(chart, sorted(times)), basis)
+        weights, is_dated = WeightCharts(self), len(named) > 1 and has_dates(comparison)
+        yield from filter(None, [weights.over_time(comparison, keys)])
         if len(groups) <= _MOST_BARS * (1 if is_dated else _MOST_BAR_FIGURES):
             yield from self._family_bars(groups, keys, basis)
         if 1 < len(named) <= len(GROUP_COLOURS):
@@ -95,6 +79,10 @@ class Charts:
             sides = [(each, {**keys, "group": each.name}) for each in named]
             title = gettext("Repertoires by {column}", column=shown)
             yield self._dots(f"repertoires by {column}", title, sides, series, sizes, basis)
+        if not is_dated:
+            yield from filter(None, [weights.profiles_by(comparison, keys)])
+        if not is_dated or len(named) <= MOST_PANELS:
+            yield from weights.tables(comparison, keys)
 
     def succession(self) -> Figure | None:
         """A heat map of which repertoire follows which, or None if no text has two spans."""
@@ -127,8 +115,8 @@ class Charts:
         title = gettext("Which repertoire follows which")
         # These are plain counts of checked spans, even where the shares are corrected.
         basis = CHECKED if self.analysis.basis == SAMPLE else self.analysis.basis
-        chart = self._chart(title, rows, [row.name for row in rows], foot, basis)
-        return self._figure("successions", chart, charts.heat_map(chart), basis)
+        chart = self.chart(title, rows, [row.name for row in rows], foot, basis)
+        return self.figure("successions", chart, charts.heat_map(chart), basis)
 
     def _family_bars(
         self, groups: Sequence[Group], keys: Mapping[str, str], basis: str
@@ -145,10 +133,8 @@ class Charts:
             ]
             title = self.say(gettext("Families by {column}", column=self.say.column(keys["by"])))
             title += f" ({number}/{len(starts)})" if len(starts) > 1 else ""
-            chart = self._chart(title, rows, self.family_names, self.unit_foot, basis)
-            yield self._figure(
-                f"families by {keys['by']}", chart, charts.stacked_bars(chart), basis
-            )
+            chart = self.chart(title, rows, self.family_names, self.unit_foot, basis)
+            yield self.figure(f"families by {keys['by']}", chart, charts.stacked_bars(chart), basis)
 
     def _dots(
         self,
@@ -160,16 +146,16 @@ class Charts:
         basis: str,
     ) -> Figure:
         rows = [
-            Row(self.findings.name(at), [self._marks(each, [at], keys)[0] for each, keys in sides])
+            Row(self.findings.name(at), [self.marks(each, [at], keys)[0] for each, keys in sides])
             for at in self.ranked
         ]
-        chart = self._chart(title, rows, series, self._foot(sizes, basis), basis)
-        return self._figure(name, chart, charts.interval_dots(chart), basis)
+        chart = self.chart(title, rows, series, self.foot(sizes, basis), basis)
+        return self.figure(name, chart, charts.interval_dots(chart), basis)
 
     def _of_group(self, group: Group, keys: Mapping[str, str]) -> list[Mark]:
-        return self._marks(group, self.families, {**keys, "group": group.name})
+        return self.marks(group, self.families, {**keys, "group": group.name})
 
-    def _marks(self, group: Group, places: Sequence[int], keys: Mapping[str, str]) -> list[Mark]:
+    def marks(self, group: Group, places: Sequence[int], keys: Mapping[str, str]) -> list[Mark]:
         marks = []
         for at in places:
             name = self.measures.names[at]
@@ -178,13 +164,13 @@ class Charts:
             marks.append(Mark(self.findings.ranged(group, at), family, behind))
         return marks
 
-    def _foot(self, sizes: Sizes, basis: str) -> Message:
+    def foot(self, sizes: Sizes, basis: str) -> Message:
         facts = {"unit": self.findings.unit, "sizes": counted(sizes)}
         if basis == NONE:
             return gettext("Shares {unit}; {sizes}.", **facts)
         return gettext("Shares {unit}, with 95% intervals; {sizes}.", **facts)
 
-    def _chart(
+    def chart(
         self,
         title: Message | str,
         rows: Sequence[Row],
@@ -196,7 +182,7 @@ class Charts:
         foot = self.say(foot, "" if basis == CHECKED else self.findings.caption(basis))
         return Chart(self.findings.mark(title, basis), rows, series, foot, self.say.language)
 
-    def _figure(self, name: str, chart: Chart, svg: str, basis: str) -> Figure:
+    def figure(self, name: str, chart: Chart, svg: str, basis: str) -> Figure:
         letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
         free = stem = "-".join(re.findall(r"[a-z0-9]+", letters))[:60]
         copy = 1

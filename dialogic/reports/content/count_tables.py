@@ -18,7 +18,7 @@ from .wording import LEVEL_NAMES, LEVEL_TITLES, UNIT_NAMES, UNIT_SHARES
 
 _FIGURES = [names[unit] for unit in UNITS for names in (UNIT_NAMES, UNIT_SHARES)]
 _REPERTOIRE_COLUMNS = [LEVEL_NAMES[REPERTOIRE], LEVEL_NAMES[FAMILY], *_FIGURES]
-_INDEXES = [gettext("Weighted index, by span"), gettext("Weighted index, by word")]
+_INDEXES = [gettext("Mean weight, by span"), gettext("Mean weight, by word")]
 
 
 class CountTables:
@@ -42,7 +42,9 @@ class CountTables:
         if self.basis != SAMPLE:
             figures += zip(_INDEXES, self._index(self.counts), strict=False)
         rows = [[self.say(name), value] for name, value in figures]
-        return self._table(pgettext("report", "Summary"), ["", ""], rows, self.basis)
+        return self._table(
+            pgettext("report", "Summary"), ["", ""], rows, self.basis, weights=self.basis != SAMPLE
+        )
 
     def distributions(self) -> Iterator[ReportTable]:
         """The families and the repertoires: in the whole study, then by each compared column.
@@ -80,7 +82,7 @@ class CountTables:
         columns += [
             f"{say.measure(FAMILY, each)}: {say(name)}" for each in families for name in _FIGURES
         ]
-        columns += _INDEXES if self.analysis.options.weights else []
+        columns += _INDEXES
         rows = [
             [
                 say.group(name),
@@ -92,7 +94,7 @@ class CountTables:
             for name, counts in groups.items()
         ]
         title = gettext("Families by {column}", column=column)
-        return self._table(title, columns, rows, comparison.basis)
+        return self._table(title, columns, rows, comparison.basis, weights=True)
 
     def co_occurrence(self) -> ReportTable:
         note = gettext(
@@ -115,15 +117,20 @@ class CountTables:
         return self.say.table(marked, ["", *names.values()], rows, said, matrix=True)
 
     def _table(
-        self, title: Message, columns: Sequence[object], rows: Sequence[list[object]], basis: str
+        self,
+        title: Message,
+        columns: Sequence[object],
+        rows: Sequence[list[object]],
+        basis: str,
+        weights: bool = False,
     ) -> ReportTable:
         findings = self.findings
-        return self.say.table(findings.mark(title, basis), columns, rows, findings.caption(basis))
+        note = self.say(findings.caption(basis), findings.weights_source if weights else "")
+        return self.say.table(findings.mark(title, basis), columns, rows, note)
 
     def _row(self, counts: Counts, label: str) -> list[object]:
         names = self.say.measure(REPERTOIRE, label), self.say.measure(FAMILY, family_of(label))
         return [*names, *counts.of([label])]
 
     def _index(self, counts: Counts) -> list[float]:
-        weights = self.analysis.options.weights
-        return counts.index(weights) if weights else []
+        return counts.index(self.analysis.options.weights_in_use)

@@ -1,4 +1,6 @@
-"""Checked spans that are typical of their repertoire, to quote in a paper."""
+"""The spans to quote in a paper: those that a person starred, then typical ones."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -6,29 +8,40 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from ..data.span_table import SpanTable
 
 _QUOTABLE = 5, 60  # words
-_PER_REPERTOIRE = 3
+_LONGEST = 120  # words of a typical excerpt, where the repertoire has no quotable one
+_PER_REPERTOIRE = 2
 
 
-def typical_excerpts(table: SpanTable) -> dict[str, list[str]]:
-    """Chooses, for each label, a few typical checked spans of different respondents.
+def choose_excerpts(table: SpanTable, labels: Sequence[str]) -> dict[str, list[int]]:
+    """Gives, by label, the rows to quote: every starred span, and typical ones of these `labels`.
 
-    Typical means that its words are like those of its own repertoire, and unlike the others'.
+    A typical span is one that a person read, whose words are like those of its own repertoire and
+    unlike the others'. Each comes from another respondent.
     """
-    read = [not span.get("bulk") for _, span in table.spans()]
-    table = table.select(table.checked & read & (table.words > 0))
-    if not len(table):
-        return {}
-    texts = [span["text"] for _, span in table.spans()]
-    vectors = TfidfVectorizer(token_pattern=r"\w+|\S", sublinear_tf=True).fit_transform(texts)
+    texts, chosen = [], dict[str, list[int]]()
+    for row, (_, span) in enumerate(table.spans()):
+        texts.append(span["text"])
+        if span.get("starred"):
+            chosen.setdefault(table.labels[table.label[row]], []).append(row)
+    read = np.flatnonzero(table.read & (table.words > 0) & (table.words <= _LONGEST))
+    if not len(read):
+        return chosen
+    vectorizer = TfidfVectorizer(token_pattern=r"\w+|\S", sublinear_tf=True)
+    vectors = vectorizer.fit_transform(texts[row] for row in read)
     everyone = np.asarray(vectors.mean(0)).ravel()
-    quotable = (table.words >= _QUOTABLE[0]) & (table.words <= _QUOTABLE[1])
-    excerpts = {}
-    for label in np.unique(table.label).tolist():
-        rows = np.flatnonzero(table.label == label)
-        likeness = vectors[rows] @ (np.asarray(vectors[rows].mean(0)).ravel() - everyone)
-        chosen: dict[int, str] = {}
-        for row in rows[np.lexsort((-likeness, ~quotable[rows]))].tolist():
-            if len(chosen) < _PER_REPERTOIRE and texts[row] not in chosen.values():
-                chosen.setdefault(int(table.respondent[row]), texts[row])
-        excerpts[table.labels[label]] = list(chosen.values())
-    return excerpts
+    for label in labels:
+        places = np.flatnonzero(table.label[read] == table.labels.index(label))
+        if not len(places):
+            continue
+        likeness = vectors[places] @ (np.asarray(vectors[places].mean(0)).ravel() - everyone)
+        words, rows = table.words[read[places]], chosen.setdefault(label, [])
+        awkward = (words < _QUOTABLE[0]) | (words > _QUOTABLE[1])
+        for row in read[places[np.lexsort((-likeness, awkward))]].tolist():
+            if len(rows) >= _PER_REPERTOIRE:
+                break
+            if all(
+                table.respondent[row] != table.respondent[at] and texts[row] != texts[at]
+                for at in rows
+            ):
+                rows.append(row)
+    return chosen

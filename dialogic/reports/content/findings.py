@@ -1,6 +1,7 @@
 """Puts an analysis in plain sentences: the findings, and what each table shows."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 
 from ...inference.message import Message, gettext
 from ...rendering.numbers import Points, Ranged, Share
@@ -9,13 +10,14 @@ from ..statistics.analysis import Analysis
 from ..statistics.basis import CHECKED, MODEL, NONE, SAMPLE
 from ..statistics.comparing import MOST_GROUPS, SIGNIFICANT, Contrast, Group, GroupComparison
 from . import next_checks
+from .weighting import left_out, weights_source
 from .wording import ReportWording, counted, interval, with_interval
 
 _OF_UNIT = {"spans": gettext("of spans"), "words": gettext("of words")}
 _ALIKE = {
     FAMILY: gettext("The data do not show a difference in any one family."),
     REPERTOIRE: gettext("The data do not show a difference in any one repertoire."),
-    INDEX: gettext("The data do not show a difference in the weighted index."),
+    INDEX: gettext("The data do not show a difference in the mean weight."),
 }
 _CAPTIONS = {
     CHECKED: gettext("A person checked the spans that are counted."),
@@ -32,6 +34,7 @@ class Findings:
         self.analysis, self.measures, self.say = analysis, analysis.measures, say
         self.unit = _OF_UNIT[analysis.options.unit]
         self.levels = list(dict.fromkeys(self.measures.levels))
+        self.weights_source = weights_source(analysis.options)
         groups = (group for each in analysis.all_comparisons for group in each.groups)
         self._any_has_basis = any(group.basis != NONE for group in groups)
 
@@ -86,6 +89,13 @@ class Findings:
         """Names a group's most frequent family or repertoire, or gives its index, on a basis."""
         return "" if group.basis == NONE else self.claim(self._largest(group, level))
 
+    def weight(self) -> str:
+        """Gives the study's mean weight, says whose the weights are, and counts what has none."""
+        total, places = self.analysis.total, self.measures.at(INDEX)
+        has_mean = any(math.isfinite(total.bounds.value[at]) for at in places)
+        mean = self.largest(total, INDEX) if has_mean else ""
+        return self.say(mean, self.weights_source, left_out(self.analysis, self.say))
+
     def overall(self, comparison: GroupComparison) -> str:
         """Gives the result of a comparison's overall test, or says why it has none."""
         said = self._overall(comparison)
@@ -108,7 +118,7 @@ class Findings:
         ends = interval(found.low, found.high)
         if level == INDEX:
             return gettext(
-                "The weighted index is {value}{interval}.", value=found.value, interval=ends
+                "The mean dialogical weight is {value}{interval}.", value=found.value, interval=ends
             )
         name = self.say.quoted(self.name(at))
         facts = {"name": name, "share": found.value, "unit": self.unit, "interval": ends}
@@ -227,21 +237,36 @@ class Findings:
         return self.say(gettext("The analysis covers {sizes}.", sizes=sizes), self.filter())
 
     def paragraphs(self) -> list[str]:
-        """The findings that open a report. With no basis, it opens with what to check."""
-        analysis, say, total = self.analysis, self.say, self.analysis.total
-        if total.shortfall:
-            has_sample = bool(analysis.evidence.sample.drawn.any())
-            steps = next_checks.for_report(total.shortfall, has_sample)
-            said = [say(*steps), self.study()]
+        """The findings that open a report."""
+        said, total = self.opening(), self.analysis.total
+        if not total.shortfall:
+            largest = (self.largest(total, level) for level in (FAMILY, REPERTOIRE))
+            said.append(self.say(*largest, self.weight()))
+        return [*said, *map(self.comparison, self.analysis.all_comparisons)]
+
+    def opening(self) -> list[str]:
+        """Says what the report covers. With no basis, it says first what to check."""
+        if shortfall := self.analysis.total.shortfall:
+            has_sample = bool(self.analysis.evidence.sample.drawn.any())
+            return [self.say(*next_checks.for_report(shortfall, has_sample)), self.study()]
+        return [self.say(self.study(), self._sample())]
+
+    def comparison(self, comparison: GroupComparison) -> str:
+        """Says whether the groups differ and, if they do, in what."""
+        contrasts, unexplained = comparison.contrasts, ""
+        differing = self._differing(contrasts, comparison.differs)
+        if comparison.differs and not self._differing_at(contrasts, REPERTOIRE):
+            unexplained = self.say(gettext("No single repertoire accounts for the difference."))
+        rest = *self.to_check(comparison), *self.matching(comparison)
+        return self.say(self.overall(comparison), differing, unexplained, *rest)
+
+    def comparison_title(self, comparison: GroupComparison) -> str:
+        column = self.say.column(comparison.column)
+        if comparison.unmatched is None:
+            title = gettext("Comparison by {column}", column=column)
         else:
-            said = [say(self.study(), self._sample())]
-            said.append(say(*(self.largest(total, level) for level in self.levels)))
-        for each in analysis.all_comparisons:
-            differing = self.claim(self._differing(each.contrasts, each.differs))
-            said.append(
-                say(self.overall(each), differing, *self.to_check(each), *self.matching(each))
-            )
-        return said
+            title = gettext("Before and after: {column}", column=column)
+        return self.mark(title, comparison.basis)
 
     def _sample(self) -> Message | str:
         if self.analysis.basis != SAMPLE:
@@ -252,23 +277,30 @@ class Findings:
             sizes=counted(self.analysis.counted.sizes()),
         )
 
-    def _differing(self, contrasts: Sequence[Contrast], firm: bool) -> Message | str:
-        """One sentence for all levels, or none. The index is no part of the overall test."""
-        levels = (FAMILY, INDEX, REPERTOIRE) if firm else (INDEX,)
-        items = [item for level in levels for item in self._differing_at(contrasts, level)]
-        return (
-            gettext("There is a difference in {items}.", items=self.say.listed(items))
-            if items
-            else ""
-        )
+    def _differing(self, contrasts: Sequence[Contrast], firm: bool) -> str:
+        """Says what differs, if anything. The mean weight is no part of the overall test."""
+        levels = (FAMILY, INDEX) if firm else (INDEX,)
+        said = []
+        if items := [item for level in levels for item in self._differing_at(contrasts, level)]:
+            said.append(gettext("There is a difference in {items}.", items=self.say.listed(items)))
+        if firm and (items := self._differing_at(contrasts, REPERTOIRE)):
+            listed = self.say.listed(items, most=3)
+            said.append(
+                gettext("Among the repertoires, there is a difference in {items}.", items=listed)
+            )
+        return self.say(*map(self.claim, said))
 
     def _differing_at(self, contrasts: Sequence[Contrast], level: str) -> list[Message]:
         found = [each for each in self.among(contrasts, level) if each.p < SIGNIFICANT]
-        return [*map(self._contrast, sorted(found, key=lambda each: -abs(each.value)))]
+        found.sort(key=lambda each: -abs(each.value))
+        return [self.contrast(each, self.name(each.measure), self.ranged) for each in found]
 
-    def _contrast(self, contrast: Contrast) -> Message:
+    def contrast(
+        self, contrast: Contrast, name: str, ranged: Callable[[Group, int], Ranged]
+    ) -> Message:
+        """Words a difference in the measure called `name`, which `ranged` reads from a group."""
         at, say = contrast.measure, self.say
-        name, p = say.quoted(self.name(at)), say.p(contrast.p)
+        name, p = say.quoted(name), say.p(contrast.p)
         if not contrast.has_direction:
             return gettext(
                 "{name} ({p} within the same people, in the direction opposite to the pooled "
@@ -277,7 +309,7 @@ class Findings:
                 p=p,
             )
         lower, higher = sorted(contrast[1:3], key=lambda group: group.bounds.value[at])
-        low, high = (self.ranged(group, at).value for group in (lower, higher))
+        low, high = (ranged(group, at).value for group in (lower, higher))
         names = {"lower": say.quoted(lower.name), "higher": say.quoted(higher.name)}
         return gettext(
             "{name} ({high} in {higher} against {low} in {lower}, {p})",
@@ -287,3 +319,8 @@ class Findings:
             high=high,
             **names,
         )
+
+
+def comparison_keys(comparison: GroupComparison) -> dict[str, str]:
+    """What `spans_behind` needs to find a comparison."""
+    return {"by": comparison.column} | ({} if comparison.unmatched is None else {"paired": "yes"})

@@ -15,15 +15,16 @@ from ..statistics.analysis import Analysis
 from ..statistics.basis import MODEL, NONE, SAMPLE, SAMPLE_TOLERANCE, TOLERANCE
 from ..statistics.permutation import BETWEEN, SEED, WITHIN
 from .findings import Findings
+from .weighting import weight_methods
 from .wording import counted
 
 
-def methods(findings: Findings, info: Provenance | None, agreement: Sequence[str]) -> str:
-    """Writes the methods: how the texts were coded, how far coders agree, and the statistics.
+def methods(findings: Findings, info: Provenance | None, agreement: Sequence[str]) -> list[str]:
+    """Writes the methods' paragraphs: the coding and agreement, the weight, and the statistics.
 
     `info` says which models made the suggestions.
     """
-    return findings.say(
+    coding = findings.say(
         gettext(
             "The texts ({sizes}) were cut into spans and coded into the MADIT discursive "
             "repertoires, and analysed with dialogic {version}.",
@@ -33,8 +34,9 @@ def methods(findings: Findings, info: Provenance | None, agreement: Sequence[str
         findings.filter(),
         *_coding(findings.analysis, info),
         *(agreement or [gettext("Agreement between coders is not reported in this analysis.")]),
-        *_statistics(findings),
     )
+    weight = findings.say(*weight_methods(findings.analysis, findings.say))
+    return [coding, weight, findings.say(*_statistics(findings))]
 
 
 def _coding(analysis: Analysis, info: Provenance | None) -> Iterator[Message]:
@@ -119,6 +121,7 @@ def _statistics(findings: Findings) -> Iterator[Message]:
         "(jackknife), with Wilson's method on the effective sample size.",
         unit=findings.unit,
     )
+    yield gettext("The mean weight has a t interval on the same jackknife.")
     if SAMPLE in bases:
         yield from _sample(analysis)
     if any(np.any(group.estimate.above) for group in groups):
@@ -128,11 +131,6 @@ def _statistics(findings: Findings) -> Iterator[Message]:
             "allow for any labels that they may have.",
             tolerance=TOLERANCE,
             in_sample=SAMPLE_TOLERANCE,
-        )
-    if analysis.options.weights:
-        yield gettext(
-            "The weighted index is the mean of the weights supplied, with a t interval on "
-            "the same jackknife."
         )
     for comparison in analysis.all_comparisons:
         if test := comparison.test:

@@ -1,6 +1,6 @@
 """A whole report: findings, cautions, sections of figures and tables, and the methods."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -15,15 +15,19 @@ from ..data.options import ReportOptions
 from ..drawing.figures import Figure
 from ..output.page import render_part
 from ..statistics.analysis import Analysis
+from ..statistics.archipelagos import Archipelagos
 from ..statistics.comparing import GroupComparison
 from ..statistics.correction import PredictorOf
 from . import tabulating
+from .archipelagos import ArchipelagoContent
 from .cautions import cautions
 from .charting import Charts
 from .count_tables import CountTables
-from .findings import Findings
+from .findings import Findings, comparison_keys
 from .methods import methods
 from .next_checks import next_checks
+from .weight_charts import WeightCharts
+from .weighting import weights_table
 from .wording import LEVEL_NAMES, LEVEL_TITLES, ReportWording
 
 if TYPE_CHECKING:
@@ -73,11 +77,22 @@ class Results:
         self.say = say = ReportWording(self.options.language)
         self._findings = Findings(analysis, say)
         self._count_tables = CountTables(self._findings)
-        self.title = self.mark(pgettext("report", "Discursive repertoires"))
+        self.title = self.mark(self.options.title or pgettext("report", "Discursive repertoires"))
+        self.definitions: Mapping[str, str] = {}  # the study's own wordings, for a paper
         self.findings = self._findings.paragraphs()
         self.cautions = cautions(analysis, say)
         between_coders = agreement.between_coders(say.language) if agreement else []
-        self.methods = methods(self._findings, info, between_coders)
+        self.method_paragraphs = methods(self._findings, info, between_coders)
+        self.archipelagos = found = Archipelagos.of(analysis)
+        self._archipelagos = content = found and ArchipelagoContent(found, self._findings)
+        if content:
+            self.findings.append(content.findings_text())
+            self.method_paragraphs.append(say(*content.methods()))
+        self.methods = " ".join(self.method_paragraphs)
+
+    def heading(self, name: str) -> str:
+        """The title that was chosen, or else one with the study's name."""
+        return self.title if self.options.title else f"{self.title}: {name}"
 
     @cached_property
     def sections(self) -> list[Section]:
@@ -87,13 +102,17 @@ class Results:
         for level, key, figures in (
             (FAMILY, "families", [charts.overall_families()]),
             (REPERTOIRE, "repertoires", [charts.overall_repertoires()]),
-            (INDEX, "index", []),
+            (INDEX, "index", [*filter(None, [WeightCharts(charts).overall_table()])]),
         ):
             if level in self._findings.levels:
-                table = tabulating.overall_table(self._findings, level)
-                sections.append(Section(key, self.mark(LEVEL_TITLES[level]), [], figures, [table]))
+                tables = [tabulating.overall_table(self._findings, level)]
+                tables += [weights_table(analysis, say)] if level == INDEX else []
+                sections.append(Section(key, self.mark(LEVEL_TITLES[level]), [], figures, tables))
         for number, comparison in enumerate(analysis.all_comparisons, 1):
             sections.append(self._comparison(f"comparison-{number}", comparison, charts))
+        if content := self._archipelagos:
+            parts = [content.findings_text()], [*content.figures(charts)], [*content.tables()]
+            sections.append(Section("archipelagos", content.title, *parts))
 
         sequences = Section("sequences", self.mark(gettext("Repertoires in one text")))
         if figure := charts.succession():
@@ -154,25 +173,16 @@ class Results:
         return self._findings.mark(title, self.basis)
 
     def _comparison(self, key: str, comparison: GroupComparison, charts: Charts) -> Section:
-        findings, say, column, groups = (
-            self._findings,
-            self.say,
-            comparison.column,
-            comparison.groups,
-        )
+        findings, say, groups = self._findings, self.say, comparison.groups
         contrasts, overall = comparison.contrasts, findings.overall(comparison)
         notes = overall, *findings.to_check(comparison), *findings.matching(comparison)
-        if comparison.unmatched is None:
-            title = gettext("Comparison by {column}", column=say.column(column))
-        else:
-            title = gettext("Before and after: {column}", column=say.column(column))
-        section = Section(key, findings.mark(title, comparison.basis), [*map(say, notes)])
+        section = Section(key, findings.comparison_title(comparison), [*map(say, notes)])
         if not groups:
             if comparison.unmatched is None:
                 counts = self.analysis.group_counts(comparison)
                 section.tables = [self._count_tables.families_by(comparison, counts)]
             return section
-        keys = _keys(comparison)
+        keys = comparison_keys(comparison)
         compared = sum(bool(each.name and len(each.estimate.respondents)) for each in groups)
         section.notes += map(say, findings.how_to_read(contrasts, compared))
         if comparison.test and not groups[-1].name:
@@ -190,8 +200,3 @@ class Results:
                 note = findings.differences(contrasts, REPERTOIRE, comparison.differs)
             section.tables.append(tabulating.repertoires_table(findings, keys, comparison, note))
         return section
-
-
-def _keys(comparison: GroupComparison) -> dict[str, str]:
-    """What `spans_behind` needs to find a comparison."""
-    return {"by": comparison.column} | ({} if comparison.unmatched is None else {"paired": "yes"})

@@ -40,7 +40,8 @@ def overall_table(findings: Findings, level: str) -> ReportTable:
             amount = _IN_SAMPLE[unit] if basis == SAMPLE else name
             columns += [amount, findings.header(UNIT_SHARES[unit], basis)]
     title = findings.mark((LEVEL_TITLES if basis == NONE else _OVERALL_TITLES)[level], basis)
-    note = say(findings.largest(analysis.total, level), findings.study(), findings.caption(basis))
+    said = findings.weight() if level == INDEX else findings.largest(analysis.total, level)
+    note = say(said, findings.study(), findings.caption(basis))
     return say.table(title, columns, rows, note, keys=[*map(findings.keys, places)])
 
 
@@ -63,7 +64,8 @@ def groups_table(
     ]
     behind = [{**keys, "group": group.name} for group in groups]
     title = findings.mark(gettext("Groups by {column}", column=column), basis)
-    return say.table(title, columns, rows, say(note, findings.caption(basis)), keys=behind)
+    note = say(note, findings.caption(basis), findings.weights_source)
+    return say.table(title, columns, rows, note, keys=behind)
 
 
 def repertoires_table(
@@ -99,7 +101,7 @@ def contrast_tables(
     titles = {
         FAMILY: gettext("Family tests: {column}", column=column),
         REPERTOIRE: gettext("Repertoire tests: {column}", column=column),
-        INDEX: gettext("Index test: {column}", column=column),
+        INDEX: gettext("Weight test: {column}", column=column),
     }
     for level in findings.levels:
         if not (found := findings.among(contrasts, level)):
@@ -122,6 +124,8 @@ def contrast_tables(
                 cells += [group.name, share.value] if groups > 2 else [share]
             rows.append([*cells, findings.difference(each), Probability(each.p)])
         note = findings.differences(contrasts, level, comparison.differs)
+        if level == INDEX:
+            note = findings.say(note, findings.weights_source)
         keys = [findings.keys(each.measure) for each in found]
         yield findings.say.table(
             findings.mark(titles[level], comparison.basis), columns, rows, note, keys=keys

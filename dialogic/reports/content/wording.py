@@ -21,7 +21,7 @@ LEVEL_NAMES = {
 LEVEL_TITLES = {
     FAMILY: gettext("Families"),
     REPERTOIRE: gettext("Repertoires"),
-    INDEX: gettext("Weighted index"),
+    INDEX: gettext("Mean weight"),
 }
 UNIT_NAMES = {"spans": gettext("Spans"), "words": gettext("Words")}
 UNIT_SHARES = {"spans": gettext("% of spans"), "words": gettext("% of words")}
@@ -74,6 +74,10 @@ class ReportWording(PageWording):
     def group(self, name: str) -> str:
         """A group's name, or a word for the group that has none."""
         return name or self(pgettext("report", "(blank)"))
+
+    def place(self, name: str) -> int:
+        """A key by which to sort groups, for a wording that gives them an order of its own."""
+        return 0
 
     def column(self, name: str) -> str:
         """The name of a column, or of several crossed."""

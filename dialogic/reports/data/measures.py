@@ -1,4 +1,4 @@
-"""What a report estimates: each family's share, each repertoire's, and the weighted index."""
+"""What a report estimates: each family's share, each repertoire's, and the mean weight."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple

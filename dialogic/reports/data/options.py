@@ -1,8 +1,10 @@
 """What a user may choose about a report."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from ...dialogical_weights import WEIGHTS
 from ...inference.errors import InputError
 from ...inference.message import gettext
 
@@ -40,3 +42,19 @@ class ReportOptions:
                         choices=choices,
                     )
                 )
+        if self.weights is not None and not (
+            self.weights and all(map(math.isfinite, self.weights.values()))
+        ):
+            raise InputError(gettext("Give at least one weight, and only numbers."))
+
+    @property
+    def weights_in_use(self) -> Mapping[str, float]:
+        return self.weights or WEIGHTS
+
+    @property
+    def weight_scale(self) -> tuple[float, float]:
+        """The ends of the weights' scale: 0 and 1, or -1 and 1, or else the extremes given."""
+        low, high = min(self.weights_in_use.values()), max(self.weights_in_use.values())
+        if low >= -1 and high <= 1:
+            return -1 if low < 0 else 0, 1
+        return (low, high) if low < high else (min(low, 0), max(high, 0))

@@ -1,4 +1,4 @@
-"""A user's table of dialogical weights. None is published, so none ships."""
+"""Reads a lab's own table of dialogical weights."""
 
 import math
 from collections.abc import Sequence
@@ -10,14 +10,14 @@ from ...files.options import ReadOptions
 from ...files.tables.table import read_tables
 from ...inference.errors import InputError, did_you_mean
 from ...inference.message import gettext
-from ...inference.repertoires import find_label, known_names, label_name
+from ...inference.repertoires import find_label, known_names
 from ...records import as_text
 
 _WEIGHT_NAMES = ("peso", "weight", "peso dialogico")
 
 
-def read_weights(path: Path, labels: Sequence[str], used: Sequence[str]) -> dict[str, float]:
-    """Reads a table of repertoires and weights. Every label in `used` must have one."""
+def read_weights(path: Path, labels: Sequence[str]) -> dict[str, float]:
+    """Reads a table of repertoires and weights. `labels` are those that the study adds."""
     check_file(path)
     weights: dict[str, float] = {}
     for table in read_tables(path, _WEIGHT_NAMES, ReadOptions()):
@@ -34,6 +34,8 @@ def read_weights(path: Path, labels: Sequence[str], used: Sequence[str]) -> dict
                 raise InputError(
                     gettext('{place}: "{name}" already has a weight.', place=place, name=name)
                 )
+            if not number:
+                continue
             try:
                 weights[label] = float(number.replace(",", ".").replace("−", "-"))
             except ValueError:
@@ -42,6 +44,6 @@ def read_weights(path: Path, labels: Sequence[str], used: Sequence[str]) -> dict
                 raise InputError(
                     gettext('{place}: "{value}" is not a number.', place=place, value=number)
                 )
-    if missing := [label_name(label, "it") for label in used if label not in weights]:
-        raise InputError(gettext("{file} has no weight for: {names}.", file=path, names=missing))
+    if not weights:
+        raise InputError(gettext("{file} has no weights.", file=path))
     return weights

@@ -6,12 +6,10 @@ from typing import NamedTuple
 
 from ...rendering.numbers import Ranged, Share, shown
 from ...rendering.palette import FIGURE_FILLS, FIGURE_LINES, GROUP_COLOURS, SIGNS
-from .svg import FAINT, INK, RULE, SMALL, WIDTH, Canvas, points, shortened, text_width, wrapped
+from .svg import FAINT, INK, RULE, SMALL, WIDTH, Canvas, shortened, text_width, wrapped
 
-_MARGIN, _NAME_WIDTH = 6, 185
-_DASHES = ("none", "7 3", "2 3", "8 3 2 3")
+MARGIN, _NAME_WIDTH = 6, 185
 _GROUP_SIGNS = "●▲■◆"
-_MOST_WHISKERS = 10  # times; past that, intervals are drawn as bands
 
 
 class Mark(NamedTuple):
@@ -26,6 +24,7 @@ class Row(NamedTuple):
     name: str
     marks: Sequence[Mark]
     detail: str = ""
+    weight: Ranged | None = None  # its mean dialogical weight
 
 
 class Chart(NamedTuple):
@@ -40,19 +39,19 @@ def stacked_bars(chart: Chart) -> str:
     """One bar a row, divided among the families."""
     canvas = Canvas()
     families = [mark.family for mark in chart.rows[0].marks]
-    y = _legend(canvas, chart.series, families, boxed=True)
+    y = family_legend(canvas, chart.series, families, boxed=True)
     for row in chart.rows:
-        for line in wrapped(row.name, WIDTH - 2 * _MARGIN) if row.name else ():
-            canvas.text(_MARGIN, y + 8, line)
+        for line in wrapped(row.name, WIDTH - 2 * MARGIN) if row.name else ():
+            canvas.text(MARGIN, y + 8, line)
             y += 15
-        canvas.text(_MARGIN, y + 8, row.detail, SMALL, fill=FAINT)
-        x, y = float(_MARGIN), y + 17
+        canvas.text(MARGIN, y + 8, row.detail, SMALL, fill=FAINT)
+        x, y = float(MARGIN), y + 17
         for name, mark in zip(chart.series, row.marks, strict=True):
-            if not (width := mark.share.value * (WIDTH - 2 * _MARGIN)) > 0:
+            if not (width := mark.share.value * (WIDTH - 2 * MARGIN)) > 0:
                 continue
-            fill, ink = FIGURE_FILLS[mark.family], _ink_on(mark.family)
+            fill, ink = FIGURE_FILLS[mark.family], ink_on(mark.family)
             text = shown(mark.share.value, language=chart.language)
-            with canvas.mark(_tip(chart, name, mark), mark.keys):
+            with canvas.mark(tip(chart, name, mark), mark.keys):
                 canvas.box(x, y, width, 24, fill=fill, stroke=INK, stroke_width=0.6)
                 spare = width - text_width(text) - 13
                 if spare > 4:
@@ -68,16 +67,17 @@ def stacked_bars(chart: Chart) -> str:
 
 
 def interval_bars(chart: Chart) -> str:
-    """One bar a row, with its interval. The series are the families that the rows have."""
+    """One bar a row, with its interval. The series, if any, are the rows' families."""
     canvas = Canvas()
     families = [each for each in SIGNS if any(row.marks[0].family == each for row in chart.rows)]
-    top = _legend(canvas, chart.series, families, boxed=True)
+    top = family_legend(canvas, chart.series, families, boxed=True) if chart.series else 6.0
     left, scale = _share_axis(canvas, chart, top, 18, WIDTH - 56)
     for at, row in enumerate(chart.rows):
         y, (mark,) = top + 18 * at + 9, row.marks
-        with canvas.mark(_tip(chart, row.name, mark), mark.keys):
+        with canvas.mark(tip(chart, row.name, mark), mark.keys):
             canvas.text(left - 20, y, shortened(row.name, _NAME_WIDTH), text_anchor="end")
-            canvas.sign(SIGNS[mark.family], left - 12, y, FIGURE_LINES[mark.family], 3.5)
+            if chart.series:
+                canvas.sign(SIGNS[mark.family], left - 12, y, FIGURE_LINES[mark.family], 3.5)
             fill, width = FIGURE_FILLS[mark.family], scale * mark.share.value
             canvas.box(
                 left, y - 6, width, 12, fill=fill, stroke=INK, stroke_width=0.5, class_="bar"
@@ -85,14 +85,14 @@ def interval_bars(chart: Chart) -> str:
             if math.isfinite(mark.share.low):
                 low, high = (left + scale * end for end in (mark.share.low, mark.share.high))
                 for start, end, ink in (
-                    (low, left + width, _ink_on(mark.family)),
+                    (low, left + width, ink_on(mark.family)),
                     (left + width, high, INK),
                 ):
                     canvas.line(start, y, end, y, ink)
-                canvas.line(low, y - 3, low, y + 3, _ink_on(mark.family))
+                canvas.line(low, y - 3, low, y + 3, ink_on(mark.family))
                 canvas.line(high, y - 3, high, y + 3)
             text = shown(mark.share.value, language=chart.language)
-            canvas.text(WIDTH - _MARGIN, y, text, text_anchor="end")
+            canvas.text(WIDTH - MARGIN, y, text, text_anchor="end")
     return canvas.document(chart.title, top + 18 * len(chart.rows) + 22, chart.foot)
 
 
@@ -105,11 +105,11 @@ def interval_dots(chart: Chart) -> str:
     left, scale = _share_axis(canvas, chart, top, step, WIDTH - 22)
     for at, row in enumerate(chart.rows):
         y = top + step * at
-        canvas.line(_MARGIN, y, WIDTH - 22, y, RULE, stroke_width=0.4)
+        canvas.line(MARGIN, y, WIDTH - 22, y, RULE, stroke_width=0.4)
         canvas.text(left - 10, y + step / 2, shortened(row.name, _NAME_WIDTH), text_anchor="end")
         for place, (name, mark) in enumerate(zip(chart.series, row.marks, strict=True)):
             (sign, colour), level = styles[place], y + 6.5 + 6 * place
-            with canvas.mark(_tip(chart, f"{row.name}, {name}", mark), mark.keys):
+            with canvas.mark(tip(chart, f"{row.name}, {name}", mark), mark.keys):
                 if math.isfinite(mark.share.low):
                     low, high = (left + scale * end for end in (mark.share.low, mark.share.high))
                     canvas.line(low, level, high, level, colour, stroke_width=1.3)
@@ -117,63 +117,12 @@ def interval_dots(chart: Chart) -> str:
     return canvas.document(chart.title, top + step * len(chart.rows) + 22, chart.foot)
 
 
-def lines(chart: Chart, times: Sequence[float]) -> str:
-    """Each family's share from row to row. `times` ascend, and space the rows."""
-    canvas = Canvas()
-    families = [mark.family for mark in chart.rows[0].marks]
-    top, height, left = _legend(canvas, chart.series, families, boxed=False) + 6, 210, 44
-    ticks = _ticks(chart)
-    bottom, few = top + height, len(times) <= _MOST_WHISKERS
-
-    def level(share: float) -> float:
-        return bottom - height * share / ticks[-1]
-
-    for tick in ticks:
-        canvas.line(left, level(tick), WIDTH - _MARGIN, level(tick), RULE, stroke_width=0.6)
-        canvas.text(left - 5, level(tick), _percent(tick), SMALL, text_anchor="end")
-    room = WIDTH - _MARGIN - left
-    inset = max(room / len(times) / 2, 32)
-    stretch = (room - 2 * inset) / (times[-1] - times[0] or 1)
-    xs = [left + inset + stretch * (time - times[0]) for time in times]
-
-    for place, (name, family) in enumerate(zip(chart.series, families, strict=True)):
-        colour, aside = FIGURE_LINES[family], 7 * (place - (len(families) - 1) / 2) * few
-        marks = [(x + aside, row, row.marks[place]) for x, row in zip(xs, chart.rows, strict=True)]
-        ranges = [(x, mark.share) for x, _, mark in marks if math.isfinite(mark.share.low)]
-        if few:
-            for x, share in ranges:
-                canvas.line(x, level(share.low), x, level(share.high), colour)
-                for end in (share.low, share.high):
-                    canvas.line(x - 3, level(end), x + 3, level(end), colour)
-        elif ranges:
-            upper = [(x, level(share.high)) for x, share in ranges]
-            lower = [(x, level(share.low)) for x, share in ranges[::-1]]
-            canvas.add("polygon", points=points(*upper, *lower), fill=colour, fill_opacity=0.15)
-        path = points(*((x, level(mark.share.value)) for x, _, mark in marks))
-        stroke = {"stroke": colour, "stroke_width": 1.8, "stroke_dasharray": _DASHES[place]}
-        canvas.add("polyline", "", points=path, fill="none", **stroke)
-        for x, row, mark in marks:
-            with canvas.mark(_tip(chart, f"{row.name}, {name}", mark), mark.keys):
-                canvas.sign(SIGNS[family], x, level(mark.share.value), colour, 4.5 if few else 2.5)
-
-    free, end = 0.0, bottom  # where the last name ended, across and down
-    for x, row in zip(xs, chart.rows, strict=True):
-        names = wrapped(row.name, 2 * inset - 2, SMALL) + [row.detail] * (len(times) <= 6)
-        half = max(text_width(name, SMALL) for name in names) / 2
-        if x - half >= free:
-            canvas.line(x, bottom, x, bottom + 4)
-            for at, name in enumerate(names):
-                canvas.text(x, bottom + 13 + 13 * at, name, SMALL, text_anchor="middle")
-            free, end = x + half + (2 if few else 12), max(end, bottom + 13 * len(names))
-    return canvas.document(chart.title, end + 12, chart.foot)
-
-
 def heat_map(chart: Chart) -> str:
-    """A square of shares, darker where larger. The series are its columns."""
+    """A grid of shares, darker where larger. The series are its columns."""
     canvas, size = Canvas(), 10.0
     names = [shortened(name, 140, size) for name in chart.series]
     top = max(text_width(name, size) for name in names) + 12
-    left = top + 8
+    left = min(max(text_width(row.name, size) for row in chart.rows), 140) + 20
     cell = min((WIDTH - left - 40) / len(names), 28)
     largest = max(mark.share.value for row in chart.rows for mark in row.marks) or 1
 
@@ -192,7 +141,7 @@ def heat_map(chart: Chart) -> str:
             if not mark.share.value:
                 canvas.box(*square, fill="none", stroke=RULE, stroke_width=0.4)
                 continue
-            with canvas.mark(_tip(chart, f"{row.name} → {chart.series[place]}", mark), mark.keys):
+            with canvas.mark(tip(chart, f"{row.name} → {chart.series[place]}", mark), mark.keys):
                 canvas.box(*square, fill=shade(mark.share.value), stroke=RULE, stroke_width=0.4)
     y = top + cell * len(chart.rows) + 10
     for step in range(11):
@@ -202,19 +151,26 @@ def heat_map(chart: Chart) -> str:
     return canvas.document(chart.title, y + 14, chart.foot)
 
 
-def _legend(canvas: Canvas, names: Sequence[str], families: Sequence[str], boxed: bool) -> float:
-    styles = [(SIGNS[each], _ink_on(each) if boxed else FIGURE_LINES[each]) for each in families]
-    return _flow(canvas, names, styles, [FIGURE_FILLS[each] for each in families if boxed])
+def family_legend(
+    canvas: Canvas, names: Sequence[str], families: Sequence[str], boxed: bool, top: float = 0
+) -> float:
+    """Draws each family's sign and name. Gives where the chart can start."""
+    styles = [(SIGNS[each], ink_on(each) if boxed else FIGURE_LINES[each]) for each in families]
+    return _flow(canvas, names, styles, [FIGURE_FILLS[each] for each in families if boxed], top)
 
 
 def _flow(
-    canvas: Canvas, names: Sequence[str], styles: Sequence[tuple[str, str]], boxes: Sequence[str]
+    canvas: Canvas,
+    names: Sequence[str],
+    styles: Sequence[tuple[str, str]],
+    boxes: Sequence[str],
+    top: float = 0,
 ) -> float:
     """A legend in as many lines as it needs. Gives where the chart can start."""
-    x, y = float(_MARGIN), 14.0
+    x, y = float(MARGIN), top + 14
     for at, name in enumerate(shortened(name, WIDTH - 40) for name in names):
-        if x > _MARGIN and x + 22 + text_width(name) > WIDTH - _MARGIN:
-            x, y = _MARGIN, y + 18
+        if x > MARGIN and x + 22 + text_width(name) > WIDTH - MARGIN:
+            x, y = MARGIN, y + 18
         if boxes:
             canvas.box(x, y - 7.5, 17, 15, fill=boxes[at], stroke=INK, stroke_width=0.6)
         canvas.sign(styles[at][0], x + 8.5, y, styles[at][1])
@@ -228,29 +184,43 @@ def _share_axis(
 ) -> tuple[float, float]:
     """Draws the grid beside the rows' names. Gives where 0 is, and the length of a share of 1."""
     left = min(max(text_width(row.name) for row in chart.rows), _NAME_WIDTH) + 28
-    ticks, bottom = _ticks(chart), top + step * len(chart.rows)
+    ticks, bottom = share_ticks(chart), top + step * len(chart.rows)
     scale = (right - left) / ticks[-1]
     for tick in ticks:
         x = left + scale * tick
         canvas.line(x, top, x, bottom + 3, RULE, stroke_width=0.6)
-        canvas.text(x, bottom + 12, _percent(tick), SMALL, text_anchor="middle")
+        canvas.text(x, bottom + 12, f"{tick:.0%}", SMALL, text_anchor="middle")
     return left, scale
 
 
-def _ticks(chart: Chart) -> list[float]:
+def share_ticks(chart: Chart) -> list[float]:
+    """Round shares from 0 up to the chart's largest."""
     ends = (end for row in chart.rows for mark in row.marks for end in vars(mark.share).values())
     largest = max(0.01, *filter(math.isfinite, ends))
     step = next(step for step in (0.01, 0.02, 0.05, 0.1, 0.2) if largest <= 5 * step)
     return [step * at for at in range(math.ceil(largest / step - 1e-9) + 1)]
 
 
-def _percent(tick: float) -> str:
-    return f"{tick:.0%}"
-
-
-def _ink_on(family: str) -> str:
+def ink_on(family: str) -> str:
     return "#FFFFFF" if family == "maintenance" else INK
 
 
-def _tip(chart: Chart, name: str, mark: Mark) -> str:
+def tip(chart: Chart, name: str, mark: Mark) -> str:
     return f"{name}: {shown(mark.share, language=chart.language)}"
+
+
+def weight_ticks(rows: Sequence[Row], scale: tuple[float, float]) -> list[float]:
+    """Round weights that span the rows' intervals, as far as these lie within the scale."""
+    ends = [end for row in rows if row.weight for end in vars(row.weight).values()]
+    low, high = (pick(filter(math.isfinite, ends), default=scale[0]) for pick in (min, max))
+    low, high = max(low, scale[0]), min(high, scale[1])
+    reach = max(high - low, (scale[1] - scale[0]) / 5) or 1
+    power = 10 ** math.floor(math.log10(reach / 4))
+    step = next(power * each for each in (1, 2, 5, 10) if reach <= 4 * power * each)
+    first = math.floor(low / step + 1e-9)
+    return [step * at for at in range(first, max(math.ceil(high / step - 1e-9), first + 1) + 1)]
+
+
+def short_number(value: float, language: str) -> str:
+    """A number on an axis, with no trailing zeros."""
+    return f"{value:z.4g}".replace("-", "−").replace(".", "," if language == "it" else ".")

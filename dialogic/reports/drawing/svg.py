@@ -89,7 +89,7 @@ class Canvas:
         self._parts.append("</g>")
 
     def document(self, title: str, height: float, foot: str) -> str:
-        for line in wrapped(foot, WIDTH - 12, SMALL, most=5) if foot else ():
+        for line in wrapped(foot, WIDTH - 12, SMALL, most=8) if foot else ():
             self.text(6, height + 9, line, SMALL, fill=FAINT)
             height += 14
         height = round(height + 8)

@@ -9,17 +9,20 @@ from typing import Any
 import numpy as np
 
 from ... import __version__
+from ...dialogical_weights import LEVELS
 from ...inference.message import gettext
 from ...inference.repertoires import family_of
 from ...records import is_blank
 from ...rendering.tables import ReportTable
 from ..content.next_checks import next_checks
 from ..content.results import Results
+from ..content.weighting import places_source, unweighted
 from ..data.columns import as_number
 from ..data.measures import FAMILY, INDEX, REPERTOIRE, Measures
 from ..data.respondents import plain
 from ..data.span_table import Floats, SpanTable, cross_totals
 from ..statistics.analysis import Analysis
+from ..statistics.archipelagos import Archipelagos
 from ..statistics.basis import SAMPLE
 from ..statistics.comparing import SMALL_GROUP, Contrast, Group, GroupComparison
 from ..statistics.counting import pairs_in_texts, successions
@@ -42,6 +45,8 @@ def report_data(results: Results) -> dict[str, Any]:
             found = counts.of_measure(level, entry[level])
             entry |= {"spans": found[0], "words": found[2]}
             entry |= {f"by_{unit[:-1]}": _share(each, at) for unit, each in analysis.totals.items()}
+    if shares[INDEX]:
+        shares[INDEX] |= {"left_out": sum(unweighted(analysis).values())}
     comparisons = [_comparison(each, analysis) for each in analysis.all_comparisons]
     return {
         "version": __version__,
@@ -57,6 +62,13 @@ def report_data(results: Results) -> dict[str, Any]:
         **shares,
         "comparisons": comparisons[: len(analysis.comparisons)],
         "paired": comparisons[-1] if analysis.paired else None,
+        "weights": {
+            "source": "own" if results.options.weights else "default",
+            "note": results.say(places_source(results.options)),
+            "values": dict(results.options.weights_in_use),
+            "levels": LEVELS,
+        },
+        "archipelagos": results.archipelagos and _archipelagos(results.archipelagos),
         "sample": _sample(analysis),
         "to_check": [
             {"by": each.by, "group": each.group, "more": each.more}
@@ -194,6 +206,46 @@ def _shares(group: Group, measures: Measures) -> dict[str, Any]:
     return shares | {INDEX: next((_share(group, at, "value") for at in measures.at(INDEX)), None)}
 
 
+def _contrast(contrast: Contrast) -> dict[str, Any]:
+    return {
+        "first": contrast.first.name,
+        "second": contrast.second.name,
+        "difference": _number(contrast.value),
+        "low": _number(contrast.low),
+        "high": _number(contrast.high),
+        "p": contrast.p,
+        "p_uncorrected": contrast.uncorrected,
+    }
+
+
+def _archipelagos(found: Archipelagos) -> dict[str, Any]:
+    names = found.measures.names
+
+    def described(group: Group) -> dict[str, Any]:
+        themes = [{"theme": name, **_share(group, at)} for at, name in enumerate(names)]
+        return {"basis": group.basis, **group.sizes._asdict(), "themes": themes}
+
+    data = described(found.total)
+    for entry, group in zip(data["themes"], found.each, strict=True):
+        entry |= {"spans": group.sizes.spans, **_shares(group, found.analysis.measures)}
+    return data | {
+        "within_repertoires": [
+            {REPERTOIRE: each.name, **described(each)} for each in found.within_repertoires
+        ],
+        "comparisons": [
+            {
+                "by": each.column,
+                "basis": each.basis,
+                "groups": [{"group": group.name, **described(group)} for group in each.groups],
+                "themes": [
+                    {"theme": names[one.measure], **_contrast(one)} for one in each.contrasts
+                ],
+            }
+            for each in found.comparisons
+        ],
+    }
+
+
 def _groups_and_contrasts(
     groups: Sequence[Group], contrasts: Sequence[Contrast], measures: Measures
 ) -> dict[str, Any]:
@@ -203,13 +255,7 @@ def _groups_and_contrasts(
         tested[level].append(
             {
                 **({} if level == INDEX else _names(measures, each.measure)),
-                "first": each.first.name,
-                "second": each.second.name,
-                "difference": _number(each.value),
-                "low": _number(each.low),
-                "high": _number(each.high),
-                "p": each.p,
-                "p_uncorrected": each.uncorrected,
+                **_contrast(each),
             }
         )
     return {

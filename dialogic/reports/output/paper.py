@@ -1,54 +1,65 @@
-"""The report as a Word document, to build a paper on."""
+"""The report as a Word document, in the order of a paper."""
 
-from itertools import count
 from pathlib import Path
 
 from ...inference.message import gettext, pgettext
-from ...inference.repertoires import label_name
-from ..content.excerpts import typical_excerpts
+from ..content.article import Article
+from ..content.references import about_madit, references
 from ..content.results import Results
+from ..statistics.basis import MODEL
 from .word import WordDocument
 
 
 def write_paper(path: Path, results: Results, name: str) -> None:
-    """Writes the findings, the methods, every figure and table, and typical excerpts."""
-    say, language = results.say, results.options.language
-    title = results.title
-    document = WordDocument(f"{title}: {name}", language)
-    document.heading(say(pgettext("report", "Findings")))
-    for finding in results.findings:
-        document.paragraph(finding, "List Bullet")
-    for caution in results.cautions:
-        document.paragraph(caution)
+    """Writes the methods, participants, findings, excerpts, definitions and references."""
+    article = Article(results)
+    say = article.say
+    document = WordDocument(results.heading(name), say.language)
     document.heading(say(pgettext("report", "Methods")))
-    document.paragraph(results.methods)
+    methods = [say(about_madit()), *results.method_paragraphs]
+    for paragraph in methods:
+        document.paragraph(paragraph)
 
-    figures, tables = count(1), count(1)
-    for section in results.sections:
-        document.heading(section.title)
-        for note in section.notes:
-            document.paragraph(note)
-        for figure in section.figures:
-            document.figure(figure, say(gettext("Figure {number}", number=next(figures))))
-        for table in section.tables:
-            document.table(table, say(gettext("Table {number}", number=next(tables))))
+    document.heading(say(gettext("Participants")))
+    document.passage(article.covered(), article.participants(), article.questions())
 
-    if results.options.texts:
-        excerpts = typical_excerpts(results.analysis.table)
-        document.heading(say(gettext("Typical excerpts")))
-        if excerpts:
-            note = gettext(
-                "Among the spans that a person checked, those whose words are closest to the "
-                "rest of their repertoire."
-            )
-        else:
-            note = gettext("No span was checked one by one, so there is no excerpt to quote.")
-        document.paragraph(say(note))
-        for label, texts in excerpts.items():
-            document.heading(label_name(label, language), 2)
-            for text in texts:
-                document.paragraph(text, "Quote")
-    document.paragraph(
-        say(gettext("Repertoires describe text. They are no ground for a decision about a person."))
+    document.heading(say(pgettext("report", "Findings")))
+    for finding in article.findings():
+        document.heading(finding.title, 2)
+        document.passage(finding.text, finding.figure, finding.table)
+    closing = (
+        gettext("The full tables are in the report's workbook."),
+        gettext("Repertoires describe text. They are no ground for a decision about a person."),
     )
+    document.paragraph(say(*article.cautions(), *closing))
+
+    if results.options.texts and results.basis != MODEL:
+        _write_excerpts(document, article)
+    document.heading(say(gettext("Definitions")))
+    source = gettext(
+        "The definitions are summaries, by the analyst or from the software, and do not "
+        "replace the MADIT manual."
+    )
+    document.passage(say(source), article.definitions(results.definitions))
+    document.heading(say(gettext("References")))
+    for reference in references(" ".join(methods)):
+        document.paragraph(reference, "Reference")
     document.save(path)
+
+
+def _write_excerpts(document: WordDocument, article: Article) -> None:
+    say, excerpts = article.say, article.excerpts()
+    document.heading(say(gettext("Excerpts")))
+    if not excerpts:
+        none = gettext("No span was checked one by one, so there is no excerpt to quote.")
+        document.paragraph(say(none))
+        return
+    note = gettext(
+        "Any spans that the analyst chose come first. The others are checked spans whose words "
+        "are closest to the rest of their repertoire."
+    )
+    document.paragraph(say(note)).paragraph_format.keep_with_next = True
+    for name, quotations in excerpts.items():
+        document.heading(name[:1].upper() + name[1:], 3)
+        for text, source in quotations:
+            document.quotation(say(gettext("“{name}”", name=text)), source)

@@ -16,7 +16,7 @@ from ..data.grouping import Grouping, crossed_columns, group_spans, pair_spans
 from ..data.identities import named_columns, respondent_codes
 from ..data.measures import Measures
 from ..data.options import UNITS, ReportOptions
-from ..data.respondents import find_respondents, name_respondents
+from ..data.respondents import find_respondents, name_respondents, plain
 from ..data.span_table import NO_LABEL, Integers, SpanTable
 from .basis import NONE, SAMPLE
 from .comparing import MOST_GROUPS, Group, GroupComparison, compare
@@ -46,23 +46,23 @@ class Analysis:
         whole = SpanTable.of(records, self.respondents.of_record)
         if not len(whole):
             raise InputError(_NO_SPANS)
-        whole = whole.with_uncoded(self.respondents.of_record)
+        self.whole = whole = whole.with_uncoded(self.respondents.of_record)
         # The rows of `table`, then those of uncoded words, which count only against a basis.
-        self._covered = whole.select(matching(whole, options.where))
-        self.table = table = self._covered.select(self._covered.label != NO_LABEL)
+        self.covered = whole.select(matching(whole, options.where))
+        self.table = table = self.covered.select(self.covered.label != NO_LABEL)
         if not len(table):
             raise InputError(_NO_SPANS)
-        self.uncoded = len(self._covered) - len(table)  # in spans of the usual length
+        self.uncoded = len(self.covered) - len(table)  # in spans of the usual length
         self._check_bands()
-        self.measures = Measures(table.labels, options.weights)
-        groupings = [group_spans(self._covered, by, options) for by in dict.fromkeys(options.by)]
+        self.measures = Measures(table.labels, options.weights_in_use)
+        groupings = [group_spans(self.covered, by, options) for by in dict.fromkeys(options.by)]
         pairing = self._pair(options.paired) if options.paired else None
 
         self.evidence = Evidence(whole, self.measures, predictor_of, options.of_model)
         self._is_predicted = not any(map(names_themes, options.where))
-        rows = np.arange(len(self._covered))
+        rows = np.arange(len(self.covered))
         self.totals = {
-            unit: self.evidence.group("", self._covered, rows, unit, self._is_predicted)
+            unit: self.evidence.group("", self.covered, rows, unit, self._is_predicted)
             for unit in UNITS
         }
         self.total = self.totals[options.unit]
@@ -87,7 +87,7 @@ class Analysis:
         The model's predictions help only if `predicted`: for rows that no checking has chosen.
         """
         predicted = predicted and self._is_predicted
-        return self.evidence.group(name, self._covered, rows, self.options.unit, predicted)
+        return self.evidence.group(name, self.covered, rows, self.options.unit, predicted)
 
     def compare(self, grouping: Grouping) -> GroupComparison:
         """Estimates each group on its own basis, and tests whether the groups differ."""
@@ -102,7 +102,7 @@ class Analysis:
 
     def matched(self, comparison: GroupComparison) -> int:
         """How many respondents a paired comparison follows."""
-        return self._covered.sizes().respondents - (comparison.unmatched or 0)
+        return self.covered.sizes().respondents - (comparison.unmatched or 0)
 
     def group_counts(self, comparison: GroupComparison) -> dict[str, Counts]:
         """The plain counts of each group, which even a column with too many for a test has."""
@@ -120,6 +120,7 @@ class Analysis:
         repertoire: str | None = None,
         after: str | None = None,
         paired: str | None = None,
+        theme: str | None = None,
     ) -> list[tuple[int, int]]:
         """For each span behind a figure, its record's index and its own in that record."""
         table, labels = self.table, np.array(self.table.labels)
@@ -134,6 +135,11 @@ class Analysis:
             kept &= np.array([family_of(label) == family for label in table.labels])[table.label]
         if repertoire is not None:
             kept &= (labels == repertoire)[table.label]
+        if theme is not None:
+            themes = (span.get("themes", ()) for _, span in table.spans())
+            kept &= [
+                any(plain(name).casefold() == theme.casefold() for name in each) for each in themes
+            ]
         if after is not None:
             rows = table.following()
             kept &= np.isin(np.arange(len(table)), rows[labels[table.label[rows - 1]] == after])
@@ -155,4 +161,4 @@ class Analysis:
                 gettext("Comparing before and after needs to know who gave each answer."),
                 name_respondents(),
             )
-        return pair_spans(self._covered, column, self.options)
+        return pair_spans(self.covered, column, self.options)

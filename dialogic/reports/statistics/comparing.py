@@ -122,7 +122,7 @@ def _wald_test(groups: Sequence[Group], measures: Measures) -> PermutationTest |
     overall = 1.0
     for level in (FAMILY, REPERTOIRE):
         ranked = np.sort([each for each in p[measures.at(level)] if np.isfinite(each)])
-        overall = min(overall, *(2 * ranked * len(ranked) / np.arange(1, len(ranked) + 1)))
+        overall = (2 * ranked * len(ranked) / np.arange(1, len(ranked) + 1)).min(initial=overall)
     return PermutationTest(SAMPLE, 0, float(overall), p, z_scores)
 
 

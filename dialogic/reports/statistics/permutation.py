@@ -4,6 +4,7 @@ What is permuted is a cell: all that one respondent said in one group.
 """
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -43,11 +44,16 @@ def permutation_test(
     people = np.unique(respondents, return_inverse=True)[1]
     groups = np.repeat(np.arange(len(counts)), counts)
     design = _design(people, groups)
+    # A label with no weight takes the pooled mean, and so moves no group from it.
+    measures = copy(measures)
+    pooled = np.nan_to_num(measures.means(totals.sum(0)))
+    measures.scores = np.where(measures.counted > 0, measures.scores, pooled)
     cells = (Within if design == WITHIN else Between)(Tally(people, totals, squares), measures)
     if permutations is None:
         permutations = _PERMUTATIONS_OF_FEW if len(people) <= _FEW_CELLS else _PERMUTATIONS
 
     varies = np.abs(cells.residuals).max(0) > np.sqrt(ROUNDING)
+    varies &= np.all([tally.totals.sum(0) @ measures.counted for tally in tallies], axis=0)
     # Each level's sum is scaled to a like spread, or 24 repertoires would drown 3 families.
     overall = np.zeros(len(varies))
     for level in (FAMILY, REPERTOIRE):

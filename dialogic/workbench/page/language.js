@@ -132,6 +132,7 @@ export function actionName(kind) {
     blind: t("blind sample"),
     audit: t("audit sample"),
     define: t("definition"),
+    weights: t("weights"),
     add: t("files added"),
     workbook: t("corrected file merged"),
     edit_text: t("text edited"),

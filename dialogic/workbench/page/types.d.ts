@@ -292,6 +292,9 @@ interface ReportOptions {
   dates: string;
   texts: boolean;
   title: string | null;
+  columns: string[];
+  own_ids: boolean;
+  of_model: boolean;
 }
 
 /** What a screen gives the frame round it. */

@@ -31,7 +31,7 @@ DOWNLOADS = {
 
 class Mark(BaseModel):
     options: ReportOptions
-    mark: dict[Literal["by", "group", "family", "repertoire", "after", "paired"], str]
+    mark: dict[Literal["by", "group", "family", "repertoire", "after", "paired", "theme"], str]
     offset: Number = 0
 
 

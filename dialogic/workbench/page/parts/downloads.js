@@ -1,8 +1,8 @@
 import { field, input, openDialog, slowButton, tick } from "../controls.js";
-import { h } from "../dom.js";
-import { t } from "../language.js";
+import { h, shortened } from "../dom.js";
+import { fieldName, t } from "../language.js";
 import { outcome } from "../messages.js";
-import { download } from "../server.js";
+import { download, read } from "../server.js";
 import { session } from "../session.js";
 
 /**
@@ -78,6 +78,24 @@ export function showDownloads(options) {
   title.oninput = () => {
     options.title = title.value.trim() || null;
   };
+  const ownIds = tick(t("Name respondents by the study's own ids"), options.own_ids, (ticked) => {
+    options.own_ids = ticked;
+  });
+  const columns = h("details", {}, h("summary", {}, t("Other columns to include")));
+  place.of(async () => {
+    /** @type {Column[]} */
+    const found = (await read("/columns")).columns;
+    const ticks = found
+      .filter(({ name }) => name !== "themes")
+      .map(({ name }) =>
+        tick(shortened(fieldName(name), 50), options.columns.includes(name), (ticked) => {
+          options.columns = options.columns
+            .filter((each) => each !== name)
+            .concat(ticked ? [name] : []);
+        }),
+      );
+    columns.append(...ticks);
+  });
   const halves = h(
     "div",
     "halves downloads",
@@ -88,6 +106,8 @@ export function showDownloads(options) {
       field(t("Title"), title),
       buttons("report", "figures"),
       withoutTexts,
+      ownIds,
+      columns,
     ),
     h(
       "div",

@@ -3,7 +3,9 @@
 import { button, field, input, select, tick } from "../controls.js";
 import { fill, h, shortened } from "../dom.js";
 import { fieldName, t } from "../language.js";
+import { outcome } from "../messages.js";
 import { session } from "../session.js";
+import { editWeights } from "./weights.js";
 
 /** @typedef {{first: string, second: string, crossed: boolean, options: ReportOptions}} Chosen */
 
@@ -16,7 +18,7 @@ export function noChoices() {
 /** @param {Column[]} columns @param {Chosen} chosen @param {() => unknown} changed */
 export function reportOptions(columns, chosen, changed) {
   const { options } = chosen;
-  const element = h("div", "stack");
+  const [element, weighing] = [h("div", "stack"), outcome()];
   /** @type {[string, string][]} */
   const names = [
     ["", "—"],
@@ -158,6 +160,15 @@ export function reportOptions(columns, chosen, changed) {
           options.unit,
           (unit) => set({}, { unit }),
         ),
+      ),
+      button(`${t("Dialogical weights")}…`, () =>
+        weighing.of(async () => {
+          if (await editWeights()) changed();
+        }),
+      ),
+      weighing.element,
+      tick(t("Study the model's own labels"), options.of_model, (ticked) =>
+        set({}, { of_model: ticked }),
       ),
     );
   }
