@@ -10,6 +10,7 @@ from typing import NamedTuple
 from .blocks import Paragraph, shared_emphasis
 
 _MARGIN = 0.12  # of a page's height, at its top and at its foot
+_SLACK = 0.01  # of its width, for a space that is wider than we reckon
 _HEAD_LINES = 3
 _PAGE_NUMBER = re.compile(r"\W*(p(ag(ina|e)?)?\.? ?)?\d{1,4}( ?(/|di|of) ?\d{1,4})?\W*", re.I)
 _SENTENCE_END = re.compile(r"[.?!…:#][\"”»')\]]*$")
@@ -100,7 +101,7 @@ def _is_wrapped(before: PrintedLine, line: PrintedLine, edge: float, step: float
     starts_anew = _OPENER.match(line.text) or line.emphasis != before.emphasis
     if starts_anew and _SENTENCE_END.search(before.text):
         return False
-    return before.right + line.first_word > edge
+    return before.right + line.first_word > edge - _SLACK
 
 
 def _paragraph(lines: Sequence[PrintedLine], compounds: Collection[str]) -> Paragraph:

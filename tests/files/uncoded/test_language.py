@@ -1,9 +1,13 @@
 """Text that is not Italian gets no repertoires, unless she says so."""
 
+from base64 import b64encode
+
 import pytest
 from support import SHARED
 
 import dialogic as api
+from dialogic.demo.file_panel import FilePanel
+from dialogic.demo.visit import Visit
 from dialogic.files.checks import language
 from dialogic.files.checks.language import check_language
 from dialogic.files.options import ReadOptions
@@ -89,5 +93,17 @@ def test_every_front_refuses_and_can_go_on(tmp_path, dialogic, joint):
     "path", sorted((SHARED / "data" / "repertoires").glob("*.*")), ids=lambda path: path.name
 )
 def test_no_corpus_is_refused(path):
-    records = read_files([path], ReadOptions(backslash_quotes=path.suffix == ".csv")).records
+    coder = "DENOMINAZIONE SENIOR" if path.stem == "two_coders" else None
+    options = ReadOptions(backslash_quotes=path.suffix == ".csv", label_column=coder)
+    records = read_files([path], options).records
     assert records and check_language((each.text for each in records), path) is None
+
+
+@pytest.mark.slow
+def test_the_demo_refuses_and_can_go_on():
+    content = "\n".join(ENGLISH).encode()
+    sent = {"name": "a.txt", "size": len(content), "data": b64encode(content).decode()}
+    visit = Visit("en", panel=FilePanel.received(sent))
+    assert "only Italian" in visit.panel_html() and 'name="any_language"' in visit.panel_html()
+    visit.panel.choose({"any_language": ["0"], "split": [""]})
+    assert (visit.panel.problem, visit.panel.found.total) == (None, 2)
