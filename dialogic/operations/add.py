@@ -1,9 +1,7 @@
 """Adds texts to a study that exists, and gives them the model's suggestions."""
 
-from collections import defaultdict
 from dataclasses import replace
 
-from ..files.checks.language import check_new_texts
 from ..inference.errors import InputError
 from ..inference.message import gettext
 from ..provenance import Provenance
@@ -32,11 +30,9 @@ def add_files(
     learn_from = [*labelling.learn_from, *lessons]
     labels = labelling.extra_labels if learn_from else ()
     model = Labelling(replace(labelling, learn_from=learn_from, extra_labels=labels))
-    records, by_file = inputs.coded.records, defaultdict(list)
-    for record in records:
-        by_file[record.fields.setdefault(FILE_FIELD, inputs.sources[0].path.name)].append(record)
-    for file, its in by_file.items():
-        check_new_texts(its, file, inputs.options.any_language)
+    inputs.check_language()
+    for record in (records := inputs.coded.records):
+        record.fields.setdefault(FILE_FIELD, inputs.sources[0].path.name)
     account = of_adding(add_records(study, options.coder, records, options.dry_run))
     if not options.dry_run:
         _suggest(study, model)

@@ -1,12 +1,14 @@
 """What an operation reads: files, folders, or records that are already in memory."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
-from ..files.attributes import Attributes
+from ..files.attributes import FILE_FIELD, Attributes
+from ..files.checks.language import check_new_texts
 from ..files.coded import CodedFile
 from ..files.folders import list_sources
 from ..files.hand_coded.repair import EXACT
@@ -15,7 +17,7 @@ from ..files.sources import read_sources
 from ..inference.checkpoint import Checkpoint
 from ..notices import warn
 from ..provenance import Provenance
-from ..records import Record, with_named_stratum
+from ..records import Record, as_text, with_named_stratum
 from .options import InputOptions, OutputOptions, PathOrRecord
 
 Given = PathOrRecord | Iterable[PathOrRecord]
@@ -76,6 +78,16 @@ class Inputs:
             table = Attributes(self.attributes, coded.records, options.id_column, alone)
             coded.records = list(table.joined(coded.records))
         return coded
+
+    def check_language(self) -> None:
+        """Refuses a file whose texts have no spans yet and are not Italian."""
+        names = {source.name for source in self.sources if source.name}
+        by_file = defaultdict(list)
+        for record in self.coded.records:
+            name = as_text(record.fields.get(FILE_FIELD))
+            by_file[name if name in names else self.name].append(record)
+        for name, records in by_file.items():
+            check_new_texts(records, name, self.options.any_language)
 
 
 def records_and_paths(given: Given) -> tuple[list[Record], list[Path]]:

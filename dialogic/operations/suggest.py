@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from ..embeddings.store import PieceStore
-from ..files.checks.language import check_new_texts
 from ..files.coded import CodedFile
 from ..files.overwriting import check_output
 from ..files.registry import OUTPUT_SUFFIXES
@@ -30,7 +29,7 @@ def suggest(inputs: Inputs, options: SuggestOptions, *, dry_run: bool = False) -
 
     The records of a `dry_run` are only to look at, so no label of a person's is at risk in it.
     """
-    check_new_texts(inputs.coded.records, inputs.name, inputs.options.any_language)
+    inputs.check_language()
     store = PieceStore(Checkpoint(options.model), options.backend, options.threads)
     if not dry_run:
         _refuse_unknown_labels(inputs.coded)
