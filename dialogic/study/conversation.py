@@ -17,7 +17,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 _STAGE_DIRECTION = re.compile(r"\[[^\]]*\]|\([^)]*\)")
 # What an interviewer says to keep someone talking, without accents.
 _FILLER = re.compile(
-    r"[mh]+|[aeiou]+h*m*|si+|no+|ok|okay|gia|certo|certamente|chiaro|capisco|capito|ho|va|bene"
+    r"[mh]+|[aeiou]+h*m*|si+|no+|ok|okay|gia|certo|certamente|chiaro|capisco|capito|ho|bene"
     r"|benissimo|perfetto|esatto|giusto|vero|davvero|veramente|grazie|ecco|beh|be|ma|poi|quindi"
     r"|allora|cioe|ovvero|tipo|dopo|perche|come|mai|in|che|senso|cosa|ad|per|esempio|altro|d"
     r"|accordo|prego|continui|continua|dica|pure|yes|yeah|right|really|see|and|so|then|why"

@@ -71,7 +71,7 @@ export function tick(label, checked, change) {
 
 /** @param {...string} keys */
 export function keys(...keys) {
-  return keys.map((key) => h("kbd", {}, key));
+  return keys.map((key) => h("kbd", /^[,.;:*-]$/.test(key) ? "small-sign" : "", key));
 }
 
 /** @param {string} title @param {Child} content @param {string} kind */

@@ -11,7 +11,7 @@ import { arrive, notePlaceSoon, recallStates } from "./place.js";
 import { nameScreen } from "./screens/name.js";
 import { call, Refusal, read, saving } from "./server.js";
 import { events, session } from "./session.js";
-import { inTurn } from "./turns.js";
+import { interrupt, inTurn } from "./turns.js";
 
 const FIELDS = "textarea, select, input:not([type=checkbox], #finder)";
 const POLL_MILLISECONDS = 1500;
@@ -35,6 +35,8 @@ let drawings = 0;
 /** Ends the listeners of the screen that is shown. */
 let showing = new AbortController();
 let blind = false;
+/** A key came between two screens, so that what follows it may be half a word. */
+let missed = false;
 
 async function draw() {
   const drawing = ++drawings;
@@ -71,6 +73,8 @@ async function draw() {
   fill(byId("screen"), view.element).scrollTop = 0;
   setReversed(view.reversed ?? draw);
   view.shown?.(showing.signal);
+  if (missed) interrupt();
+  missed = false;
   notePlaceSoon();
 }
 
@@ -122,7 +126,8 @@ function onKey(event) {
     inTurn(showKeys, event);
   } else if (!event.altKey || event.ctrlKey) {
     // Windows reports AltGr as Ctrl and Alt.
-    view?.key?.(event);
+    if (view) view.key?.(event);
+    else missed ||= event.key.length === 1;
   }
 }
 

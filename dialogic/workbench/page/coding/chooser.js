@@ -94,7 +94,7 @@ export function chooser(choose) {
     const nothing = finder.value
       ? t("No repertoire has that name.")
       : t("No suggestions. Type the first letters of a repertoire, or pick it below.");
-    const own = span?.checked ? span.label : null;
+    const own = span?.checked && !span.unsaved ? span.label : null;
     const state = [found, nothing, searching, highlighted, own, span?.label, span?.suggestions];
     refill(options, state, () => (found.length ? found.map(option) : h("li", "hint", nothing)));
     for (const chip of element.querySelectorAll(".chip"))
@@ -113,7 +113,7 @@ export function chooser(choose) {
         "name",
         sign(family),
         name,
-        span?.checked && label === span.label && " ✓",
+        span?.checked && !span.unsaved && label === span.label && " ✓",
         next && keys("↵"),
       ),
       h("span", "score", score !== undefined && [bar(score), percent(score)]),
