@@ -165,7 +165,7 @@ def _reverse(study: Study, coder: str, forward: bool) -> Reversal:
         changed = {
             number
             for number in sorted(touched - {STUDY})
-            if deriver.text(number, _as_shown(study, number, shown.get(number), forward))
+            if deriver.text(number, _as_shown(deriver, number, shown.get(number), forward))
         }
         deriver.finish()
         visible = {number for number, each, _ in rows if each in (CODING, TEXT)}
@@ -182,12 +182,20 @@ def _stack(forward: bool) -> str:
     return "undo" if forward else "redo"
 
 
-def _as_shown(study: Study, number: int, shown: Any, forward: bool) -> Spans | None:
+def _as_shown(deriver: Deriver, number: int, shown: Any, forward: bool) -> Spans | None:
     """The text's spans, with the suggestions that were there before a step, or after it."""
-    record = dict(study.records([number] if shown else [])).get(number)
-    if record is None or len(text := record.text) != shown[0]:
+    record = dict(deriver.study.records([number] if shown else [])).get(number)
+    if (
+        record is None
+        or (log := TextLog(deriver.study, number, deriver.overview)).text != record.text
+    ):
         return None
-    window = [complete_span(text, span) for span in shown[2 if forward else 1]]
+    (wording, before, after), text = shown, record.text
+    window = [
+        complete_span(text, span | {"start": place[0], "end": place[1]})
+        for span in (after if forward else before)
+        if (place := log.mover(wording)(span["start"], span["end"]))
+    ]
     return spliced(text, record.spans or uncoded(text), window) if window else None
 
 

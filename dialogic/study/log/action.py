@@ -61,7 +61,7 @@ class Action:
         logged = self._code(number, log, kind, spans, brought, agreed)
         if logged and layer == SPANS:
             before = before or self.study.spans(number) or uncoded(log.text)
-            self._keep_shown(number, log.text, before, spans)
+            self._keep_shown(log, before, spans)
         self.deriver.text(number, spans if layer == SPANS else None)
 
     def code_apart(self, number: int, spans: Spans) -> None:
@@ -168,13 +168,14 @@ class Action:
         if name == AUDIT and value is not None:
             self.study.put(number, AUDIT, value)
 
-    def _keep_shown(self, number: int, text: str, before: Spans, after: Spans) -> None:
+    def _keep_shown(self, log: TextLog, before: Spans, after: Spans) -> None:
         """Keeps the suggestions that a cut replaced, in this copy alone, so that undo is exact."""
         old, new = _differing(suggestions_of(before), suggestions_of(after))
         if old != new:
+            shown = encode([log.wording.step, log.logged(old), log.logged(new)])
             self.study.rows(
                 "UPDATE changes SET shown = ? WHERE record = ? AND step = ? AND kind = ?",
-                *(encode([len(text), old, new]), number, self.step.number, CODING),
+                *(shown, log.number, self.step.number, CODING),
             )
 
     def _log(self, number: int) -> TextLog:

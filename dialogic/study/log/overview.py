@@ -54,7 +54,7 @@ class Overview:
         for change in read_changes(study, STUDY):
             for entry in change.value:
                 if entry["did"] == "rename" and "label" in entry and not change.live:
-                    renamed_to.add(entry["label"][1])
+                    renamed_to.update(filter(None, entry["label"][1:]))
                 if entry["did"] == "erase" and "import" in entry:
                     erased.add(entry["import"])
                 elif change.live or (entry["did"] == "coder" and not change.hidden):

@@ -2,10 +2,10 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Indel, Levenshtein
 
 from ...editing.edits import Edit
 from ...inference.spans import trim
@@ -15,6 +15,8 @@ from ..decisions import Spans
 Changes = Sequence[tuple[int, int, int]]  # as in `Edit`: old start, old end and new end
 Move = Callable[[int, int], tuple[int, int] | None]  # None: nothing is left of the range
 _TOKEN = re.compile(r"\w+|\W")
+_WORD = re.compile(r"\w+|\S")  # or a sign
+_MOST_PAIRS = 10**8
 _SPACE = re.compile(r"\s*")
 
 
@@ -36,14 +38,32 @@ def reversed_changes(edit: Edit) -> Changes:
 
 
 def differences(old: str, new: str) -> list[tuple[int, int, str]]:
-    """The ranges of `old` to replace, word by word, to get `new`."""
-    before, after = _TOKEN.findall(old), _TOKEN.findall(new)
-    starts = [0, *accumulate(map(len, before))]
-    found = []
-    for each in Levenshtein.editops(before, after, score_hint=32):
-        end = starts[each.src_pos + (each.tag != "insert")]
-        found.append((starts[each.src_pos], end, after[each.dest_pos] * (each.tag != "delete")))
+    """The ranges of `old` to replace to get `new`: word by word, between the words that stay."""
+    before, after = list(_WORD.finditer(old)), list(_WORD.finditer(new))
+    words = [each[0] for each in before], [each[0] for each in after]
+    # Indel keeps the most words, but its table has a bit for each pair of them.
+    small = len(before) * len(after) < _MOST_PAIRS
+    edits = Indel.editops(*words) if small else Levenshtein.editops(*words, score_hint=32)
+    kept = [
+        (before[block.a + at].span(), after[block.b + at].span())
+        for block in edits.as_matching_blocks()
+        for at in range(block.size)
+    ]
+    found, old_end, new_end = [], 0, 0
+    for in_old, in_new in (*kept, ((len(old), 0), (len(new), 0))):
+        gone, come = old[old_end : in_old[0]], new[new_end : in_new[0]]
+        if gone != come:
+            found += _between(gone, come, old_end)
+        old_end, new_end = in_old[1], in_new[1]
     return found
+
+
+def _between(old: str, new: str, offset: int) -> Iterator[tuple[int, int, str]]:
+    before, after = _TOKEN.findall(old), _TOKEN.findall(new)
+    starts = list(accumulate(map(len, before), initial=offset))
+    for each in Levenshtein.editops(before, after):
+        end = starts[each.src_pos + (each.tag != "insert")]
+        yield starts[each.src_pos], end, "" if each.tag == "delete" else after[each.dest_pos]
 
 
 def mover(old: str, new: str) -> Move:
