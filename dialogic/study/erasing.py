@@ -79,22 +79,23 @@ def _chosen(study: Study, target: Target) -> tuple[list[int], dict[str, int]]:
     value = int(target.value) if str(target.value).isdecimal() and int(target.value) < 2**63 else 0
     if target.kind == "import":
         numbers = sorted({number for number, each in origins(study) if each["import"] == value})
-        facts = {"import": value}
     else:
         column = "question" if target.kind == "question" else "record"
-        numbers, facts = (
-            study.column(f"SELECT record FROM queue WHERE {column} = ? LIMIT 1", value),
-            {},
+        numbers = study.column(
+            f"SELECT record FROM queue WHERE {column} = ? ORDER BY record", value
         )
     if not numbers:
         raise InputError(gettext("That is no longer in the study."), code="nothing_to_erase")
-    if target.kind == "question":
-        facts = {"asked": question_digest(study.record(numbers[0]))}
-    elif target.kind == "respondent" and (who := respondent_digest(study.record(numbers[0]))):
+    if target.kind == "import":
+        return numbers, {"import": value}
+    first = study.record(numbers[0])
+    if target.kind == "question" and first.question.strip():
+        facts = {"asked": question_digest(first)}
+    elif target.kind == "respondent" and (who := respondent_digest(first)):
         facts = {"who": who}
-    if facts and target.kind != "import":
-        numbers = list(covered(study, [facts], study.column("SELECT id FROM records")))
-    return numbers, facts
+    else:  # having no question, or no respondent, ties these texts to no others
+        return numbers, {}
+    return list(covered(study, [facts], study.column("SELECT id FROM records"))), facts
 
 
 def _counted(study: Study, numbers: list[int]) -> Erasure:

@@ -1,6 +1,5 @@
 """What is erased or replaced is gone from the bytes, the backups, and every copy that merges."""
 
-
 import pytest
 from studies import checks, code, contents, holds, make_study, merge, originals, suggested
 from support import assert_contract
@@ -70,6 +69,12 @@ def test_what_a_colleague_added_meanwhile_of_an_erased_respondent_goes_too(
     here, there = (study, theirs) if erased_here else (theirs, study)
     merge(here, there)
     assert not holds(here.path, "diabete") and contents(here)[-1].text == "Ho l'asma."
+
+
+def test_erasing_the_texts_with_no_question_does_not_keep_later_ones_out(study):
+    add_records(study, "Anna", [Record("Un appunto.")])
+    assert erase(study, "Anna", Target("question", 3)).numbers == [7]
+    assert add_records(study, "Anna", [Record("Un altro.")]).numbers == [8]
 
 
 def test_a_speakers_tag_is_one_person_only_within_its_file(study):

@@ -1,11 +1,12 @@
 """The study's file: what it holds, its versions, and what is refused."""
 
+import os
 import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
-from studies import checks, code, contents, make_study, suggested, survey
+from studies import checks, code, contents, make_study, merge, suggested, survey
 from support import awkward_texts, read_jsonl, write_jsonl
 
 from dialogic.records import Record
@@ -83,6 +84,30 @@ def test_a_full_disk_saves_nothing_by_halves(study, refused):
     assert contents(study) == before
     study.rows("PRAGMA max_page_count = 100000")
     assert checks(code(study, 1)) == [("description", "Anna")]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
+def test_a_study_and_its_backups_are_their_owners_alone(study, copy_of, open_study):
+    code(theirs := copy_of(study), 1)
+    backup = merge(study, theirs).backup
+    (sent := shutil.copyfile(study.path, study.path.with_stem("ricevuta"))).chmod(0o644)
+    open_study(sent)
+    paths = study.path, theirs.path, backup, sent, backup.parent
+    assert [path.stat().st_mode & 0o777 for path in paths] == [0o600] * 4 + [0o700]
+
+
+def test_a_commit_is_flushed_to_the_drive(tmp_path):
+    with closing(Study.open(make_study(tmp_path / "s.dialogic"))) as study:
+        assert study.column("PRAGMA synchronous") + study.column("PRAGMA fullfsync") == [3, 1]
+
+
+def test_a_merge_that_fills_the_disk_is_not_made(study, copy_of, refused):
+    code(theirs := copy_of(study), 1, coder="Bice")
+    code(theirs, 2, "note", coder="Bice", note="lunga " * 10_000)
+    study.rows(f"PRAGMA max_page_count = {study.column('PRAGMA page_count')[0]}")
+    with refused("study_not_saved"):
+        merge(study, theirs)
+    assert contents(study) == survey()
 
 
 def test_a_study_that_was_replaced_under_us_is_not_saved_into_the_void(study, refused):
