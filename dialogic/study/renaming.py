@@ -20,7 +20,7 @@ from .sweeping import show_masks, sweep
 Place = Literal["text", "field", "note", "theme", "other"]
 CONTEXT = 40  # characters on each side of a name
 _PLACES: dict[str, Place] = {"text": "text", "note": "note", "theme": "theme"}
-_PLACES |= dict.fromkeys(("fields", "question", "file", "column"), "field")
+_PLACES |= dict.fromkeys(("fields", "question", "file", "column", "custom"), "field")
 
 
 class Passage(NamedTuple):
@@ -144,7 +144,11 @@ def _masks(found: list[_Occurrence], replacement: str, clock: int) -> Iterator[M
 
 def _stands(study: Study, number: int, passage: Passage) -> bool:
     record, words = study.record(number), passage.before + passage.found + passage.after
-    cells = [record.fields, *(span.get("fields", {}) for span in record.spans)]
+    cells = [
+        record.fields,
+        *map(dict, record.spans),
+        *(span.get("fields", {}) for span in record.spans),
+    ]
     here = {
         "text": [record.text],
         "note": [span.get("note", "") for span in record.spans],

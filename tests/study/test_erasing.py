@@ -156,6 +156,18 @@ def test_only_the_chosen_passages_are_replaced_and_never_a_coder(study, copy_of)
     assert not holds(study.path, "3331234567")
 
 
+def test_a_name_goes_from_the_keys_that_a_file_brought_and_no_field_is_lost(study):
+    record = suggested([("Sì.", "comment"), ("No.", "comment")], Neri="a", Gialli="b")
+    record.spans[0] |= {"checked": True, "memo": "Lo dice Neri."}
+    record.spans[1] |= {"memo": "Anche Neri."}
+    add_records(study, "Anna", [record])
+    assert study.record(7) == record
+    for name in ("Neri", "Gialli"):
+        replace_name(study, "Anna", name, "[X]")
+    assert [span["memo"] for span in study.spans(7)] == ["Lo dice [X].", "Anche [X]."]
+    assert study.record(7).fields == {"[X]": "a", "[X] (2)": "b"} and not holds(study.path, '"Neri')
+
+
 def test_a_replacement_can_itself_be_replaced(study):
     replace_name(study, "Anna", "Rossi", "il dottor Bianchi di Bianchi")
     replace_name(study, "Anna", "Bianchi", "[X]")

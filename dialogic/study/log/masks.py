@@ -18,6 +18,7 @@ PERSONAL = (
     "file",
     "column",
     "note",
+    "custom",
     "theme",
     "definition",
     "setting",

@@ -10,14 +10,14 @@ from functools import cached_property
 from typing import Any
 
 from ...editing.edits import Edit
-from ...records import FILE_FIELD, RESPONDENT_FIELD, Record, as_text
+from ...records import FILE_FIELD, RESPONDENT_FIELD, Record, as_text, free_name
 from ..decisions import Spans, uncoded
 from ..store import BLIND, Study
 from . import coder_key
 from .entries import CODING, DRAWN, FIELDS, MARK, TEXT, WORDING, Change, read_changes
 from .masks import showing
 from .overview import Names, Overview, Renaming, interleaved
-from .tracks import IMPORTED, REMARKS, Coding, Entry, Piece, paint, relabelled
+from .tracks import CUSTOM, IMPORTED, REMARKS, Coding, Entry, Piece, paint, relabelled
 from .wording import Move, followed, mover, reversed_changes
 
 
@@ -74,7 +74,8 @@ class TextLog:
             entries = [base.value] if event is base else event.value
             for name, value in (pair for entry in entries for pair in entry["fields"]):
                 if names.get(("column", name), True):
-                    fields[name] = value
+                    # Two titles may have become one, where a name was replaced in them.
+                    fields[free_name(name, fields) if event is base else name] = value
             if event is base:
                 self._tell_from_namesakes(fields)
         if chosen := as_text(fields.get(self.overview.respondent or "")).strip():
@@ -273,8 +274,8 @@ class TextLog:
             for each in remarks:
                 if "theme" in each and (theme := names.now("theme", each["theme"])):
                     coding.give_theme(theme, each["start"], each["end"], each["given"])
-                for key in each.keys() & set(REMARKS):
-                    said = dict(each[key]) if key == "fields" and each[key] else each[key]
+                for key in each.keys() & {*REMARKS, CUSTOM}:
+                    said = dict(each[key]) if key in ("fields", CUSTOM) and each[key] else each[key]
                     remark = Piece(each["start"], each["end"], said, step, change.coder)
                     coding.remark(key, remark, entry["seen"])
 

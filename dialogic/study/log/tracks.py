@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ...inference.spans import partition
+from ...inference.spans import LabelledSpan, partition
 from ...records import complete_span, is_checked
 from ..decisions import Spans, unchecked
 
@@ -17,7 +17,10 @@ from ..decisions import Spans, unchecked
 REMARKS = ("note", "themes", "fields", "aside", "starred", "no_themes")
 # The model's keys that it goes on writing after a span is checked.
 MODELS = ("suggested_themes",)
-_NOT_OF_A_CHECK = frozenset((*REMARKS, *MODELS, "start", "end", "text", "family"))
+CUSTOM = "custom"  # the remark that holds the keys which a file brought, and which are not ours
+_OURS = frozenset((*LabelledSpan.__annotations__, *REMARKS, *MODELS))
+_OF_A_CHECK = _OURS - {*REMARKS, *MODELS, "start", "end", "text", "family"}
+_OF_THE_MODEL = _OURS - {*REMARKS, "cut"}
 IMPORTED = 0  # stands for the step of what came in the file, which everyone has seen
 
 Entry = dict[str, Any]  # of the log: "start", "end", and what was put there
@@ -141,7 +144,9 @@ class Coding:
             if "label" in value:
                 models = {key: models[key] for key in MODELS if key in models}
             place = {"start": start, "end": end}
-            spans.append(complete_span(text, models | value | self.remarks_on(start, end) | place))
+            remarked = self.remarks_on(start, end)
+            custom = remarked.pop(CUSTOM, {})
+            spans.append(complete_span(text, models | value | custom | remarked | place))
         return spans
 
     def new_pieces(self, spans: Spans, again: range = range(0)) -> Iterator[Entry]:
@@ -162,8 +167,9 @@ class Coding:
         for span in spans:
             place = {"start": span["start"], "end": span["end"]}
             had = self.remarks_on(span["start"], span["end"])
-            for key in REMARKS:
-                old, new = had.get(key), span.get(key) or None
+            has = {**span, CUSTOM: {key: value for key, value in span.items() if key not in _OURS}}
+            for key in (*REMARKS, CUSTOM):
+                old, new = had.get(key), has.get(key) or None
                 if key == "themes":
                     yield from _theme_entries(place, old or (), span.get("themes", ()))
                 elif old != new:
@@ -211,13 +217,13 @@ def _decision(value: Mapping[str, Any]) -> tuple[object, ...]:
 def _persons_part(span: Any) -> dict[str, Any]:
     """A check keeps the suggestion that was on show, which is what it agrees with or corrects."""
     if is_checked(span):
-        return {key: value for key, value in span.items() if key not in _NOT_OF_A_CHECK}
+        return {key: value for key, value in span.items() if key in _OF_A_CHECK}
     return {"cut": span["cut"]} if span.get("cut") else {}
 
 
 def _models_part(spans: Spans) -> dict[str, Any]:
     found = {key: value for span in spans for key, value in unchecked(span).items()}
-    return {"label": None} | {key: found[key] for key in found if key not in (*REMARKS, "cut")}
+    return {"label": None} | {key: found[key] for key in found if key in _OF_THE_MODEL}
 
 
 def suggestions_of(spans: Spans) -> list[dict[str, Any]]:
