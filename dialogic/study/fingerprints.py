@@ -49,6 +49,12 @@ def fingerprints(records: Sequence[Record]) -> list[Fingerprint]:
     return found
 
 
+def clues(prints: Sequence[Fingerprint]) -> list[int]:
+    """Digests, of which a file shares at least one with any that it continues."""
+    chosen = [*prints[:1], *(each for each in prints if each.telling)]
+    return list(dict.fromkeys(digest for each in chosen for digest in (each.cells, each.answer)))
+
+
 def continues(new: Sequence[Fingerprint], old: Sequence[Fingerprint], transcript: bool) -> bool:
     """Whether a file has answers that were imported before, and not just ones that read alike."""
     if all(one.cells == other.cells for one, other in zip(new, old, strict=False)):

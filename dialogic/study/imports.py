@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from ..records import FILE_FIELD, RESPONDENT_FIELD, Record, RowCount, as_text
 from .codebook import admit_labels
-from .fingerprints import Fingerprint, continues, fingerprints, is_counted, matched
+from .fingerprints import Fingerprint, clues, continues, fingerprints, is_counted, matched
 from .history import Action, acting
 from .log.entries import TEXT, identity, read_changes, read_masks
 from .log.masks import shown
@@ -81,12 +81,16 @@ def insert_records(action: Action, records: Iterable[Record], whole: bool = Fals
     series, first = {} if whole else _series(study), not study.totals()["texts"]
     taken = set() if whole else set(study.column(f"SELECT id FROM texts WHERE {_TAKEN}"))
     gone = erased_questions(study)
+    by_clue = defaultdict(list)
+    for series_id, texts in series.items():
+        for clue in clues([each.fingerprint for each in texts]):
+            by_clue[clue].append(series_id)
     new: dict[int, NewText] = {}
     entries, known, erased = [], 0, 0
     for file in _files(listed):
         its = [listed[at] for at in file.places]
         prints = fingerprints(its)
-        key = _continued(series, prints, "speaker" in its[0].fields)
+        key = _continued(series, by_clue, prints, "speaker" in its[0].fields)
         earlier = series.get(key, []) if key is not None else []
         pairs = matched(prints, [each.fingerprint for each in earlier])
         fresh = [at for at in range(len(its)) if at not in pairs]
@@ -108,6 +112,8 @@ def insert_records(action: Action, records: Iterable[Record], whole: bool = Fals
             counted = {"counted": True} if is_counted(record) else {}
             new[file.places[at]] = NewText(record, text_id, prints[at], origin | counted)
         if not whole:
+            for clue in clues(prints):
+                by_clue[clue].append(key)
             series.setdefault(key, []).extend(_Earlier(None, prints[at], False) for at in wanted)
     action.tell(*entries)
     admit_labels(action, (span["label"] for each in new.values() for span in each.record.spans))
@@ -202,13 +208,13 @@ def _series(study: Study) -> dict[int, list[_Earlier]]:
 
 
 def _continued(
-    series: dict[int, list[_Earlier]], prints: Sequence[Fingerprint], transcript: bool
+    series: dict[int, list[_Earlier]],
+    by_clue: dict[int, list[int]],
+    prints: Sequence[Fingerprint],
+    transcript: bool,
 ) -> int | None:
-    cells, answers = {each.cells for each in prints}, {each.answer for each in prints}
-    for key, earlier in series.items():
-        old = [each.fingerprint for each in earlier]
-        alike = any(each.cells in cells or each.answer in answers for each in old)
-        if alike and continues(prints, old, transcript):
+    for key in dict.fromkeys(key for clue in clues(prints) for key in by_clue.get(clue, ())):
+        if continues(prints, [each.fingerprint for each in series[key]], transcript):
             return key
     return None
 

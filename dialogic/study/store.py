@@ -29,13 +29,15 @@ FROZEN = "frozen:"  # the same, once it has ended
 SHARED = "shared"  # several coders have openly checked the same words
 UNSWEPT = "unswept"  # of the study: what was erased may still be in a backup
 _CHUNK = 200  # records read at a time, so that a long read never keeps a decision waiting
+_as_json = json.JSONEncoder(
+    ensure_ascii=False, check_circular=False, separators=(",", ":"), default=str
+).encode
 
 
 def encode(value: object) -> bytes | None:
     if value is None:
         return None
-    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
-    return text.encode(errors="surrogatepass")
+    return _as_json(value).encode(errors="surrogatepass")
 
 
 def decode(stored: bytes | None) -> Any:

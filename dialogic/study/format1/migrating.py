@@ -109,7 +109,11 @@ def _texts(study: Study, past: dict[int, Past]) -> Iterator[tuple[Action, int, N
         action = past[batch.action].action
         prints = fingerprints([replace(each, spans=[]) for _, each in study.records(numbers)])
         series = identity(*(each.cells for each in prints))
-        ids = list(text_ids(series, prints, taken))
+        if batch.action:  # a merge may have brought only part of the file, or several as one
+            apart = [each._replace(row=identity(each.cells, each.answer)) for each in prints]
+            ids = list(text_ids(identity(batch.file), apart, taken))
+        else:
+            ids = list(text_ids(series, prints, taken))
         origin = {"file": batch.file, "import": import_id(ids), "series": series}
         # Files of one name stay as they were, since nothing tells which respondents had an id.
         action.tell(import_entry(origin, 0) | ({"named": series} if batch.file in names else {}))

@@ -1,10 +1,11 @@
 """Turns one text's old history, a list of states before and after, into decisions."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ...records import complete_span, is_checked
+from ...records import Record, complete_span, is_checked
 from ..decisions import Spans, decided, spliced, uncoded
 from ..history import Action
 from ..imports import NewText
@@ -31,6 +32,9 @@ class Waiting(Deriver):
 
     def text(self, number: int, suggested: Spans | None = None) -> bool:
         return False
+
+    def as_it_came(self, number: int, record: Record, origin: Mapping[str, Any]) -> bool:
+        return True
 
 
 class Replay:
@@ -80,7 +84,7 @@ class Replay:
     def _blind(self, past: Past, number: int, layer: str, before: Any, after: Any) -> None:
         action, coder, text = past.action, layer.removeprefix(BLIND), self.study.text(number)
         if before is None:
-            action.draw(number, coder, after if past.kind == "blind" else [])
+            action.draw(number, coder, after)
             self.samples[layer].add(action.step.id)
         so_far = TextLog(self.study, number, action.overview).blind.get(key := coder_key(coder))
         spans = _with(text, so_far.spans if so_far else [], after)

@@ -61,7 +61,8 @@ class Action:
         logged = self._code(number, log, kind, spans, brought, agreed)
         if logged and layer == SPANS:
             before = before or self.study.spans(number) or uncoded(log.text)
-            self._keep_shown(log, before, spans)
+            if [span["start"] for span in before] != [span["start"] for span in spans]:
+                self._keep_shown(log, before, spans)
         self.deriver.text(number, spans if layer == SPANS else None)
 
     def code_apart(self, number: int, spans: Spans) -> None:
@@ -98,11 +99,12 @@ class Action:
         self._write(
             number, TEXT, {"text": record.text, "fields": fields, "question": question, **origin}
         )
-        self._code(number, None, CODING, record.spans, True, range(0))
+        coded = self._code(number, None, CODING, record.spans, True, range(0))
         if record.audit is not None:
             self._write(number, MARK + AUDIT, {"value": _decided_part(AUDIT, record.audit)})
             self.study.put(number, AUDIT, record.audit)
-        self.deriver.text(number, record.spans)
+        if coded or record.audit is not None or not self.deriver.as_it_came(number, record, origin):
+            self.deriver.text(number, record.spans)
 
     def draw(self, number: int, coder: str, cut_as: Spans) -> None:
         """Puts a text into a coder's blind sample, with the cuts of these spans."""

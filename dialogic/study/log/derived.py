@@ -1,6 +1,7 @@
 """Works out from the log what the rest of the program reads: records, layers and indexes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -49,7 +50,8 @@ class Deriver:
         record = log.record()
         if suggested is None:
             suggested = decode(stored.get(SPANS)) or []
-            suggested = moved_spans(suggested, old.text if old else record.text, record.text)
+            if old and old.text != record.text:
+                suggested = moved_spans(suggested, old.text, record.text)
         spans = log.coding().spans(record.text, suggested)
         if self.overview.retired:
             spans = [_without_retired(record.text, span, self.overview.retired) for span in spans]
@@ -61,11 +63,30 @@ class Deriver:
         changed = not listed or old is None or _content(old) != _content(record)
         if changed:
             self._rewritten |= listed
+            forget_record(study.database, number)
             self._store(number, record, log.import_id)
         differing = [name for name, value in layers.items() if decode(stored.get(name)) != value]
         for name in differing:
             study.put(number, name, layers[name], indexed=changed)
         return changed or SPANS in differing
+
+    def as_it_came(self, number: int, record: Record, origin: Mapping[str, Any]) -> bool:
+        """Stores a new text with nothing decided on it, unless the log would change it.
+
+        It is `text` without the reading of the log, which would double the time of an import.
+        """
+        overview = self.overview
+        altered = (
+            overview.renamings or overview.respondent or origin["series"] in overview.namesakes
+        )
+        if altered or self.study.rows("SELECT count(*) FROM changes WHERE record = ?", number) != [
+            (1,)
+        ]:
+            return False
+        spans = [] if record.spans == uncoded(record.text) else record.spans
+        self._store(number, replace(record, spans=spans), origin["import"])
+        self.study.put(number, SPANS, spans or None, indexed=True)
+        return True
 
     def wording(self, number: int) -> str | None:
         """What a text says, according to the log. None if it is not in the study."""
@@ -132,7 +153,6 @@ class Deriver:
             encode(record.question_field),
         )
         (text_id,) = study.column("SELECT id FROM texts WHERE number = ?", number)
-        forget_record(study.database, number)
         index_record(study.database, number, record, text_id, import_id)
 
 

@@ -112,17 +112,12 @@ def write_step(
 def write_change(study: Study, step: Step, number: int, kind: str, value: Any) -> None:
     """A list is added to what the step has logged there already. Any other value replaces it."""
     place = number, step.number, kind
-    if isinstance(value, list):
-        earlier = "SELECT value FROM changes WHERE record = ? AND step = ? AND kind = ?"
-        value = [
-            each for stored in study.column(earlier, *place) for each in decode(stored)
-        ] + value
-    study.rows(
-        "INSERT INTO changes (record, step, kind, value) VALUES (?, ?, ?, ?) "
-        "ON CONFLICT (record, step, kind) DO UPDATE SET value = excluded.value",
-        *place,
-        encode(value),
-    )
+    insert = "INSERT OR IGNORE INTO changes (record, step, kind, value) VALUES (?, ?, ?, ?)"
+    if not study.database.execute(insert, (*place, encode(value))).rowcount:
+        there = "WHERE record = ? AND step = ? AND kind = ?"
+        if isinstance(value, list):
+            value = decode(study.column(f"SELECT value FROM changes {there}", *place)[0]) + value
+        study.rows(f"UPDATE changes SET value = ? {there}", encode(value), *place)
 
 
 def settle_undoing(study: Study, target: int) -> bool:

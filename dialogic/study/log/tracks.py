@@ -6,7 +6,7 @@ one coder's note and another's label on the same span never displace each other.
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ...inference.spans import LabelledSpan, partition
@@ -140,9 +140,8 @@ class Coding:
             start, end = part.start, part.end
             value = next((piece.value for piece in standing[under(standing, start, end)]), {})
             at = bisect_right(starts, start)
-            models = _models_part(suggested[max(0, at - 1) : max(1, at)])
-            if "label" in value:
-                models = {key: models[key] for key in MODELS if key in models}
+            source = suggested[max(0, at - 1) : max(1, at)]
+            models = _models_part(source, MODELS if "label" in value else None)
             place = {"start": start, "end": end}
             remarked = self.remarks_on(start, end)
             custom = remarked.pop(CUSTOM, {})
@@ -221,9 +220,11 @@ def _persons_part(span: Any) -> dict[str, Any]:
     return {"cut": span["cut"]} if span.get("cut") else {}
 
 
-def _models_part(spans: Spans) -> dict[str, Any]:
-    found = {key: value for span in spans for key, value in unchecked(span).items()}
-    return {"label": None} | {key: found[key] for key in found if key in _OF_THE_MODEL}
+def _models_part(spans: Spans, only: Collection[str] | None = None) -> dict[str, Any]:
+    found: dict[str, Any] = {"label": None}
+    for span in spans if only else map(unchecked, spans):
+        found |= {key: value for key, value in span.items() if key in (only or _OF_THE_MODEL)}
+    return found
 
 
 def suggestions_of(spans: Spans) -> list[dict[str, Any]]:
