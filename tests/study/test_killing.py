@@ -15,20 +15,19 @@ from dialogic.study.files import read_study
 
 pytestmark = pytest.mark.slow
 KILLED = 9
-# It dies at its nth write. Its cache is so small that the file itself is half written by then.
+# It dies at a given statement. Its cache is so small that the file is half written by then.
 DYING = f"""
 import os, sys
 from pathlib import Path
 from dialogic.study import database, merging, store
 
-def connect(path, mode="rw", connect=database.connect, left=[int(sys.argv[1])]):
-    def count(statement):
-        left[0] -= statement.startswith(("INSERT", "UPDATE", "DELETE", "DROP"))
-        if not left[0]:
+def connect(path, mode="rw", connect=database.connect):
+    def die(statement):
+        if statement.strip().startswith(sys.argv[1]):
             os._exit({KILLED})
     connection = connect(path, mode)
     connection.execute("PRAGMA cache_size = 1")
-    connection.set_trace_callback(count)
+    connection.set_trace_callback(die)
     return connection
 
 database.connect = connect
@@ -40,12 +39,12 @@ for other in sys.argv[3:]:
 
 def kill_at(write, path, *others):
     stored = path.read_bytes()
-    done = subprocess.run([sys.executable, "-c", DYING, str(write), path, *others], cwd=ROOT)
+    done = subprocess.run([sys.executable, "-c", DYING, write, path, *others], cwd=ROOT)
     assert done.returncode == KILLED
     assert path.read_bytes() != stored and path.with_name(f"{path.name}-journal").exists()
 
 
-@pytest.mark.parametrize("write", [30, 150])
+@pytest.mark.parametrize("write", ["INSERT INTO texts", "PRAGMA user_version ="])
 def test_a_migration_that_is_killed_leaves_format_1_whole(write, open_study, tmp_path):
     path = shutil.copyfile(ROOT / "tests/released/b257bc2/anna.dialogic", tmp_path / "s.dialogic")
     before = read_study(path)[0]
@@ -55,7 +54,7 @@ def test_a_migration_that_is_killed_leaves_format_1_whole(write, open_study, tmp
     assert read_study(*backups(path))[0] == contents(open_study(path)) == before
 
 
-@pytest.mark.parametrize("write", [15, 40])
+@pytest.mark.parametrize("write", ["DELETE FROM span_index", "SELECT coder FROM steps WHERE merge"])
 def test_a_merge_that_is_killed_is_not_made_and_can_be_made_again(write, study, copy_of):
     theirs, before = copy_of(study), contents(study)
     for number in theirs.numbers():
