@@ -10,6 +10,7 @@ import pytest
 from studies import checks, contents, frozen, holds, merge, originals
 from support import assert_contract
 
+from dialogic.records import STRATUM_FIELD
 from dialogic.study import history, teams
 from dialogic.study.database import FORMAT, backups
 from dialogic.study.erasing import Target, erase
@@ -34,7 +35,9 @@ def migrated(old):
 
 
 def lines(records):
-    return [json.loads(record.to_json()) for record in records]
+    """Without the stratum that an export now names, where a sampled study has several imports."""
+    found = (json.loads(record.to_json()) for record in records)
+    return [{key: line[key] for key in line if key != STRATUM_FIELD} for line in found]
 
 
 def format_of(path):
