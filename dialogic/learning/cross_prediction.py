@@ -20,12 +20,13 @@ from ..records import Record, is_read
 from .answers import batches, read_answers
 from .cuts.segmenter import StudySegmenter
 from .labels.features import Features, Rows
-from .labels.labeller import span_rows
-from .labels.regression import fit_residuals
+from .labels.labeller import best_scales, span_rows
+from .labels.regression import fit_with_folds
 from .recipe import RECIPE
 
 FOLDS = 5
 _MOST_TAUGHT = 800  # spans in one fit; the fit's cost grows with their square
+_ENOUGH_IN_ONE_FOLD = 500  # spans taught, from which one fold of them is enough to hold out
 _SEED = 0
 
 
@@ -84,13 +85,31 @@ class CrossPredictor:
         for fold in range(FOLDS):
             taught = order[(given[order] >= 0) & (folds[order] != fold)][:_MOST_TAUGHT]
             if len(taught):
-                rows, everyone = np.flatnonzero(folds == fold), np.ones((1, len(taught)), bool)
+                rows, inner = np.flatnonzero(folds == fold), (folds[taught] - fold - 1) % FOLDS
+                # As in the learner, held-out checks tell how far to trust the model in this study.
+                held = 1 if len(taught) > _ENOUGH_IN_ONE_FOLD else FOLDS - 1
                 gram = self._products(taught, taught).__rmatmul__
-                (duals,) = fit_residuals(gram, offsets[taught], given[taught], everyone).duals
-                logits[rows] += self._products(rows, taught) @ duals.T
-        chances = softmax(logits.astype(float), axis=1)
-        amounts = chances, chances * self._words[:, None]
-        return Expected(*(np.add.reduceat(each, self._starts[:-1]) for each in amounts))
+                duals, held_out = fit_with_folds(gram, offsets[taught], given[taught], inner, held)
+                judged = inner < held
+                parts = np.stack([offsets[taught][judged], held_out[judged]])
+                of_model, of_checks = best_scales(parts, given[taught][judged])
+                learnt = self._products(rows, taught) @ duals.T
+                logits[rows] = of_model * offsets[rows] + of_checks * learnt
+        chances, starts = softmax(logits.astype(float), axis=1), self._starts[:-1]
+        by_span = np.add.reduceat(chances, starts)
+        by_span *= (self._counts(records, fold_of_text) / np.diff(self._starts))[:, None]
+        return Expected(by_span, np.add.reduceat(chances * self._words[:, None], starts))
+
+    def _counts(self, records: Sequence[Record], folds: np.ndarray) -> np.ndarray:
+        """How many spans she would make of each text: she may cut more than the model, or less."""
+        models = np.diff(self._starts) - 1  # cuts
+        hers = np.array([len(record.spans) - 1 for record in records])
+        read, cuts = np.array([*map(is_read, records)]), np.zeros(len(records))
+        for fold in range(FOLDS):
+            taught = read & (folds != fold)
+            rate = (hers[taught].sum() + 1) / (models[taught].sum() + 1)
+            cuts[folds == fold] = rate * models[folds == fold]
+        return 1 + cuts
 
     def _given(self, records: Sequence[Record], labels: Sequence[str]) -> np.ndarray:
         """For each of the model's spans, her label over most of it, or -1 in an unread text."""

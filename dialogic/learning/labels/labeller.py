@@ -115,7 +115,7 @@ class StudyLabeller(ModelLabeller):
         self.estimate: Estimate | None = None
         if judged.sum() >= FEWEST_TO_ESTIMATE and self._folds.max() == FOLDS - 1:
             parts, gold = (self._offsets[judged], self._held_out[judged]), self.gold[judged]
-            self._scales = _best_scales(np.stack(parts), gold)
+            self._scales = best_scales(np.stack(parts), gold)
             self._scales *= _best_sharpness(np.tensordot(self._scales, parts, 1), gold)
             before, after = (
                 float(np.mean(chances.argmax(axis=1) == gold))
@@ -174,7 +174,7 @@ def span_rows(answers: Sequence[Answer], spans: Sequence[Sequence[Span]]) -> Row
     )
 
 
-def _best_scales(parts: np.ndarray, gold: np.ndarray) -> np.ndarray:
+def best_scales(parts: np.ndarray, gold: np.ndarray) -> np.ndarray:
     """How far to trust the model, and how far the residual, by the held-out log loss.
 
     That does what choosing the penalty would, without further fits.

@@ -69,7 +69,11 @@ class Correction:
     def alone(self, spans: SpanTable, unit: str) -> Estimate:
         """The person's shares in the sample, with each text weighted by how many it stands for."""
         weights = self.sample.weights[spans.record] * spans.read
-        return estimate(Tally.of(spans, unit, weights), self.measures)
+        found = estimate(Tally.of(spans, unit, weights), self.measures)
+        # A thinly sampled stratum gives most of the variance, from few texts (Satterthwaite).
+        squares = self.sample.weights[np.unique(spans.record[weights > 0])] ** 2
+        freedom = max(squares.sum() ** 2 / (squares**2).sum() - 1, 1)
+        return replace(found, freedom=min(found.freedom, freedom))
 
     def corrected(self, spans: SpanTable, unit: str) -> Estimate:
         """The shares of these spans. Predictions are of whole texts, and help only with those."""

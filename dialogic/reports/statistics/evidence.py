@@ -41,6 +41,8 @@ class Evidence:
         tally = Tally.of(spans, unit, weights)
         if basis == SAMPLE and predicted:
             found = self.correction.corrected(spans, unit)
+        elif basis == SAMPLE:
+            found = self.correction.alone(spans, unit)
         else:
             found = estimate(tally, self.measures)
         if basis == NONE:
