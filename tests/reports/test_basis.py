@@ -70,10 +70,11 @@ def test_every_table_and_figure_is_called_provisional(survey, tmp_path):
     html = page.read_text()
     pictures = re.findall(r"<svg.*?</svg>", html, re.S)
     assert pictures and all("Provisional counts" in each for each in pictures)
-    assert html.count("<table") == len(re.findall(r'class="note">[^<]*Provisional counts', html))
+    marked = re.findall(r'class="note">[^<]*Provisional counts', html)
+    assert len(marked) == html.count("<table") - 1, "all but the table of the weights themselves"
     assert "95%" not in re.sub(r"<style.*?</style>", "", html, flags=re.S)
     frames.write(book := tmp_path / "r.xlsx")
-    *sheets, people = openpyxl.load_workbook(book)
+    *sheets, people = (x for x in openpyxl.load_workbook(book) if x.title != "Dialogical weights")
     assert all("provisional" in str([*sheet.values]) for sheet in sheets)
     assert "provision" in people.title
 
