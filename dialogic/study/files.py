@@ -13,7 +13,6 @@ from .history import acting
 from .imports import insert_records
 from .sample import with_sample_marks
 from .store import Study
-from .teams import Codings, blind_codings, open_codings
 
 
 def each_record(study: Study) -> Iterator[Record]:
@@ -29,21 +28,6 @@ def each_record(study: Study) -> Iterator[Record]:
 def read_study(path: Path) -> tuple[list[Record], Provenance]:
     with closing(Study.open(path, migrate=False)) as study:
         return list(each_record(study)), study.info
-
-
-def read_blind_codings(path: Path) -> Codings:
-    with closing(Study.open(path, migrate=False)) as study:
-        return blind_codings(study)
-
-
-def read_open_codings(path: Path) -> Codings:
-    with closing(Study.open(path, migrate=False)) as study:
-        return open_codings(study)
-
-
-def read_codings(path: Path) -> dict[str, list[Record]]:
-    """By coder, the blind codings and those that they are compared with. The lists run in step."""
-    return read_blind_codings(path).by_coder
 
 
 def write_study(path: Path, records: Iterable[Record], info: Provenance) -> None:

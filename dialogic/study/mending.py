@@ -65,11 +65,6 @@ def choose_respondent(study: Study, coder: str, name: str | None) -> None:
             action.tell({"did": "respondent", "column": name})
 
 
-def respondent_field(study: Study) -> str | None:
-    """The field that was chosen to say who answered, if any was."""
-    return Overview.read(study).respondent
-
-
 def rename_theme(study: Study, coder: str, old: str, new: str | None) -> None:
     """Renames a theme everywhere. A name in use merges the two, and None deletes it."""
     new = new if new is None else new.strip()

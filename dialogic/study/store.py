@@ -179,19 +179,6 @@ class Study:
         query = "SELECT texts.id FROM json_each(?) JOIN texts ON number = value ORDER BY key"
         return [f"{each:016x}" for each in self.column(query, json.dumps(list(numbers)))]
 
-    def numbers_of(self, ids: Iterable[str]) -> dict[str, int]:
-        """The numbers of those of these ids that the study has."""
-        wanted = set(ids)
-        rows = self.rows(
-            "SELECT printf('%016x', id), number FROM texts JOIN queue ON record = number"
-        )
-        return {text_id: number for text_id, number in rows if text_id in wanted}
-
-    def erased_ids(self, ids: Iterable[str]) -> set[str]:
-        return set(ids) & set(
-            self.column("SELECT printf('%016x', id) FROM texts WHERE erased NOTNULL")
-        )
-
     def totals(self) -> dict[str, int]:
         names = "texts", "waiting", "done", "spans", "checked", "aside"
         return dict(zip(names, self.rows(f"SELECT {', '.join(names)} FROM totals")[0], strict=True))

@@ -138,10 +138,6 @@ def open_codings(study: Study) -> Codings:
     return _codings(study, study.having(SHARED), _open_originals)
 
 
-def codings(study: Study) -> dict[str, list[Record]]:
-    return blind_codings(study).by_coder
-
-
 class Stretch(TypedDict):
     start: int
     end: int

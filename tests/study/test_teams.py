@@ -3,7 +3,6 @@
 from studies import checks, code, frozen, merge, originals, seen
 
 from dialogic.study import history, teams
-from dialogic.study.files import read_codings
 from dialogic.study.store import SPANS
 
 BOTH = {
@@ -40,7 +39,7 @@ def test_a_blind_coding_lies_beside_the_studys_and_a_consensus_keeps_both(study)
     settle(study, "Carla", "Bice")
     assert checks(study.spans(1)) == [("description", "Anna"), ("judgment", "Carla")]
     assert (originals(study, 1), teams.conflicts(study)) == (BOTH, [(1, True)])
-    assert {name: checks(one.spans) for name, (one,) in read_codings(study.path).items()} == BOTH
+    assert frozen(study) == FROZEN
     history.undo(study, "Carla")
     assert (originals(study, 1), teams.conflicts(study)) == (BOTH, [(1, False)])
 

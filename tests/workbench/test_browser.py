@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 import zipfile
+from contextlib import closing
 from statistics import mode
 
 import openpyxl
@@ -25,8 +26,9 @@ from studies import checks, code, make_study, suggested, survey
 from support import assert_contract
 
 from dialogic.records import Record
-from dialogic.study.files import read_codings, read_study
+from dialogic.study.files import read_study
 from dialogic.study.store import Study
+from dialogic.study.teams import blind_codings
 
 MARKUP = '<img src=x onerror="window.hacked=1"><b id=hacked>'
 
@@ -237,7 +239,9 @@ def test_a_blind_sample_a_merge_and_a_consensus(page, server, tmp_path):
         [("comment", "Bice")],
         [("prescription", "Carla")],
     ]
-    assert checks(read_codings(server.path)["Anna"][0].spans) == [("non_answer", "Anna")]
+    with closing(Study.open(server.path)) as study:
+        (hers,) = blind_codings(study).by_coder["Anna"]
+    assert checks(hers.spans) == [("non_answer", "Anna")]
 
 
 @pytest.mark.parametrize("known_as", ["", "Beatrice"])

@@ -61,8 +61,7 @@ class Action:
         logged = self._code(number, log, kind, spans, brought, agreed)
         if logged and layer == SPANS:
             before = before or self.study.spans(number) or uncoded(log.text)
-            if [span["start"] for span in before] != [span["start"] for span in spans]:
-                self._keep_shown(log, before, spans)
+            self._keep_shown(log, before, spans)
         self.deriver.text(number, spans if layer == SPANS else None)
 
     def code_apart(self, number: int, spans: Spans) -> None:
@@ -171,7 +170,7 @@ class Action:
             self.study.put(number, AUDIT, value)
 
     def _keep_shown(self, log: TextLog, before: Spans, after: Spans) -> None:
-        """Keeps the suggestions that a cut replaced, in this copy alone, so that undo is exact."""
+        """Keeps the suggestions that a step replaced, in this copy alone, so undo is exact."""
         old, new = _differing(suggestions_of(before), suggestions_of(after))
         if old != new:
             shown = encode([log.wording.step, log.logged(old), log.logged(new)])
