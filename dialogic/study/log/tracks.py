@@ -138,7 +138,8 @@ class Coding:
         spans = []
         for part in partition(text, [*cuts, *(edge for piece in standing for edge in piece[:2])]):
             start, end = part.start, part.end
-            value = next((piece.value for piece in standing[under(standing, start, end)]), {})
+            pieces = standing[under(standing, start, end)]
+            value = pieces[0].value if pieces else {}
             at = bisect_right(starts, start)
             source = suggested[max(0, at - 1) : max(1, at)]
             models = _models_part(source, MODELS if "label" in value else None)

@@ -49,7 +49,8 @@ def differences(old: str, new: str) -> list[tuple[int, int, str]]:
         for block in edits.as_matching_blocks()
         for at in range(block.size)
     ]
-    found, old_end, new_end = [], 0, 0
+    found: list[tuple[int, int, str]] = []
+    old_end = new_end = 0
     for in_old, in_new in (*kept, ((len(old), 0), (len(new), 0))):
         gone, come = old[old_end : in_old[0]], new[new_end : in_new[0]]
         if gone != come:
@@ -80,7 +81,7 @@ def mover(old: str, new: str) -> Move:
 
     def move(start: int, end: int) -> tuple[int, int] | None:
         span = trim(new, cut(start), cut(end))
-        return span and (span.start, span.end)
+        return None if span is None else (span.start, span.end)
 
     return move
 
