@@ -70,6 +70,12 @@ def find_candidates(records: Iterable[Record]) -> list[Candidate]:
     return sorted(found, key=order)
 
 
+def is_likely(name: str, before: str, found: str, after: str) -> bool:
+    """Whether a match is probably the name. "Rosa" is in "rosa.neri85", and not in "casa rosa"."""
+    joined = re.search(r"[\d_]$|\w[.@-]$", before) or re.match(r"[\d_]|[.@-]\w", after)
+    return name.islower() or not found.isalpha() or not found.islower() or bool(joined)
+
+
 def _in_record(record: Record) -> Iterator[tuple[Kind, str]]:
     prose = [record.text, record.question, *(span.get("note", "") for span in record.spans)]
     for text in filter(None, prose):

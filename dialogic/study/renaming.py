@@ -91,6 +91,11 @@ def replace_name(
     return len({each.passage.key for each in found})
 
 
+def count_replacements(study: Study) -> int:
+    """How many times someone has replaced a name."""
+    return int(study.column("SELECT count(*) FROM steps WHERE kind = 'replace'")[0])
+
+
 def ever_replaced(study: Study) -> bool:
     """Whether a name was ever replaced, in this format or the first."""
     query = "SELECT 1 FROM steps WHERE kind = 'replace' OR (clock = 0 AND id != ?) LIMIT 1"

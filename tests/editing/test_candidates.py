@@ -2,7 +2,7 @@
 
 import pytest
 
-from dialogic.editing.candidates import find_candidates
+from dialogic.editing.candidates import find_candidates, is_likely
 from dialogic.records import Record
 
 
@@ -67,3 +67,8 @@ def test_words_that_are_also_common_come_last():
         ("Luca", 1),
         ("Comune", 2),
     ]
+
+
+def test_a_name_in_lower_case_is_likely_only_where_it_is_no_plain_word():
+    places = ["la casa |rosa|. Poi", "a |rosa|.neri@", "neri_|rosa|", "|rosa|85", "con |ROSA| e"]
+    assert [is_likely("Rosa", *each.split("|")) for each in places] == [False, *[True] * 4]

@@ -14,6 +14,7 @@ from support import ROOT
 
 from dialogic.cli import main
 from dialogic.files.coded import read_coded
+from dialogic.records import STRATUM_FIELD
 from dialogic.study import erasing, mending, renaming, teams
 from dialogic.study.decisions import unchecked
 from dialogic.study.files import read_study
@@ -297,3 +298,10 @@ def test_a_review_of_an_earlier_release_merges(dialogic, tmp_path, name):
     wanted = [[(label, "Anna") for label, _ in checks(each.spans)] for each in reviewed]
     assert [checks(each.spans) for each in read_study(path)[0]] == wanted and any(wanted)
     assert "nothing new" in dialogic("merge", path, released / name, "--coder", "Anna").err
+
+
+def test_an_exports_sample_marks_are_no_corrections(study, capsys):
+    sheet = Sheet(study, stamped=False)
+    for record in range(1, 7):
+        sheet.fill(record, **{STRATUM_FIELD: "bcdfghjk"})
+    assert sheet.merge(capsys).endswith("nothing new for the study.\n")

@@ -66,7 +66,7 @@ def test_a_blind_sample_starts_on_arrival_and_names_the_texts_to_code(server, tm
     sent = server("/download", {"what": "study", "suffix": ".dialogic"})
     server.path, server.coder = his, "bruno"
     merged = server("/merge", {"upload": server.upload("da Anna.dialogic", sent)})
-    assert "Un campione cieco per Bruno" in merged["taken"]
+    assert "Un campione alla cieca per Bruno" in merged["taken"]
     assert merged["status"]["blind"]["texts"] == 2
     assert {span["label"] for span in server.text(first)["spans"]} == {None}
     server("/mend/read", {"record": first}, 403)
@@ -172,6 +172,7 @@ def test_a_name_is_proposed_and_replaced_only_where_it_is_ticked(server):
     server("/names/replace", {"name": "Rossi", "replacement": "[NOME]", "keys": keys})
     assert [stored(server)[at].text[-15:] for at in (2, 5)] == ["I tetti rossi.", "Lo dice [NOME]."]
     assert b"Rossi" not in all_bytes(server)
+    assert server("/names/find", {"name": "P1"})["serial"] == 2
 
 
 def test_a_study_is_renamed_and_deleted_with_its_backups(server, tmp_path):

@@ -6,7 +6,7 @@ from typing import Literal
 from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
-from ...editing.candidates import find_candidates
+from ...editing.candidates import find_candidates, is_likely
 from ...inference.errors import InputError
 from ...inference.message import gettext
 from ...records import Record, as_text
@@ -79,13 +79,14 @@ def candidates(caller: Sighted) -> Response:
 
 @router.post("/names/find")
 def find(caller: Sighted, asked: Name) -> Response:
-    """The passages that have a name. Where "Rosa" stands as "rosa", it is less likely one."""
+    """The passages that have a name, and a number that no earlier replacement was offered."""
     found = renaming.find_passages(caller.study, asked.name)
     passages = [
-        each._asdict() | {"likely": asked.name.islower() or not each.found.islower()}
+        each._asdict() | {"likely": is_likely(asked.name, each.before, each.found, each.after)}
         for each in found[:_MOST_PASSAGES]
     ]
-    return caller.reply(passages=passages, more=len(found) - len(passages))
+    serial = renaming.count_replacements(caller.study) + 1
+    return caller.reply(passages=passages, more=len(found) - len(passages), serial=serial)
 
 
 @router.post("/names/replace")

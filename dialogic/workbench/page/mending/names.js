@@ -28,10 +28,13 @@ export function namesCard(refresh) {
   /** @param {string} wanted @param {string} standIn */
   const replace = (wanted, standIn) =>
     place.of(async () => {
-      /** @type {{passages: Passage[], more: number}} */
-      const { passages, more } = await read("/names/find", { name: wanted });
+      /** @type {{passages: Passage[], more: number, serial: number}} */
+      const { passages, more, serial } = await read("/names/find", { name: wanted });
       if (!passages.length) return notes([t('"{name}" was not found.', { name: wanted })]);
-      const done = await confirmReplacing(wanted, standIn, passages, more);
+      // A field may tell respondents apart, and one stand-in for all would make them one person.
+      const inField = passages.some((each) => each.place === "field");
+      const offered = inField ? standIn.replace("]", ` ${serial}]`) : standIn;
+      const done = await confirmReplacing(wanted, offered, passages, more);
       if (!done) return null;
       [name.value, session.place] = ["", null];
       toast(ngettext("Replaced in {count:,} passage.", "Replaced in {count:,} passages.", done));
