@@ -54,7 +54,7 @@ def test_the_order_of_a_paper_with_one_figure_a_finding(paper):
     assert styled(paper, "Title") == ["Voices of the market"]
     order = ["Methods", "Participants", "Findings", "Excerpts", "Definitions", "References"]
     assert styled(paper, "Heading 1") == order
-    assert len(paper.inline_shapes) == len(styled(paper, "Heading 2")) == 4
+    assert len(paper.inline_shapes) == 4 and styled(paper, "Heading 2")[4:] == ["Limitations"]
     body = " ".join(styled(paper, "Normal")).replace("\xa0", " ")
     assert all(caption.partition(".")[0] in body for caption in styled(paper, "Caption"))
 

@@ -18,7 +18,7 @@ from .charting import Charts
 from .findings import Findings, comparison_keys
 from .weight_charts import MOST_PROFILES, WeightCharts
 from .weighting import weights_source
-from .wording import LEVEL_NAMES, UNIT_NAMES, UNIT_SHARES, counted, interval, with_interval
+from .wording import LEVEL_NAMES, UNIT_NAMES, UNIT_SHARES, interval, with_interval
 
 TITLE, _THEME = gettext("Archipelagos of meaning"), gettext("Archipelago")
 _WITHIN = gettext("Archipelagos within each repertoire")
@@ -242,11 +242,13 @@ class ArchipelagoContent:
         return self.findings.contrast(contrast, self.themes[contrast.measure], _share)
 
     def _looked_at(self) -> Message:
-        return gettext(
-            "Archipelagos are counted in the texts in which a person looked for them: {sizes}, "
-            "out of {answers} answers.",
-            sizes=counted(self.found.total.sizes)[1:],
-            answers=self.findings.analysis.total.sizes.answers,
+        return ngettext(
+            "Archipelagos are counted in the answers in which a person looked for them: {looked} "
+            "of {count} answer.",
+            "Archipelagos are counted in the answers in which a person looked for them: {looked} "
+            "of {count} answers.",
+            self.findings.analysis.total.sizes.answers,
+            looked=self.found.total.sizes.answers,
         )
 
     def _only_drawn(self) -> Message | str:

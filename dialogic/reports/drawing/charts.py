@@ -9,6 +9,7 @@ from ...rendering.palette import FIGURE_FILLS, FIGURE_LINES, GROUP_COLOURS, SIGN
 from .svg import FAINT, INK, RULE, SMALL, WIDTH, Canvas, shortened, text_width, wrapped
 
 MARGIN, _NAME_WIDTH = 6, 185
+_WIDE_CELL = 26  # of a heat map, which then has room for its share
 _GROUP_SIGNS = "●▲■◆"
 
 
@@ -122,8 +123,10 @@ def heat_map(chart: Chart) -> str:
     canvas, size = Canvas(), 10.0
     names = [shortened(name, 140, size) for name in chart.series]
     top = max(text_width(name, size) for name in names) + 12
-    left = min(max(text_width(row.name, size) for row in chart.rows), 140) + 20
-    cell = min((WIDTH - left - 40) / len(names), 28)
+    room = max(WIDTH - 60 - _WIDE_CELL * len(names), 140)  # for the rows' names
+    left = min(max(text_width(row.name, size) for row in chart.rows), room) + 20
+    cell = min((WIDTH - left - 40) / len(names), _WIDE_CELL)
+    step = min(cell, 16)
     largest = max(mark.share.value for row in chart.rows for mark in row.marks) or 1
 
     def shade(share: float) -> str:
@@ -133,19 +136,26 @@ def heat_map(chart: Chart) -> str:
         x = left + cell * (at + 0.5)
         canvas.text(x, top - 5, name, size, transform=f"rotate(-90 {x:.1f} {top - 5:.1f})")
     for at, row in enumerate(chart.rows):
-        y = top + cell * at
-        canvas.text(left - 5, y + cell / 2, shortened(row.name, 140, size), size, text_anchor="end")
-        canvas.text(left + cell * len(names) + 4, y + cell / 2, row.detail, size, fill=FAINT)
+        y = top + step * at
+        canvas.text(
+            left - 5, y + step / 2, shortened(row.name, room, size), size, text_anchor="end"
+        )
+        canvas.text(left + cell * len(names) + 4, y + step / 2, row.detail, size, fill=FAINT)
         for place, mark in enumerate(row.marks):
-            square = left + cell * place, y, cell, cell
+            square = left + cell * place, y, cell, step
             if not mark.share.value:
                 canvas.box(*square, fill="none", stroke=RULE, stroke_width=0.4)
                 continue
             with canvas.mark(tip(chart, f"{row.name} → {chart.series[place]}", mark), mark.keys):
                 canvas.box(*square, fill=shade(mark.share.value), stroke=RULE, stroke_width=0.4)
-    y = top + cell * len(chart.rows) + 10
-    for step in range(11):
-        canvas.box(left + 12 * step, y, 12, 9, fill=shade(largest * step / 10), stroke=RULE)
+                if cell == _WIDE_CELL:
+                    text = f"{mark.share.value:.0%}"
+                    ink = "#FFFFFF" if mark.share.value > 0.58 * largest else INK
+                    x = left + cell * (place + 0.5)
+                    canvas.text(x, y + step / 2, text, size, fill=ink, text_anchor="middle")
+    y, left = top + step * len(chart.rows) + 10, min(left, WIDTH - 180)
+    for tenth in range(11):
+        canvas.box(left + 12 * tenth, y, 12, 9, fill=shade(largest * tenth / 10), stroke=RULE)
     canvas.text(left - 5, y + 4.5, "0%", size, text_anchor="end")
     canvas.text(left + 137, y + 4.5, shown(Share(largest), language=chart.language), size)
     return canvas.document(chart.title, y + 14, chart.foot)

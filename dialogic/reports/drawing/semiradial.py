@@ -16,7 +16,7 @@ _NEAR = 0.045  # of the scale: repertoires of one ring that are nearer stand one
 _LARGEST = 0.1  # the largest disc's radius, as a part of the table's
 _LEAST_NAMED = 0.02  # a smaller share has no code beside it in a small panel
 _SHADES = ("#FFFFFF", "#F3F3F3")
-_KEY_SIZE = 10.0
+_KEY_SIZE = 9.5
 _HALF_CODE = 0.75  # half the width of a code, in sizes of its letters
 
 _Box = tuple[float, float, float, float]  # left, top, right, bottom
@@ -54,7 +54,13 @@ def semiradial(chart: Chart, discs: Sequence[Disc], axis: WeightAxis) -> str:
             panel.draw_mean(row)
             panel.draw_discs(discs, row, largest)
         top = base + _LARGEST * radius + 10
-    return canvas.document(chart.title, _key(canvas, discs, top), chart.foot)
+    least = _LEAST_NAMED if columns > 1 else 0
+    named = [
+        disc
+        for at, disc in enumerate(discs)
+        if any(row.marks[at].share.value >= least for row in chart.rows)
+    ]
+    return canvas.document(chart.title, _key(canvas, named, top), chart.foot)
 
 
 class _Panel:
@@ -196,5 +202,5 @@ def _key(canvas: Canvas, discs: Sequence[Disc], top: float) -> float:
     for at, disc in enumerate(sorted(discs, key=lambda disc: PLACES[disc.label].code)):
         x, y = MARGIN + width * (at // lines), top + 6 + 11.5 * (at % lines)
         canvas.text(x, y, PLACES[disc.label].code, _KEY_SIZE, fill=FAINT)
-        canvas.text(x + 21, y, disc.name, _KEY_SIZE)
+        canvas.text(x + 20, y, disc.name, _KEY_SIZE)
     return top + 11.5 * lines + 4

@@ -24,14 +24,14 @@ def write_paper(path: Path, results: Results, name: str) -> None:
     document.passage(article.covered(), article.participants(), article.questions())
 
     document.heading(say(pgettext("report", "Findings")))
+    workbook = gettext("The full tables are in the report's workbook.")
+    document.paragraph(say(workbook)).paragraph_format.keep_with_next = True
     for finding in article.findings():
         document.heading(finding.title, 2)
         document.passage(finding.text, finding.figure, finding.table)
-    closing = (
-        gettext("The full tables are in the report's workbook."),
-        gettext("Repertoires describe text. They are no ground for a decision about a person."),
-    )
-    document.paragraph(say(*article.cautions(), *closing))
+    document.heading(say(gettext("Limitations")), 2)
+    limit = gettext("Repertoires describe text. They are no ground for a decision about a person.")
+    document.paragraph(say(*article.cautions(), limit))
 
     if results.options.texts and results.basis != MODEL:
         _write_excerpts(document, article)

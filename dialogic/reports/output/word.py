@@ -15,8 +15,8 @@ from docx.text.paragraph import Paragraph
 from ...atomic import atomic_path
 from ...files.tables.result_sheets import TABLES_MARK
 from ...inference.message import gettext
-from ...messages import PageWording
 from ...rendering.tables import ReportTable
+from ..content.wording import ReportWording
 from ..drawing.figures import WIDTH_MM, Figure, png
 from ..drawing.svg import NOT_XML, text_width
 
@@ -42,7 +42,7 @@ _RULE = 'w:val="single" w:sz="6" w:color="000000"'
 class WordDocument:
     def __init__(self, title: str, language: str) -> None:
         self.language, self._document = language, Document()
-        self._say, self._figures, self._tables = PageWording(language), count(1), count(1)
+        self._say, self._figures, self._tables = ReportWording(language), count(1), count(1)
         section = self._document.sections[0]
         section.page_width, section.page_height = map(Mm, _PAGE)
         section.left_margin = section.right_margin = Mm(_MARGIN)
@@ -70,8 +70,8 @@ class WordDocument:
     def passage(self, text: str, *exhibits: Figure | ReportTable | None) -> None:
         """A paragraph that points to its figures and tables, and then these, each with a number."""
         numbered = [(self._number(each), each) for each in exhibits if each is not None]
-        names = ", ".join(number.replace(" ", "\u00a0") for number, _ in numbered)
-        pointer = gettext("See {exhibits}.", exhibits=names) if names else ""
+        names = [number.replace(" ", "\u00a0") for number, _ in numbered]
+        pointer = gettext("See {exhibits}.", exhibits=self._say.listed(names)) if names else ""
         self.paragraph(self._say(text, pointer))
         for number, each in numbered:
             if isinstance(each, Figure):
@@ -97,13 +97,14 @@ class WordDocument:
 
     def _table(self, table: ReportTable, number: str) -> None:
         """With three rules, as journals set them."""
-        self.paragraph(f"{number}. {table.title}", "Caption").paragraph_format.keep_with_next = True
+        caption = self.paragraph(f"{number}. {table.title}", "Caption").paragraph_format
+        caption.keep_with_next, caption.space_before = True, Pt(8)
         grid = [list(table.columns), *table.shown_rows(self.language)]
         numeric, widths = table.numeric(), _widths(grid)
         style = self._document.styles["Cell"].style_id
         made = self._document.add_table(0, len(widths))
         made.autofit = False
-        padding = "".join(f'<w:{side} w:w="60" w:type="dxa"/>' for side in ("left", "right"))
+        padding = "".join(f'<w:{side} w:w="70" w:type="dxa"/>' for side in ("left", "right"))
         layout = made._tbl.tblPr.find(qn("w:tblLayout"))
         rules = f"<w:tblBorders {_W}><w:top {_RULE}/><w:bottom {_RULE}/></w:tblBorders>"
         layout.addprevious(parse_xml(rules))
@@ -128,7 +129,8 @@ class WordDocument:
                     cell._tc.tcPr.append(
                         parse_xml(f"<w:tcBorders {_W}><w:bottom {_RULE}/></w:tcBorders>")
                     )
-        self.paragraph(table.note, "Cell")
+        if table.note:
+            self.paragraph(table.note, "Cell")
 
     def _set_styles(self) -> None:
         styles = self._document.styles
@@ -161,7 +163,7 @@ def _widths(grid: list[list[str]]) -> list[float]:
     room, columns = _PAGE[0] - 2 * _MARGIN, list(zip(*grid, strict=True))
 
     def millimetres(text: str) -> float:
-        return text_width(text, 9.2) * _MM_A_POINT + 2.5
+        return text_width(text, 9.2) * _MM_A_POINT + 2.8
 
     least = [
         max(min(millimetres(word), 50) for cell in set(column) for word in cell.split(" "))
