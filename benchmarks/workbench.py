@@ -44,13 +44,15 @@ SEARCHES = [
     {"fields": {"zona": "centro"}, "words": "scuola"},
     {"fields": {"respondent": "P77"}},
 ]
-# From the key going down to the frame after the one that draws its result.
+# From the key going down to the frame after the one that draws the next span.
 WATCH_KEYS = """async () => {
   const { session } = await import("./session.js");
   window.session = session;
   window.nextKey = () => window.timed = new Promise((resolve) => {
     addEventListener("keydown", (event) => {
+      const before = JSON.stringify(session.place);
       const observer = new MutationObserver(() => {
+        if (JSON.stringify(session.place) === before) return; // an earlier key was saved
         observer.disconnect();
         const refit = session.status.learning;
         requestAnimationFrame(() =>
@@ -152,6 +154,7 @@ def measure(page: Page, study: Path, keys: int, report: bool) -> dict[str, objec
     with opened(page, study) as (server, seconds):
         page.get_by_text("esempi appresi").wait_for()
         times = time_keys(page, keys)
+        page.get_by_text("✓ Salvato").wait_for()
         searches = [page.evaluate(SEARCH, each) for each in SEARCHES * 3]
         found: dict[str, object] = {
             "open_seconds": seconds,
