@@ -10,11 +10,12 @@ import { perStudy, session } from "../session.js";
 
 const FIRST_MILLISECONDS = 200; // the screen is drawn first
 const PAUSE_MILLISECONDS = 3000; // between two measurements, however fast she codes
+const RESTING = 10; // times as long as a measurement took, which matters in a large study
 const MARGINS = [10, 7, 5, 3, 2]; // in percentage points, on each side of a share
 const remembered = perStudy(() => ({ margin: 5 }), "precision");
 
 export function precisionPanel() {
-  const [wanted, title] = [remembered(), t("Precision of the shares")];
+  const [wanted, title] = [remembered(), t("Precision")];
   const [figures, needed] = [h("div"), h("span", "hint")];
   const margins = select(
     MARGINS.map((margin) => [`${margin}`, `± ${margin}`]),
@@ -49,8 +50,10 @@ export function precisionPanel() {
 
   /** Goes on by itself, since the last decisions reach the disk after their span was shown. */
   async function watch() {
+    const started = performance.now();
     if (element.isConnected && measured !== state()) await measure();
-    timer = element.isConnected ? setTimeout(watch, PAUSE_MILLISECONDS) : 0;
+    const rest = Math.min(RESTING * (performance.now() - started), 5 * PAUSE_MILLISECONDS);
+    timer = element.isConnected ? setTimeout(watch, Math.max(PAUSE_MILLISECONDS, rest)) : 0;
   }
 
   return {

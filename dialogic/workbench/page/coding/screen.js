@@ -248,7 +248,7 @@ function queueControls(controller, reopen) {
   );
   const orders = select(
     [
-      ["random", t("random: the model learns sooner")],
+      ["random", t("random: it makes the sample")],
       ["file", t("as in the file")],
       ["doubt", t("least sure first")],
     ],

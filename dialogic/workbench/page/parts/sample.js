@@ -64,7 +64,8 @@ export function whatIsMissing({ unread, gap, unfinished, lacking, sampled }) {
 export function sampleCard() {
   const [done, drawn] = session.status.audit;
   const { texts } = session.status.totals;
-  const [state, groups, place] = [h("div", "stack"), h("div", "stack"), outcome()];
+  const [state, groups] = [h("div", "stack"), h("div", "card row short-groups")];
+  const [place, led] = [outcome(), outcome()];
   const size = input({ type: "number", min: 1, value: Math.min(drawn + USUAL_DRAW, texts) });
   const draw = slowButton(drawn ? t("Enlarge") : t("Draw"), () =>
     place.of(async () => {
@@ -99,7 +100,7 @@ export function sampleCard() {
   /** @param {NextCheck} short @param {ReportOptions} options */
   const lead = ({ by, group, more }, options) =>
     slowButton(shortened(`${fieldName(by ?? "")}: ${group}`, 60), () =>
-      place.of(async () => {
+      led.of(async () => {
         await write("/audit/group", { options, mark: { by, group }, more });
         checkDrawn();
       }),
@@ -110,16 +111,16 @@ export function sampleCard() {
       "card stack sample",
       h("h2", {}, t("Random sample")),
       state,
-      groups,
       drawing,
       place.element,
     ),
+    shortGroups: [groups, led.element],
     /** Offers the groups that are too short for figures.
      * @param {StudyReport} report @param {ReportOptions} options
      */
     show({ basis, to_check }, options) {
       const short = basis === "none" ? [] : to_check.filter((each) => each.by && each.group);
-      const why = h("p", "hint", t("These groups need more texts for their figures:"));
+      const why = h("span", {}, t("Draw more texts for the groups that have no figures:"));
       fill(
         groups,
         short.length > 0 && [why, short.slice(0, SHOWN_GROUPS).map((each) => lead(each, options))],

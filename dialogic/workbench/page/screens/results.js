@@ -77,7 +77,7 @@ export async function resultsScreen() {
       "div",
       "page split",
       side,
-      h("div", "stack", unread, fresh.element, built.element, body),
+      h("div", "stack", unread, fresh.element, built.element, sample.shortGroups, body),
     ),
   };
 }
