@@ -27,7 +27,6 @@ class CodedText:
     second: Sequence[Span] = ()  # another coding's spans, which may leave parts out
     source: str = ""
     sheet: str = ""
-    audited: bool = False  # of an audit sample, which must measure a model that has not seen it
 
     @property
     def fully_labelled(self) -> bool:
@@ -89,7 +88,6 @@ def build_corpus(coded: CodedFile, include_unchecked: bool = False) -> Corpus:
                     unchecked=unchecked,
                     source=coded.name,
                     sheet=as_text(record.fields.get(SHEET_FIELD)),
-                    audited=record.audit is not None,
                 )
             )
     left_out = (

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..corpus.codings import add_new_answers, read_senior_coding, with_second_coding
 from ..corpus.reading import CodedText, Corpus, build_corpus, read_corpus
-from ..corpus.splitting import Splits, split_corpora, take_share, without
+from ..corpus.splitting import Splits, split_corpora, take_share
 from ..files.coded import CodedFile
 from ..inference.errors import InputError, did_you_mean, first_line
 from ..inference.message import gettext, ngettext
@@ -53,10 +53,8 @@ def load_splits(arguments: DataArguments, need_training: bool = True) -> Splits:
             gettext('No training file has a sheet "{name}".', name=sheet),
             did_you_mean(sheet, sheets),
         )
-    if audited := [coded for corpus in train for coded in corpus.texts if coded.audited]:
-        logger.info("Left out, as an audit sample: %d texts.", len(audited))
     splits = split_corpora(
-        [without(corpus.texts, audited) for corpus in train],
+        [corpus.texts for corpus in train],
         arguments.validation_share,
         shares,
         [coded for corpus in validation for coded in corpus.texts],

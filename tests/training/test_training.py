@@ -343,16 +343,16 @@ def test_retraining_from_a_review(dialogic, joint, easy, tmp_path):
     assert "ironia" in dialogic("label", new, "--model", tmp_path / "mine").out
 
 
-def test_an_audit_sample_is_not_trained_on(easy):
+def test_a_sample_is_trained_on_like_any_checked_text(easy):
     from dialogic.training.arguments import DataArguments
     from dialogic.training.data import load_splits
 
     records = read_jsonl(easy)
     sample = [{**record, "audit": {"spans": record["spans"]}} for record in records[:30]]
-    write_jsonl(easy, [*sample, *records[29:]])  # one of them also stands outside the sample
+    write_jsonl(easy, [*sample, *records[30:]])
     splits = load_splits(DataArguments(train_file=[str(easy)]))
     used = {coded.text for coded in (*splits.train, *splits.validation)}
-    assert used == {record["text"] for record in records[30:]}
+    assert used == {record["text"] for record in records}
 
 
 def test_retraining_refuses_unchecked_suggestions(dialogic, joint, tmp_path):

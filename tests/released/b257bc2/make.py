@@ -6,10 +6,10 @@ import shutil
 from pathlib import Path
 
 from dialogic.study.adding import add_records
+from dialogic.study.auditing import mark_sample
 
 import dialogic
 from dialogic.study import codebook, history, teams
-from dialogic.study.auditing import mark_sample
 from dialogic.study.coding import Decision, decide
 from dialogic.study.files import ReviewInfo, each_record, write_study
 from dialogic.study.merging import merge_study
