@@ -17,10 +17,12 @@ def segment_topics(
     threshold: float | None = None,
     min_sentences: int | None = None,
     encoding: str | None = None,
+    any_language: bool = False,
 ) -> list[TopicSegment]:
     """Cut English text where its topic changes, as `dialogic topics` does.
 
-    A string is the text itself. A `Path` is a .txt, .docx, .vtt or .srt file.
+    A string is the text itself. A `Path` is a .txt, .docx, .vtt or .srt file. A text that is
+    not English is refused, unless `any_language`.
     """
     if not isinstance(text, str | PathLike):
         raise TypeError(f"Expected one text or one Path, and got a {type(text).__name__}.")
@@ -33,5 +35,6 @@ def segment_topics(
         threshold=threshold,
         min_sentences=min_sentences,
         encoding=encoding,
+        any_language=any_language,
     )
     return topics.segment_topics(text if isinstance(text, str) else Path(text), options).segments

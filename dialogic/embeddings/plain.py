@@ -13,8 +13,7 @@ from ..inference.encoder import Encoder
 from ..inference.errors import InputError, first_line
 from ..inference.loading import has_cuda
 from ..inference.message import gettext
-from ..inference.onnx_backend import cached_session, usable_cores
-from ..inference.onnx_export import build_encoder_graph, can_build
+from ..inference.onnx_backend import cached_session, has_graph, usable_cores
 from ..inference.settings import Settings
 from ..inference.windows import TextReader
 
@@ -42,14 +41,23 @@ def plain_encoder(
                 reason=first_line(error),
             )
         ) from None
-    if tokenizer is None or not weights or not can_build(config, weights) or has_cuda():
+    identity = f"{digest_model(folder)} {layers}" + (f" {bits}" if bits else "")
+
+    def is_buildable() -> bool:
+        from ..inference.onnx_export import can_build
+
+        return bool(weights) and can_build(config, weights)
+
+    def build() -> bytes:
+        from ..inference.onnx_export import build_encoder_graph
+
+        return build_encoder_graph(config, weights, [*layers, -1], bits)
+
+    if tokenizer is None or not (has_graph(identity) or is_buildable()) or has_cuda():
         from .pooling import load_plain, pooling_encoder
 
         return pooling_encoder(*load_plain(folder, settings), layers, half=True)
-    session = cached_session(
-        f"{digest_model(folder)} {layers}" + (f" {bits}" if bits else ""),
-        lambda: build_encoder_graph(config, weights, [*layers, -1], bits),
-    )
+    session = cached_session(identity, build)
 
     def forward(ids: np.ndarray, mask: np.ndarray) -> np.ndarray:
         *states, last = session.run(None, {"input_ids": ids, "attention_mask": mask})

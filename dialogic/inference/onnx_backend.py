@@ -51,11 +51,16 @@ def onnx_encoder(checkpoint: Checkpoint, threads: int | None = None) -> Encoder:
 
 def runs_on_onnx(checkpoint: Checkpoint) -> bool:
     """Say whether this checkpoint's graph is cached, or can be built."""
-    if _graph_path(checkpoint.digest).exists():  # importing onnx would slow every start
+    if has_graph(checkpoint.digest):
         return True
     from .onnx_export import can_build
 
     return can_build(checkpoint.config, checkpoint.weights)
+
+
+def has_graph(identity: str) -> bool:
+    """Say whether a graph is cached. Ask first, since importing onnx would slow every start."""
+    return _graph_path(identity).exists()
 
 
 def usable_cores() -> int:

@@ -125,6 +125,7 @@ class TopicOptions:
     threshold: float | None = None
     min_sentences: int | None = None
     encoding: str | None = None
+    any_language: bool = False  # cuts a text that is not English
 
     def __post_init__(self) -> None:
         _check_counts(self, "segments", "min_sentences")

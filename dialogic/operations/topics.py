@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from ..atomic import as_open_as, write_text
+from ..files.checks.language import check_language
 from ..files.limits import check_text
 from ..files.overwriting import check_output, check_replacing, keeping_old
 from ..files.writing import one_line
@@ -39,9 +40,14 @@ def topics_to_file(
 
 
 def _document(source: str | Path, options: TopicOptions) -> Document:
+    name = gettext("The text") if isinstance(source, str) else source
     if isinstance(source, str):
-        return lay_out(check_text(source, gettext("The text")))
-    return read_document(source, options.encoding)
+        document = lay_out(check_text(source, name))
+    else:
+        document = read_document(source, options.encoding)
+    if not options.any_language:
+        check_language((unit.words for unit in document.units), name, "en")
+    return document
 
 
 def _topics(document: Document, options: TopicOptions) -> Topics:

@@ -17,9 +17,6 @@ from .segmenter.loading import ENCODER, SHIPPED, load_topic_segmenter
 from .segmenter.placing import StretchRule, preferring
 from .segmenter.similarity import DIP_RANGE
 
-_ENGLISH_WORDS = frozenset(["the", "and", "of", "to", "that", "it", "you", "with", "for", "this"])
-_ENGLISH_SHARE = 0.03  # of all words: in English, those are about a sixth
-
 
 class TopicSegment(TypedDict):
     start: int
@@ -76,7 +73,6 @@ def find_topics(document: Document, segmenter: TopicSegmenter, count: int | None
     reads_layout = isinstance(rule, StretchRule)
     if not (reads_layout or document.is_subtitles):  # the other methods know only sentences
         units = with_times(plain_sentences(text), units)
-    _warn_unless_english(text)
     scores = np.zeros(0)
     if len(units) > 1:
         (scores,) = segmenter.scorer([[each.reading for each in units]])
@@ -123,9 +119,3 @@ def _segments(text: str, units: list[Unit], edges: list[int]) -> list[TopicSegme
             segment["end_time"] = end_time
         segments.append(segment)
     return segments
-
-
-def _warn_unless_english(text: str) -> None:
-    words = text[:100_000].lower().split()
-    if len(words) > 100 and np.mean([x in _ENGLISH_WORDS for x in words]) < _ENGLISH_SHARE:
-        warn(gettext("This text does not look English, and the topic methods know only English."))

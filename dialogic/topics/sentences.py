@@ -1,10 +1,8 @@
-"""Splits English text into sentences, with none of NLTK's downloads."""
+"""Splits English text into sentences, by rule: importing NLTK would take longer than the rest."""
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from itertools import pairwise
-from typing import Any
 
 from ..inference.spans import Span, partition
 
@@ -13,6 +11,12 @@ _ABBREVIATIONS = (
     "vs e.g i.e cf vol fig inc ltd corp co bros dept u.s u.k u.n a.m p.m b.a m.a ph.d jan feb "
     "aug sept oct nov dec"
 )
+_ABBREVIATED = frozenset(_ABBREVIATIONS.split())
+# The last mark of a sentence and what closes after it. Then a space, a dash or a note's bracket.
+_END = re.compile(r"""([.?!])["')\]}»]*(?:\s+(?=\S)|(?<![.?!])(?=--)|(?=[(\[]))""")
+_LAST_WORD = re.compile(r"""(?:[^\s"'()\[\]{}:;*@«-]|(?<=\w)'|(?<=\d)-)*\Z""")
+_NUMBER = re.compile(r"[.,]?\d[\d,.-]*")
+_LONGEST_WORD = 30  # characters
 _STRAIGHT = str.maketrans("“”‘’", "\"\"''")
 _BLANK_LINE = re.compile(r"\n\s*\n|\r\r")
 _ODD_SPACE = re.compile(r"[^\S \t\r\n]")  # such as the no-break space of a web page
@@ -29,7 +33,8 @@ def split_sentences(text: str) -> list[Span]:
     cuts = []
     for block in partition(straight, _hard_breaks(straight)):
         piece, previous = straight[block.start : block.end], ""
-        for start, end in _punkt().span_tokenize(piece):
+        ends = (match.end() for match in _END.finditer(piece) if _ends_sentence(match))
+        for start, end in pairwise([0, *ends, len(piece)]):
             # In `"Stop!" she said.` the sentence goes on, unless the text has no capitals at all.
             if not (piece[start].islower() and previous != previous.lower()):
                 cuts.append(block.start + start)
@@ -38,6 +43,21 @@ def split_sentences(text: str) -> list[Span]:
         if len(text[sentence.start : sentence.end].split()) > _LONGEST_SENTENCE:
             cuts += _pieces(text, sentence)
     return partition(text, cuts)
+
+
+def _ends_sentence(end: re.Match[str]) -> bool:
+    """A full stop may belong to an abbreviation, an initial, a number or an ellipsis."""
+    following = end.string[end.end()]
+    if end[1] != ".":
+        return True
+    last = _LAST_WORD.search(end.string, max(0, end.start() - _LONGEST_WORD), end.start())
+    word = last[0].lower() if last else ""
+    if word in _ABBREVIATED or word.endswith(".") or following == ".":
+        return False
+    goes_on = following.islower() or following in ",;:"
+    if len(word) == 1 and word.isalpha():
+        return not (goes_on or (following.isupper() and end[0][1].isspace()))
+    return not (goes_on and _NUMBER.fullmatch(word))
 
 
 def _pieces(text: str, sentence: Span) -> Iterator[int]:
@@ -78,12 +98,3 @@ def _hard_breaks(text: str) -> Iterator[int]:
         full = len(above[0]) >= _WIDEST_WRAP / 2 and width <= _WIDEST_WRAP
         if _TURN.match(line[0]) or not (full or line[0].lstrip()[:1].islower()):
             yield line.start()
-
-
-@cache
-def _punkt() -> Any:
-    from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer  # slow to import
-
-    parameters = PunktParameters()
-    parameters.abbrev_types = set(_ABBREVIATIONS.split())
-    return PunktSentenceTokenizer(parameters)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+from .stop_words import STOP_WORDS
 
 _SPEAKER = re.compile(r"([^:]{1,200}):(?: |$)")
 _SHARE_OF_TURNS = 0.9
@@ -20,7 +20,7 @@ _CHATTER = (
     "thing things gonna wanna got did does doing don't didn't doesn't can't isn't won't said say "
     "going good sure maybe guess exactly sorry thank thanks"
 )
-_EMPTY = ENGLISH_STOP_WORDS | frozenset(_CHATTER.split())
+_EMPTY = STOP_WORDS | frozenset(_CHATTER.split())
 _ENCODED_WORDS = 48  # the encoder reads so many. Shared words are counted in the whole.
 
 

@@ -17,6 +17,7 @@ from dialogic.topics.page import topics_page
 from dialogic.topics.segmenter.cutting import TopicSegmenter
 from dialogic.topics.segmenter.loading import SHIPPED
 from dialogic.topics.segmenter.placing import StretchRule
+from dialogic.topics.segmenter.similarity import ENCODER, REVISION, Embeddings
 from dialogic.topics.sentences import split_sentences
 
 BULLETIN = (ROOT / "examples" / "bulletin.txt").read_text().strip()
@@ -137,7 +138,7 @@ def test_segments_cover_any_text(stand_in):
     talk = [f"{name}: {x}" for name, x in zip(SPEAKERS, random_texts(20), strict=False)]
     for text in (*awkward_texts(), *random_texts(100), "\n".join(talk), "___\n\n1:05\n\n[2:00]"):
         for count in (None, 3):
-            assert_contract(text, segment_topics(text, segments=count))
+            assert_contract(text, segment_topics(text, segments=count, any_language=True))
 
 
 def test_a_threshold_is_set_on_the_method_in_use(stand_in, monkeypatch):
@@ -177,14 +178,51 @@ def test_titles_and_a_number_of_segments(stand_in, caplog):
     assert not caplog.text
     assert len(segment_topics(BULLETIN, segments=20)) == 19
     assert "room for 19 of the 20" in caplog.text
-    segment_topics("Il quartiere ha due scuole e un mercato. " * 20)
-    assert "does not look English" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Il quartiere ha due scuole e un mercato. Ci vivo bene da molti anni.",
+        "Anna: Die Brücke bleibt bis Montag gesperrt.\nTom: Wir müssen einen Umweg fahren.\n" * 9,
+    ],
+)
+def test_another_language_is_refused(stand_in, dialogic, tmp_path, text):
+    with pytest.raises(InputError, match="only English"):
+        segment_topics(text)
+    (path := tmp_path / "a.txt").write_text(text, encoding="utf-8")
+    command = "topics", path, "-o", tmp_path / "a.jsonl"
+    assert "--any-language" in dialogic(*command, status=2).err
+    assert not (tmp_path / "a.jsonl").exists()
+    dialogic(*command, "--any-language")
+    assert_contract(text, read_jsonl(tmp_path / "a.jsonl"))
+
+
+def test_the_hub_is_asked_only_for_a_revision_that_is_not_cached(tmp_path, monkeypatch):
+    def snapshot(revision, *files):
+        folder = tmp_path / f"models--{ENCODER.replace('/', '--')}" / "snapshots" / revision
+        folder.mkdir(parents=True, exist_ok=True)
+        for name in files:
+            (folder / name).touch()
+        return folder
+
+    def download(name, revision, **_):
+        asked.append(revision)
+        return snapshot(revision, "config.json", "tokenizer.json", "model.safetensors")
+
+    asked = []
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.snapshot_download", download)
+    pinned = snapshot(REVISION, "config.json")  # a download that was cut short
+    assert [Embeddings().folder, Embeddings().folder] == [pinned, pinned]
+    assert Embeddings(revision="a" * 40).revision == "a" * 40
+    assert asked == [REVISION, "a" * 40]
 
 
 def test_bad_arguments(stand_in, dialogic, tmp_path):
     with pytest.raises(TypeError, match="one text"):
         segment_topics(SENTENCES)
-    with pytest.raises(InputError, match="1 or more"):
+    with pytest.raises(InputError, match="above 0"):
         segment_topics(BULLETIN, segments=0)
     (path := tmp_path / "a.srt").write_text(BULLETIN)
     assert "has no cue" in dialogic("topics", path, status=2).err
@@ -237,7 +275,8 @@ def test_the_shipped_model_runs_without_torch(python, tiny_encoder, tmp_path):
         "import sys; from dialogic import segment_topics\n"
         "model, *texts = sys.argv[1:]\n"
         "print([len(segment_topics(text, model=model, segments=2)) for text in texts])\n"
-        "assert not {'torch', 'transformers'} & set(sys.modules)"
+        "print(*{'torch', 'transformers', 'sklearn', 'nltk', 'onnx'} & set(sys.modules))"
     )
-    found = python("-W", "error::RuntimeWarning", "-c", code, config.parent, BULLETIN, "Yes. " * 4)
-    assert json.loads(found.out) == [2, 2]
+    command = "-W", "error::RuntimeWarning", "-c", code, config.parent, BULLETIN, "Yes. " * 4
+    python(*command)  # which builds the graph
+    assert python(*command).out.strip() == "[2, 2]"

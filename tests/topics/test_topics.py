@@ -41,6 +41,13 @@ def sentences(text):
         ],
         ["HOST: welcome back", "\nGuest 2: thank you", "\n[00:12] and so on"],
         ["no capitals here.", " none here either."],
+        [
+            "J. R. Gray came 2. and left...  Or did he?!",
+            " (Yes.)",
+            " It was 1990.",
+            " Ask Dr. Lee.",
+        ],
+        ['"Is it not, Mr. Gray?"', " The ex-Gov. Reed didn't.", " So he left."],
     ],
 )
 def test_sentences(expected):

@@ -30,3 +30,4 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--min-sentences", type=positive, metavar="N", help="or turns, in a segment")
     add("--encoding", help="such as utf-8, cp1252 or utf-16")
+    add("--any-language", action="store_true", help="cut a text even if it is not English")

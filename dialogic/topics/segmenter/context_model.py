@@ -34,6 +34,7 @@ class ContextConfig(PreTrainedConfig):
     model_type = "dialogic-topics"
 
     encoder: str = ""
+    encoder_revision: str | None = None
     encoder_size: int = 384
     likenesses: int = 4
     likeness_size: int = 48

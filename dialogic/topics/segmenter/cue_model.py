@@ -12,7 +12,6 @@ from zlib import crc32
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit, softmax
 
 from ...inference.windows import plan_windows
 from ..tokens import Wording, is_content, split_speakers, wording
@@ -170,5 +169,11 @@ def _network(weights: Weights, inputs: np.ndarray) -> np.ndarray:
         around = np.dstack([active[:, : -2 * step], active[:, step:-step], active[:, 2 * step :]])
         hidden += around @ weights[f"around.{at}.weight"].mT + weights[f"around.{at}.bias"][:, None]
     last = hidden.clip(0) @ weights["last.weight"].mT + weights["last.bias"][:, None]
-    logits = last[..., 0] + (softmax(last[..., 1:], axis=-1) * opinions).sum(axis=-1)
-    return expit(logits.astype(float)).mean(axis=0)
+    trust = np.exp(last[..., 1:] - last[..., 1:].max(axis=-1, keepdims=True))
+    logits = last[..., 0] + (trust * opinions).sum(axis=-1) / trust.sum(axis=-1)
+    return probability(logits.astype(float)).mean(axis=0)
+
+
+def probability(log_odds: np.ndarray) -> np.ndarray:
+    """The logistic function. scipy.special has it too, and slows the command's start."""
+    return np.exp(-np.logaddexp(0, -log_odds))

@@ -45,7 +45,7 @@ def load_topic_segmenter(model: str | Path | None = None, encoder: str = ENCODER
         rule = settings["threshold"], settings["min_sentences"]
         if config["model_type"] != CUE_MODEL:
             return TopicSegmenter(_torch_scorer(folder, config), Rule(*rule))
-        embeddings = Embeddings(config["encoder"], bits=ENCODER_BITS)
+        embeddings = _embeddings(config, ENCODER_BITS)
         scorer = cue_scorer(load_file(folder / "model.safetensors"), embeddings)
         return TopicSegmenter(scorer, StretchRule(*rule))
     except InputError:
@@ -60,6 +60,10 @@ def load_topic_segmenter(model: str | Path | None = None, encoder: str = ENCODER
         ) from None
 
 
+def _embeddings(config: Mapping[str, Any], bits: int | None = None) -> Embeddings:
+    return Embeddings(config["encoder"], bits=bits, revision=config.get("encoder_revision"))
+
+
 def _torch_scorer(folder: Path, config: Mapping[str, Any]) -> Scorer:
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
     from transformers.utils import logging
@@ -70,7 +74,7 @@ def _torch_scorer(folder: Path, config: Mapping[str, Any]) -> Scorer:
 
     logging.disable_progress_bar()
     if config["model_type"] == ContextConfig.model_type:
-        reader = WindowReader(Embeddings(config["encoder"]))
+        reader = WindowReader(_embeddings(config))
         return context_scorer(ContextModel.from_pretrained(folder).eval(), reader)
     if config["model_type"] == BilstmConfig.model_type:
         model = BilstmModel.from_pretrained(folder).eval()

@@ -1,6 +1,7 @@
 """Sentence embeddings, and the dip in their similarity: the method that needs no training."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from torch import Tensor
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"  # of ENCODER
+_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 LAYERS = (1, -1)  # the first holds wording and style, and the last the meaning
 WINDOW, OVERLAP = 128, 64  # in sentences, so that each gap sees 32 on either side
 WIDTHS = (2, 3, 4, 6, 8, 12, 16, 32)
@@ -29,14 +32,34 @@ class Embeddings:
     """Encodes each distinct sentence once."""
 
     def __init__(
-        self, encoder: str = ENCODER, cache_dir: Path | None = None, bits: int | None = None
+        self,
+        encoder: str = ENCODER,
+        cache_dir: Path | None = None,
+        bits: int | None = None,
+        revision: str | None = None,
     ) -> None:
+        self._wanted = revision or (REVISION if encoder == ENCODER else None)
         self.name, self.cache_dir, self.bits = encoder, cache_dir, bits
         self.known: dict[str, np.ndarray] = {}
 
     @cached_property
     def folder(self) -> Path:
-        return find_folder(self.name)
+        """The Hub is asked only for an encoder that its cache lacks."""
+        if not Path(self.name).expanduser().exists():
+            from huggingface_hub import try_to_load_from_cache
+
+            with suppress(ValueError):  # no Hub id, as `find_folder` will say
+                files = [
+                    try_to_load_from_cache(self.name, x, revision=self._wanted) for x in _FILES
+                ]
+                if all(isinstance(each, str) for each in files):
+                    return Path(files[0]).parent
+        return find_folder(self.name, revision=self._wanted)
+
+    @property
+    def revision(self) -> str | None:
+        """The commit on the Hub that gave the vectors. A folder has none."""
+        return None if Path(self.name).expanduser().exists() else self.folder.name
 
     @cached_property
     def encoder(self) -> Encoder:

@@ -28,7 +28,10 @@ def train_context_model(
     sentences = sentences_of(documents.train)
     embeddings.load(sentences)
     sample = embeddings(sentences[:: 1 + len(sentences) // 10_000])
-    model = ContextModel(ContextConfig(encoder=embeddings.name, encoder_size=sample.shape[-1]))
+    config = ContextConfig(
+        encoder=embeddings.name, encoder_revision=embeddings.revision, encoder_size=sample.shape[-1]
+    )
+    model = ContextModel(config)
     model.spread[:], model.centre[:] = torch.std_mean(sample.flatten(1), dim=0)
     model.spread.clamp_(min=1e-3)
     model.boundary.bias.data.fill_(-3)  # log odds: boundaries are rare
