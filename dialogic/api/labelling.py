@@ -40,6 +40,7 @@ def label(  # type: ignore[misc]
     granularity: str = LabelOptions.granularity,
     keep_spans: bool = LabelOptions.keep_spans,
     merge: bool = LabelOptions.merge,
+    top_k: int | None = LabelOptions.top_k,
     learn_from: Given = (),
     extra_labels: Sequence[str] = (),
     any_language: bool = False,
@@ -51,9 +52,10 @@ def label(  # type: ignore[misc]
 
     A string gives its spans, and strings a list of those. Records, as `read` gives them, give
     records. A DataFrame gives one row a span, with its other columns kept: name its `text_column`
-    unless that is called testo, text, risposta or answer. `learn_from` names earlier studies, as
-    files or records, whose checked spans are learnt from. Records or a DataFrame that are mostly
-    not Italian are refused, unless `any_language`. Strings get a warning.
+    unless that is called testo, text, risposta or answer. A span gives its `top_k` most probable
+    repertoires, as its `label` and `alternatives`: None gives all. `learn_from` names earlier
+    studies, as files or records, whose checked spans are learnt from. Records or a DataFrame that
+    are mostly not Italian are refused, unless `any_language`. Strings get a warning.
     """
     pandas = sys.modules.get("pandas")
     is_frame = pandas is not None and isinstance(texts, pandas.DataFrame)
@@ -77,6 +79,7 @@ def label(  # type: ignore[misc]
         granularity=granularity,
         keep_spans=keep_spans,
         merge=merge,
+        top_k=top_k,
         learn_from=studies(learn_from),
         extra_labels=extra_labels,
         backend=backend,

@@ -4,15 +4,20 @@ The published metric modules carry a copy of this file, so it imports nothing of
 """
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from itertools import accumulate
+import re
+import string
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import accumulate, pairwise
 from operator import eq
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 INSERTION_COST = DELETION_COST = 20.0  # about the length of a span, in words
 SHIFT_COST = 1.0
+
+_WORD = re.compile(rf"[^\s{re.escape(string.punctuation)}]\S*")  # as in inference/spans.py
 
 Credit = Callable[[str, str], float]  # what a predicted label earns against a gold one
 
@@ -22,6 +27,65 @@ class Segment(NamedTuple):
 
     words: int
     label: str | None = None
+
+
+def in_words(
+    predictions: Iterable[Any], references: Iterable[Any], encode: Callable[[list[Segment]], Any]
+) -> dict[str, list[Any]]:
+    """Prepare a metric's inputs, in which a text may be given as spans of characters.
+
+    Those are counted in words and passed to `encode`. A text in any other form stays as it is.
+    """
+    sides = {"predictions": list(predictions), "references": list(references)}
+    made, wanted = map(len, sides.values())
+    if made != wanted:
+        raise ValueError(f"There are {made} predictions and {wanted} references.")
+    for at, pair in enumerate(zip(*sides.values(), strict=True)):
+        if any(isinstance(each, Mapping | str) for each in pair):
+            raise ValueError("Expected a list of spans for each text. Put a single one in a list.")
+        text = _text_of([span for spans in pair if _has_offsets(spans) for span in spans])
+        for texts in sides.values():
+            if _has_offsets(texts[at]):
+                texts[at] = encode(_segments(text, texts[at]))
+    return sides
+
+
+def _has_offsets(spans: Sequence[Any]) -> bool:
+    return len(spans) > 0 and isinstance(spans[0], Mapping) and "start" in spans[0]
+
+
+def _text_of(spans: Sequence[Mapping[str, Any]]) -> str:
+    """Put a text together from its spans on both sides, with spaces where none has it."""
+    quoted = [span for span in spans if span.get("text") is not None]
+    if spans and not quoted:
+        raise ValueError('Spans of characters need their "text", on one side at least.')
+    letters = [" "] * max((span["end"] for span in spans), default=0)
+    for span in quoted:
+        letters[span["start"] : span["end"]] = span["text"]
+    text = "".join(letters)
+    for span in quoted:
+        if text[span["start"] : span["end"]] != span["text"]:
+            raise ValueError(
+                f"The span from {span['start']} to {span['end']} does not fit its offsets, or the "
+                "other spans. A prediction and its reference must describe the same text."
+            )
+    return text
+
+
+def _segments(text: str, spans: Sequence[Mapping[str, Any]]) -> list[Segment]:
+    """A word belongs to the span of its first character."""
+    edges = [0, *(span[key] for span in spans for key in ("start", "end")), len(text)]
+    if edges != sorted(edges):
+        raise ValueError("A text's spans must be in order, and must not overlap.")
+    for start, end in zip(edges[::2], edges[1::2], strict=True):
+        if any(map(str.isalnum, text[start:end])):
+            raise ValueError(f"No span covers the words from {start} to {end}, on one side.")
+    starts = [word.start() for word in _WORD.finditer(text)]
+    cuts = [0, *(bisect_left(starts, span["start"]) for span in spans[1:]), len(starts)]
+    return [
+        Segment(end - start, span.get("label"))
+        for span, (start, end) in zip(spans, pairwise(cuts), strict=True)
+    ]
 
 
 def generalized_hamming_distance(

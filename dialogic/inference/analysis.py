@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from numbers import Integral
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
+from .errors import InputError
+from .message import gettext
 from .repertoires import family_of
 from .spans import LabelledSpan, Span, Suggestion, join_equal, partition
 
-ALTERNATIVES = 4
+TOP_K = 5  # the labels that a span gives: its own, and its alternatives
 CHUNK_CHARACTERS = 100_000  # text held at a time: enough to fill batches of even length
 
 Item = TypeVar("Item")
@@ -56,9 +59,17 @@ class WholeText:
 
 
 def analyze(
-    documents: Sequence[Document], segmenter: Segmenter, labeller: Labeller, merge: bool = True
+    documents: Sequence[Document],
+    segmenter: Segmenter,
+    labeller: Labeller,
+    merge: bool = True,
+    top_k: int | None = TOP_K,
 ) -> list[list[LabelledSpan]]:
-    """Cut and label. With `merge`, equal neighbours are joined and scored again until none are."""
+    """Cut and label. With `merge`, equal neighbours are joined and scored again until none are.
+
+    A span gives its `top_k` most probable labels, or all of them for None.
+    """
+    check_top_k(top_k)
     results: list[list[LabelledSpan]] = [[] for _ in documents]
     pending = dict(enumerate(segmenter.segment(documents)))
     while pending:
@@ -67,13 +78,23 @@ def analyze(
         changed = {}
         for (index, spans), rows in zip(pending.items(), scored, strict=True):
             results[index] = [
-                _describe(documents[index].text, span, row, labeller.labels)
+                _describe(documents[index].text, span, row, labeller.labels, top_k)
                 for span, row in zip(spans, rows, strict=True)
             ]
             if merge and len(joined := join_equal(as_spans(results[index]))) < len(spans):
                 changed[index] = joined
         pending = changed
     return results
+
+
+def check_top_k(top_k: object) -> None:
+    """Refuse anything but None or a whole number from 1 up."""
+    if top_k is not None and not (isinstance(top_k, Integral) and int(top_k) >= 1):
+        raise InputError(
+            gettext(
+                "{name} must be a whole number above 0, and is {found}.", name="top_k", found=top_k
+            )
+        )
 
 
 def as_spans(results: Iterable[LabelledSpan]) -> list[Span]:
@@ -95,10 +116,12 @@ def in_chunks(items: Iterable[tuple[str, Item]]) -> Iterator[list[tuple[str, Ite
         yield chunk
 
 
-def _describe(text: str, span: Span, row: np.ndarray, labels: Sequence[str]) -> LabelledSpan:
+def _describe(
+    text: str, span: Span, row: np.ndarray, labels: Sequence[str], top_k: int | None
+) -> LabelledSpan:
     best, *others = (
         Suggestion(label=labels[index], score=round(float(row[index]), 4))
-        for index in np.argsort(-row, kind="stable")[: 1 + ALTERNATIVES]
+        for index in np.argsort(-row, kind="stable")[:top_k]
     )
     return {
         "start": span.start,

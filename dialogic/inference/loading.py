@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from .analysis import Document, Labeller, Segmenter, WholeText, analyze, in_chunks
+from .analysis import TOP_K, Document, Labeller, Segmenter, WholeText, analyze, in_chunks
 from .checkpoint import CLASSIFIER, JOINT, SEGMENTER, Checkpoint
 from .encoder import Encoder
 from .errors import InputError, needs_full_install
@@ -63,10 +63,11 @@ class Analyzer:
         merge: bool = True,
         granularity: str = "normal",
         keep_spans: bool = False,
+        top_k: int | None = TOP_K,
     ) -> Iterator[list[LabelledSpan]]:
         """Each text's spans, in order. Reads ahead only as far as one chunk."""
-        segmenter, labeller = self.stages(granularity, keep_spans)
-        label = LabelOnce(lambda new: analyze([*map(Document, new)], segmenter, labeller, merge))
+        stages = self.stages(granularity, keep_spans)
+        label = LabelOnce(lambda new: analyze([*map(Document, new)], *stages, merge, top_k))
         for chunk in in_chunks((text, None) for text in texts):
             yield from label([text for text, _ in chunk])
 

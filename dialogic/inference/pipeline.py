@@ -22,7 +22,7 @@ from .modeling import DialogicConfig, DialogicModel
 from .standalone import save_standalone
 from .torch_backend import encoder_on, load_model, torch_encoder
 
-_OPTIONS = ("merge", "granularity", "keep_spans")
+_OPTIONS = ("merge", "granularity", "keep_spans", "top_k")
 _HUB_OPTIONS = ("token", "revision", "cache_dir", "local_files_only")
 
 
@@ -39,6 +39,8 @@ class DialogicPipeline(Pipeline):
         merge: join neighbours that get the same label, and score them again. Default True.
         granularity: "coarse", "normal" or "fine" spans.
         keep_spans: label each text as one span.
+        top_k: how many labels a span gives: its `label`, then its `alternatives`. Default 5.
+            None gives all.
     """
 
     _load_tokenizer = True

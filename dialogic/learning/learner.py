@@ -8,7 +8,7 @@ import numpy as np
 
 from ..embeddings.pieces import Pooled, pool
 from ..embeddings.store import PieceStore
-from ..inference.analysis import analyze
+from ..inference.analysis import TOP_K, analyze
 from ..inference.predictors import cut_threshold
 from ..inference.spans import LabelledSpan, Span, partition
 from ..records import Audit, Prediction, Record, is_checked
@@ -94,12 +94,13 @@ class Learner:
         merge: bool = True,
         granularity: str = "normal",
         keep_spans: bool = False,
+        top_k: int | None = TOP_K,
     ) -> Iterator[list[LabelledSpan]]:
         """Each record's spans as if it had none yet, with the options of `Analyzer.label`."""
         for batch in batches((record, None) for record in records):
             plain = [record for record, _ in batch]
             whole = [partition(record.text) if keep_spans else None for record in plain]
-            yield from self._code(plain, whole, merge, granularity)
+            yield from self._code(plain, whole, merge, granularity, top_k)
 
     def precedents(
         self, record: Record, span: int, count: int = 5, number: int | None = None
@@ -153,6 +154,7 @@ class Learner:
         cuts: Sequence[list[Span] | None],
         merge: bool = True,
         granularity: str = "normal",
+        top_k: int | None = TOP_K,
     ) -> list[list[LabelledSpan]]:
         """Labels the given spans of each record, or cuts it first where they are None."""
         results: list[list[LabelledSpan]] = [[] for _ in records]
@@ -168,7 +170,9 @@ class Learner:
                 at: one for at, one in zip(given, answers, strict=True) if bool(one.gold) == fixed
             }
             segmenter = GivenCuts() if fixed else cutter
-            coded = analyze(list(chosen.values()), segmenter, self.labeller, merge and not fixed)
+            coded = analyze(
+                [*chosen.values()], segmenter, self.labeller, merge and not fixed, top_k
+            )
             for at, spans in zip(chosen, coded, strict=True):
                 results[at] = spans
         return results

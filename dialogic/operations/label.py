@@ -75,6 +75,7 @@ class Labelling:
                 options.merge,
                 options.granularity,
                 options.keep_spans,
+                options.top_k,
             )
         return self._label_once([record.text for record in records])
 
@@ -121,7 +122,9 @@ class Labelling:
         return self.options.threads or share
 
     def _analyze(self, texts: list[str]) -> Iterable[list[LabelledSpan]]:
-        return analyze([*map(Document, texts)], *self.stages, self.options.merge)
+        return analyze(
+            [*map(Document, texts)], *self.stages, self.options.merge, self.options.top_k
+        )
 
 
 def label(records: Sequence[Record], options: LabelOptions) -> Iterator[Record]:

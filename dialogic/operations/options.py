@@ -70,12 +70,13 @@ class LabelOptions(ModelOptions):
     segmenter: str | Path | None = None  # cuts the text, when the model is a classifier
     granularity: str = "normal"
     merge: bool = True  # joins neighbours whose labels are equal
+    top_k: int | None = 5  # the labels that a span gives, its own among them. None: all
     batch_tokens: int | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
         _check_choices(self, granularity=GRANULARITIES)
-        _check_counts(self, "batch_tokens")
+        _check_counts(self, "top_k", "batch_tokens")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,12 +9,15 @@ from dialogic.evaluation.scoring import (
     DELETION_COST,
     INSERTION_COST,
     SHIFT_COST,
+    boundary_marks,
     generalized_hamming_distance,
+    in_words,
 )
 
 _INPUTS = """
 Args:
-    predictions: for each text, a 0 or 1 a word, with 1 on a span's last word.
+    predictions: for each text, its spans as the pipeline gives them, with "start", "end" and
+        "text". Or a 0 or 1 a word, with 1 on a span's last word.
     references: the same, for the gold spans.
     insertion_cost, deletion_cost: of a missing and of a spurious boundary. Default 20.
     shift_cost: of moving a boundary by one word. Default 1.
@@ -33,6 +36,14 @@ class GeneralizedHammingDistance(evaluate.Metric):
             inputs_description=_INPUTS,
             features=datasets.Features(predictions=marks, references=marks),
         )
+
+    def add_batch(self, *, predictions: Any = None, references: Any = None, **more: Any) -> None:
+        """Add the predictions and references of several texts."""
+        super().add_batch(**in_words(predictions, references, boundary_marks), **more)
+
+    def add(self, *, prediction: Any = None, reference: Any = None, **more: Any) -> None:
+        """Add one text's prediction and reference."""
+        self.add_batch(predictions=[prediction], references=[reference], **more)
 
     def _compute(
         self,

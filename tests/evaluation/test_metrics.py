@@ -1,13 +1,19 @@
 import random
 import re
+from dataclasses import asdict
 
 import pytest
 from nltk.metrics.segmentation import ghd
-from support import ROOT
+from support import ROOT, random_texts
 
 from dialogic.evaluation.measures import segments
-from dialogic.evaluation.scoring import Segment, generalized_hamming_distance, score_partitions
-from dialogic.inference.spans import Span, word_starts
+from dialogic.evaluation.scoring import (
+    Segment,
+    boundary_marks,
+    generalized_hamming_distance,
+    score_partitions,
+)
+from dialogic.inference.spans import Span, partition, word_starts
 
 
 @pytest.fixture(scope="module")
@@ -52,14 +58,64 @@ def test_ghd_module_on_one_word_and_empty_texts():
         metric.compute(predictions=[[0, 1]], references=[[1]])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["generalized_hamming_distance", "partition_iou"])
-def test_the_example_on_each_card_holds(name, monkeypatch):
+def test_the_examples_on_each_card_hold(name, monkeypatch):
     monkeypatch.chdir(ROOT)
-    (example,) = re.findall(
+    examples = re.findall(
         r"```python\n(.*?)```", (ROOT / "metrics" / name / "README.md").read_text(), re.S
     )
-    assert "assert " in example
-    exec(example, {})
+    assert ["assert " in example for example in examples] == [True, True]
+    for example in examples:
+        exec(example, {})
+
+
+def test_spans_of_characters_score_as_their_words_do():
+    import evaluate
+
+    generator, texts = random.Random(0), random_texts(80)
+
+    def draw(text):
+        cuts = generator.choices(range(len(text) + 1), k=generator.randrange(4))
+        return [Span(x.start, x.end, generator.choice("ab")) for x in partition(text, cuts)]
+
+    sides = [[draw(text) for text in texts] for _ in range(2)]
+    words = [
+        [segments(word_starts(text), spans) for text, spans in zip(texts, side, strict=True)]
+        for side in sides
+    ]
+    gold = [[asdict(span) for span in spans] for spans in sides[1]]
+    predicted = [
+        [asdict(span) | {"text": text[span.start : span.end], "score": 0.5} for span in spans]
+        for text, spans in zip(texts, sides[0], strict=True)
+    ]
+    metric = evaluate.load(str(ROOT / "metrics" / "partition_iou"))
+    result = metric.compute(predictions=iter(predicted), references=gold)
+    assert result == pytest.approx(score_partitions(*words)) and 0 < result["f1"] < 1
+
+    metric = evaluate.load(str(ROOT / "metrics" / "generalized_hamming_distance"))
+    for one, other in zip(predicted, gold, strict=True):
+        metric.add(prediction=one, reference=other)
+    marks = ([*map(boundary_marks, side)] for side in words)
+    assert metric.compute()["distances"] == [*map(generalized_hamming_distance, *marks)]
+
+
+@pytest.mark.parametrize(
+    ("gold", "cause"),
+    [
+        ([[{"start": 0, "end": 3}]], "No span covers the words from 3 to 7"),
+        ([[{"start": 0, "end": 7, "text": "uno tre"}]], "the same text"),
+        ([[{"start": 0, "end": 5}, {"start": 4, "end": 7}]], "must not overlap"),
+        ([{"start": 0, "end": 7}], "a list of spans for each text"),
+        ([[], []], "1 predictions and 2 references"),
+    ],
+)
+def test_spans_that_do_not_fit_are_refused(gold, cause):
+    import evaluate
+
+    metric = evaluate.load(str(ROOT / "metrics" / "partition_iou"))
+    with pytest.raises(ValueError, match=cause):
+        metric.compute(predictions=[[{"start": 0, "end": 7, "text": "uno due"}]], references=gold)
 
 
 @pytest.mark.parametrize(

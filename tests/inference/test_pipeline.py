@@ -3,7 +3,15 @@ import random
 from itertools import pairwise
 
 import pytest
-from support import WITHOUT_PACKAGE, assert_contract, awkward_texts, cuts_and_labels, random_texts
+from support import (
+    ANSWERS,
+    SAMPLE,
+    WITHOUT_PACKAGE,
+    assert_contract,
+    awkward_texts,
+    cuts_and_labels,
+    random_texts,
+)
 
 from dialogic.inference.cleaning import clean
 from dialogic.inference.cuts import candidate_cuts
@@ -56,6 +64,33 @@ def test_spans_keep_the_contract(any_pipeline):
             assert all(one["score"] >= other["score"] for one, other in pairwise(ranked))
             assert span["family"] == family_of(span["label"])
     assert max(map(len, any_pipeline(texts, merge=False))) > 3
+
+
+def test_top_k_gives_so_many_labels_and_none_gives_all(any_pipeline):
+    usual = any_pipeline(TEXT)
+    for top_k, count in ((1, 1), (3, 3), (99, 24), (None, 24)):
+        spans = any_pipeline(TEXT, top_k=top_k)
+        assert cuts_and_labels(spans) == cuts_and_labels(usual)
+        for span, other in zip(spans, usual, strict=True):
+            assert len(span["alternatives"]) == count - 1
+            assert span["alternatives"][:4] == other["alternatives"][: count - 1]
+    for span in spans:
+        ranked = {each["label"]: each["score"] for each in (span, *span["alternatives"])}
+        assert ranked.keys() == set(LABELS) and sum(ranked.values()) == pytest.approx(1, abs=0.002)
+    with pytest.raises(InputError, match="top_k must be a whole number above 0"):
+        any_pipeline(TEXT, top_k=0)
+
+
+def test_top_k_is_taken_when_built_and_by_every_front(joint, label):
+    import dialogic
+
+    built = build(model=str(joint), backend="onnx", top_k=None)
+    assert built(TEXT) == dialogic.label(TEXT, model=joint, top_k=None)
+    assert len(built([TEXT])[0][0]["alternatives"]) == 23
+    assert len(built(TEXT, top_k=2)[0]["alternatives"]) == 1
+    learnt = dialogic.label(TEXT, model=joint, learn_from=SAMPLE, top_k=2)
+    assert {len(span["alternatives"]) for span in learnt} == {1}
+    assert len(label(ANSWERS, "--top-k", 24)[0]["spans"][0]["alternatives"]) == 23
 
 
 def test_a_text_gets_the_same_spans_alone_and_in_company(any_pipeline):

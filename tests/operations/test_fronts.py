@@ -9,7 +9,7 @@ import pytest
 import dialogic as api
 from dialogic.cli.parser import build_parser
 from dialogic.files.options import ReadOptions
-from dialogic.inference import loading, predictors
+from dialogic.inference import analysis, loading, predictors
 from dialogic.learning.order import DEFAULT_ORDER, ORDERS
 from dialogic.operations import options
 from dialogic.operations.options import (
@@ -59,7 +59,10 @@ SPEED = ["backend", "threads", "batch_tokens"]
 # By front and operation: why it lacks an option.
 LACKS = {
     ("terminal", "label"): {"only training corpora quote so": ["backslash_quotes"]},
-    ("terminal", "add"): {"only training corpora quote so": ["backslash_quotes"]},
+    ("terminal", "add"): {
+        "only training corpora quote so": ["backslash_quotes"],
+        "the coding screen shows five": ["top_k"],
+    },
     ("terminal", "suggest"): {"only training corpora quote so": ["backslash_quotes"]},
     ("terminal", "report"): {"a coded file has its texts": [*FINDING_TEXTS, "backslash_quotes"]},
     ("terminal", "convert"): {"a coded file has its texts": [*FINDING_TEXTS, "backslash_quotes"]},
@@ -83,6 +86,7 @@ LACKS = {
             *SPEED,
         ],
         "a person splits and joins spans by hand": ["granularity", "keep_spans", "merge"],
+        "the coding screen shows five": ["top_k"],
         "a study learns from its own checks": ["learn_from"],
         "they are kept in the study": ["extra_labels"],
         "a download chooses its format, in the page's language": WRITING,
@@ -95,8 +99,9 @@ LACKS = {
         "the preview works them out": [*RARE_FILES, "question_column"],
         "its host chooses the model": ["model", "segmenter", *SPEED],
         "it is a first look at one file": [
-            *("attributes", "extra_labels", "learn_from", "keep_spans", "merge")
+            *("attributes", "extra_labels", "learn_from", "keep_spans", "merge", "top_k")
         ],
+        "it labels anew, and takes nobody's coding": ["label_column"],
         "it gives one workbook": ["overwrite", "output_delimiter"],
     },
 }
@@ -198,5 +203,6 @@ def test_the_choices_that_help_lists_are_those_of_the_engine():
     """They stand twice, since the engine is slow to import."""
     assert (*predictors.GRANULARITIES,) == options.GRANULARITIES
     assert options.BACKENDS == loading.BACKENDS
+    assert LabelOptions.top_k == analysis.TOP_K
     (order,) = (action for action in _flags("suggest") if action.dest == "order")
     assert (order.choices, order.default) == (ORDERS, DEFAULT_ORDER)

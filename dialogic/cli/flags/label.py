@@ -18,6 +18,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add_writing(parser)
     add_labelling(parser)
+    parser.add_argument(
+        "--top-k",
+        type=positive,
+        default=LabelOptions.top_k,
+        metavar="K",
+        help="repertoires to give for each span: its label, then alternatives (default: 5)",
+    )
 
 
 def add_texts(parser: ArgumentParser) -> None:
