@@ -33,7 +33,9 @@ def draw_blind_sample(study: Study, coder: str, second: str, size: int, keep_cut
     with acting(study, coder, "blind") as action:
         taken = {*study.having(BLIND + key), *study.having(FROZEN + key)}
         rows = study.rows("SELECT record, state = 'done' FROM queue WHERE spans > 0")
-        random.shuffle(rows)
+        # Seeded, so that undoing a draw and drawing again cannot choose among samples.
+        rows.sort()
+        random.Random(f"{key} after {len(taken)}").shuffle(rows)
         rows.sort(key=lambda row: -row[1])
         drawn = 0
         for number in (row[0] for row in rows if row[0] not in taken):

@@ -85,6 +85,15 @@ def test_a_sample_that_arrives_by_a_merge_starts_and_undo_does_not_lift_it(study
     assert history.next_action(theirs, "Bice", forward=False) is None
 
 
+def test_a_blind_sample_that_is_undone_and_drawn_again_has_the_same_texts(study):
+    samples = set()
+    for _ in range(5):
+        teams.draw_blind_sample(study, "Anna", "Bice", 3, keep_cuts=True)
+        samples.add(tuple(teams.owed(study, "Anna")))
+        history.undo(study, "Anna")
+    assert [len(sample) for sample in samples] == [3]
+
+
 def test_a_sample_drawn_before_she_has_coded_tells_her_which_texts_to_code(study):
     teams.draw_blind_sample(study, "Anna", "Bice", 6, keep_cuts=True)
     assert (teams.owed(study, "Anna"), teams.owed(study, "Bice")) == ([1, 2, 3, 4, 5, 6], [])
