@@ -4,19 +4,23 @@
 
 The model codes each study from raw text, and checking a text gives it the analysts' cuts and
 labels. The truth is their coding of the whole study. Every figure comes from the report's own
-estimators and tests. Neither study was trained on, or used to choose a setting.
+estimators and tests, on tables that are made once. Each design's first draw is also given to
+`dialogic.report`, which must agree. Neither study was trained on, or used to choose a setting.
 """
 
+import argparse
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from learning_studies import INTERVIEWS, TWO_CODERS, Study, new_parser, open_store, read_studies
+from learning_studies import INTERVIEWS, TWO_CODERS, Study, read_studies
 
+import dialogic
 from dialogic.atomic import write_json
 from dialogic.embeddings.store import PieceStore
 from dialogic.inference.repertoires import FAMILIES, LABELS
@@ -28,6 +32,7 @@ from dialogic.rendering.console import run_for_user
 from dialogic.rendering.tables import ReportTable
 from dialogic.reports.data.grouping import Grouping
 from dialogic.reports.data.measures import FAMILY, REPERTOIRE, Measures, Tally
+from dialogic.reports.data.respondents import find_respondents
 from dialogic.reports.data.span_table import Floats, Integers, Mask, SpanTable
 from dialogic.reports.statistics.basis import SAMPLE
 from dialogic.reports.statistics.comparing import (
@@ -92,10 +97,9 @@ class Replay:
         self.predictor, self.places = Remembering(raw, store), np.arange(len(analysts))
         both = SpanTable.of([*analysts, *machine])
         text = both.record % len(analysts)
-        self.both, self.measures = (
-            replace(both, record=text, respondent=text),
-            Measures(both.labels),
-        )
+        people = np.array(find_respondents(analysts).of_record)
+        self.both = replace(both, record=text, respondent=people[text])
+        self.measures = Measures(both.labels)
         # Each text by its stratum, as it is when unchecked, checked by choice, or in the sample.
         self.states = [
             [
@@ -119,9 +123,9 @@ class Replay:
         """Means over the draws. All but the ratio are in percent, or in points."""
         generator = np.random.default_rng(list(DESIGNS).index(design))
         found: dict[str, list[Floats | Mask]] = {}
-        for _ in range(draws):
+        for draw in range(draws):
             with without_collector():
-                for key, value in self._trial(design, generator):
+                for key, value in self._trial(design, generator, verify=draw == 0):
                     found.setdefault(key, []).append(np.atleast_1d(value))
         means = {key: 100 * float(np.concatenate(each).mean()) for key, each in found.items()}
         return {
@@ -132,7 +136,7 @@ class Replay:
         }
 
     def _trial(
-        self, design: str, generator: np.random.Generator
+        self, design: str, generator: np.random.Generator, verify: bool
     ) -> list[tuple[str, Floats | Mask]]:
         half = generator.permutation(self.places % 2)
         table = self._checked(design, half, generator)
@@ -148,6 +152,8 @@ class Replay:
         assert total.basis == SAMPLE
         questions, halves = compared(self.question), compared(half)
         truth, families, found = self.truth, self.families, total.bounds
+        if verify:
+            _verify(table, np.array(found)[:, families], questions)
         alone = evidence.correction.alone(table, "spans").bounds()
         repertoires = self.measures.at(REPERTOIRE)[: len(LABELS)]
         is_any = any(each.p < SIGNIFICANT for each in halves.contrasts if each.measure in families)
@@ -195,6 +201,15 @@ class Replay:
         ]
 
 
+def _verify(table: SpanTable, families: Floats, questions: GroupComparison) -> None:
+    """Fails unless a user's report of the same records has the same figures."""
+    report = dialogic.report(list(table.records), by="question")
+    np.testing.assert_allclose(report.families[["share", "low", "high"]].T, families, atol=2e-4)
+    assert report.comparisons.basis.item() == questions.basis
+    if questions.test:
+        np.testing.assert_allclose(report.comparisons.p.item(), questions.test.overall, rtol=0.05)
+
+
 def _grouping(table: SpanTable, of_text: Integers) -> Grouping:
     names = [str(group) for group in range(of_text.max() + 1)]
     return Grouping("", names, np.arange(len(table)), of_text[table.record])
@@ -205,8 +220,10 @@ def _covers(bounds: Bounds, truth: Floats) -> Mask:
 
 
 def main() -> None:
-    parser = new_parser(__doc__, "report_audit.json")
+    parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
+    add("folder", type=Path, help="with two_coders.xlsx and the other corpora")
+    add("-o", "--output", type=Path, default=Path("results/report_audit.json"))
     add("--draws", type=int, default=200)
     add("--studies", nargs="+", choices=STUDIES, default=STUDIES)
     add("--designs", nargs="+", choices=DESIGNS, default=DESIGNS, help="the output keeps the rest")
@@ -214,7 +231,7 @@ def main() -> None:
     results = json.loads(arguments.output.read_text()) if arguments.output.exists() else {}
     _, studies = read_studies(arguments.folder)
     for name in map(STUDIES.__getitem__, arguments.studies):
-        replay = Replay(studies[name], open_store(arguments))
+        replay = Replay(studies[name], PieceStore())
         runs = results.setdefault(name, {"texts": len(studies[name]), "designs": {}})["designs"]
         for design in arguments.designs:
             runs[design] = replay.run(design, arguments.draws)
