@@ -1,13 +1,15 @@
 """Which parts of a study are a person's, and which of those may be learnt from."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from typing import NamedTuple, cast
 
 from ..inference.spans import LabelledSpan
 from ..records import Record, is_checked
 from .copies import copy_key
 
 _A_PERSONS = ("cut", "coder", "aside", "starred", "note", "themes", "no_themes", "fields")
+_ACCEPTANCE = ("checked", "bulk", "coder")
 _KNOWN = {*LabelledSpan.__annotations__}
 
 
@@ -71,6 +73,17 @@ def _lessons(records: Iterable[tuple[int, Record]], earlier: bool) -> Iterator[L
 def is_cut_by_hand(span: LabelledSpan) -> bool:
     """Whether a person split or joined this very span, and not a copy of it."""
     return span.get("cut") == "person" and not span.get("bulk")
+
+
+def reopened(record: Record) -> Record:
+    """The record with the suggestions that were accepted unread left to check again."""
+    spans = [
+        cast(LabelledSpan, {key: value for key, value in span.items() if key not in _ACCEPTANCE})
+        if span.get("bulk") and "score" in span and _is_the_machines(span)
+        else span
+        for span in record.spans
+    ]
+    return replace(record, spans=spans)
 
 
 def _is_the_machines(span: LabelledSpan) -> bool:

@@ -12,7 +12,7 @@ from ..pause_gc import without_collector
 from ..provenance import Provenance
 from ..records import Record, is_checked, is_read, themes_are_decided
 from .audit import uncovered, with_sample
-from .checks import is_cut_by_hand
+from .checks import is_cut_by_hand, reopened
 from .copies import copy_key
 from .deciding import decide_copies
 from .labels.labeller import FEWEST_TO_ESTIMATE
@@ -133,7 +133,9 @@ def suggest_again(
 
     `audit` is the size that the sample should have. With `copies`, decisions spread to them.
     """
-    sampled = with_sample(records, audit, seed) if audit else records
+    sampled = records
+    if audit:  # a row that is marked as checked would give her nothing to do
+        sampled = [x if x.audit is None else reopened(x) for x in with_sample(records, audit, seed)]
     marked = decide_copies(sampled) if copies else sampled
     copied = sum(one is not other for one, other in zip(sampled, marked, strict=True))
     learner = Learner(marked, store, earlier)

@@ -9,7 +9,7 @@ from support import read_jsonl, write_jsonl
 
 import dialogic as api
 from dialogic.learning.audit import sample_sizes, strata, uncovered, with_sample
-from dialogic.records import Record
+from dialogic.records import Record, is_checked
 
 
 def sizes(*paths):
@@ -85,6 +85,21 @@ def test_a_draw_counts_once_nearly_all_of_it_is_read(answers, as_records, unread
     for at in strata(records)[0].drawn[:unread]:
         records[at].spans[0]["bulk"] = True
     assert len(strata(records)[0].sample) == counted
+
+
+def test_a_draw_after_accepting_all_leaves_its_rows_to_check(draw, answers, guessed):
+    lines = guessed(answers(20, parts=2))
+    for line in lines:
+        accepted, relabelled = line["spans"]
+        accepted |= {"checked": True, "bulk": True}
+        suggestion = {"label": "prediction", "score": relabelled.pop("score")}
+        relabelled |= {"label": "targeting", "suggestion": suggestion, "bulk": True}
+    records = api.read(draw(lines, 5, "drawn.xlsx"))
+    assert sum(record.audit is not None for record in records) == 5
+    for record in records:
+        accepted, relabelled = record.spans
+        assert is_checked(accepted) == ("bulk" in accepted) == (record.audit is None)
+        assert relabelled["label"] == "targeting" and relabelled["bulk"]
 
 
 def test_every_text_of_a_stratum_has_the_same_chance():
