@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .inference.errors import InputError
     from .records import Record
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "InputError",
     "Record",
