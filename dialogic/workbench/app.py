@@ -20,6 +20,7 @@ from .routes import (
     learning,
     listing,
     mending,
+    program,
     results,
     start,
     study,
@@ -53,7 +54,7 @@ def create_app(studies: OpenStudies) -> FastAPI:
     app = FastAPI(openapi_url=None, telemetry={"tracing": False, "metrics": False, "logs": False})
     app.state.studies = studies
     app.state.tabs = OrderedDict()
-    for module in (start, tabs):
+    for module in (program, start, tabs):
         app.include_router(module.router, prefix="/api")
     for module in (coding, erasing, learning, listing, mending, results, study, team, weights):
         app.include_router(module.router, prefix="/api/studies/{study_id}")

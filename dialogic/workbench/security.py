@@ -9,8 +9,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ..inference.message import gettext
 from ..messages import LANGUAGES, PageWording
+from .program.instance import HOST
+from .program.lifetime import Lifetime
 
-HOST = "127.0.0.1"
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -23,12 +24,14 @@ HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
-_REFUSAL = gettext("Access denied. Open the whole address that Dialogic printed when it started.")
+_REFUSAL = gettext(
+    "Access denied. Start Dialogic again, or open the whole address that it printed."
+)
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str, port: int) -> None:
-        self.app, self.token = app, token
+    def __init__(self, app: ASGIApp, token: str, port: int, lifetime: Lifetime) -> None:
+        self.app, self.token, self.lifetime = app, token, lifetime
         self.hosts = {f"{name}:{port}" for name in (HOST, "localhost")}
         self.cookie = f"dialogic-{port}"  # a host's ports share their cookies
 
@@ -45,8 +48,11 @@ class Guard:
                     headers.append("Set-Cookie", cookie)
             await send(message)
 
-        app = self.app if admitted else _refusal()
-        await app(scope, receive, send_guarded)
+        if admitted:
+            with self.lifetime.answering():
+                await self.app(scope, receive, send_guarded)
+        else:
+            await _refusal()(scope, receive, send_guarded)
 
     def _admits(self, request: HTTPConnection) -> bool:
         host = request.headers.get("host")

@@ -6,6 +6,7 @@ from ..inference.errors import InputError
 from ..inference.message import gettext
 from ..messages import PageWording
 from ..notices import Notice
+from .program.log import log_failure, log_path
 
 CONTROLS = {
     "text_column": gettext("Columns to code"),
@@ -42,6 +43,7 @@ def as_problem(error: Exception) -> InputError:
     """Turns any failure into an error that the page can show."""
     if isinstance(error, InputError):
         return error
+    log_failure(error)
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG):
         full = gettext("The disk is full. Free some space, and try again.")
         return InputError(full, code="disk_full")
@@ -52,6 +54,6 @@ def as_problem(error: Exception) -> InputError:
         )
     return InputError(
         gettext("Something went wrong, and the action was not carried out."),
-        gettext("The details are in the window from which Dialogic started."),
+        gettext("The details are in {log}, which holds no text of a study.", log=str(log_path())),
         code="unexpected",
     )

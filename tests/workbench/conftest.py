@@ -18,6 +18,7 @@ from studies import make_study
 from support import ROOT
 
 from dialogic.workbench.open_studies import OpenStudies, study_id
+from dialogic.workbench.program.lifetime import Lifetime
 from dialogic.workbench.serving import guarded_server, listen
 from dialogic.workbench.suggestion_scheduler import SuggestionScheduler
 
@@ -94,11 +95,11 @@ def server(tmp_path, monkeypatch):
     """With one study. No model starts, so that its suggestions stay as the test wrote them."""
     monkeypatch.setattr(SuggestionScheduler, "_refit", lambda self, called: False)
     with closing(OpenStudies(tmp_path / "studi")) as studies, listen(None) as listener:
-        running, address = guarded_server(studies, listener)
+        running, address = guarded_server(studies, listener, lifetime := Lifetime())
         thread = threading.Thread(target=running.run, args=([listener],))
         thread.start()
-        client = Client(address, make_study(studies.folder / "Quartiere.dialogic"))
-        client.studies = studies
+        client = Client(str(address), make_study(studies.folder / "Quartiere.dialogic"))
+        client.studies, client.lifetime = studies, lifetime
         yield client
         running.should_exit = True
         thread.join()

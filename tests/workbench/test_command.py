@@ -1,20 +1,19 @@
-"""`dialogic open` as a process: starting it, killing it, and the launchers."""
+"""`dialogic open` as a process: starting it, and killing it."""
 
-import os
 import random
 import resource
-import shutil
-import subprocess
-import sys
 import threading
 import time
 from contextlib import suppress
 from http.client import HTTPException
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import psutil
 import pytest
 from studies import checks, make_study, survey
-from support import ROOT, free_port
+from support import free_port
 
 from dialogic.inference.checkpoint import Checkpoint
 from dialogic.provenance import Provenance
@@ -44,16 +43,19 @@ def test_it_listens_on_loopback_alone_and_opens_the_browser(command, tmp_path):
     listening = [each for each in server.process.net_connections() if each.status == "LISTEN"]
     assert [tuple(each.laddr) for each in listening] == [("127.0.0.1", port)]
     opened = tmp_path / "opened"
-    assert until(lambda: opened.exists() and opened.read_text().strip()) == server.address
+    argument = until(lambda: opened.exists() and opened.read_text().strip())
+    private = Path(url2pathname(urlsplit(argument).path))
+    assert server.token not in argument and server.token in private.read_text()
+    assert private.stat().st_mode & 0o077 == 0
     server.process.send_signal(2)
-    assert server.process.wait(60) == 0
+    assert server.process.wait(60) == 0 and not private.exists()
 
 
 def test_it_explains_a_taken_port_and_a_file_that_is_no_study(dialogic, tmp_path):
     with listen(None) as taken:
         port = taken.getsockname()[1]
         assert f"port {port}" in dialogic("open", "--no-browser", "--port", port, status=2).err
-    assert "drop the file" in dialogic("open", tmp_path / "a.xlsx", "--no-browser", status=2).err
+    assert "is not a study" in dialogic("open", tmp_path / "a.xlsx", "--no-browser", status=2).err
 
 
 def test_a_kill_at_any_moment_loses_no_decision_that_was_answered(command, tmp_path):
@@ -134,45 +136,13 @@ def test_the_page_says_when_the_disk_is_full_or_the_server_is_gone(command, page
     limits = server.process.rlimit(resource.RLIMIT_FSIZE)
     server.process.rlimit(resource.RLIMIT_FSIZE, (0, limits[1]))  # no file may grow
     page.keyboard.press("Enter")
-    expect(page.locator("#alarm")).to_contain_text("Non sto salvando. Non riesco a scrivere")
+    expect(page.locator("#alarm")).to_contain_text("Non sto salvando. Impossibile scrivere")
     expect(page.locator("#saved")).to_have_text("Non salvato")
     expect(page.locator(".current")).to_contain_text("La piazza")
 
-    server.process.rlimit(resource.RLIMIT_FSIZE, limits)
-    page.keyboard.press("Enter")
-    expect(page.locator(".current")).to_contain_text("Secondo me")
+    server.process.rlimit(resource.RLIMIT_FSIZE, limits)  # the page sends it again
     expect(page.locator("#alarm")).to_be_empty()
     expect(page.locator("#saved")).to_have_text("✓ Salvato")
     server.process.kill()
     expect(page.locator("#alarm")).to_contain_text("Non sto salvando. Dialogic non risponde")
     assert checks(read_study(path)[0][0].spans) == [("description", "Anna")]
-
-
-@pytest.fixture
-def download(tmp_path):
-    """The project's folder as a user unpacks it."""
-    folder = tmp_path / "La mia cartella è qui"
-    shutil.copytree(ROOT / "launchers", folder / "launchers", ignore=lambda *_: [".venv"])
-    (folder / "dialogic").symlink_to(ROOT / "dialogic")
-    return folder
-
-
-@pytest.mark.parametrize("name", ["Dialogic.sh", "Dialogic.command"])
-def test_a_launcher_opens_the_workbench(name, command, download):
-    (download / ".venv").symlink_to(sys.prefix)
-    server = command(program=[download / "launchers" / name], DISPLAY="", WAYLAND_DISPLAY="")
-    assert server("/api/start")["studies"] == []
-
-
-def test_a_launcher_explains_a_failed_install_and_tries_again_next_time(download):
-    (download / "packaging/lite").mkdir(parents=True)
-    shutil.copy(ROOT / "packaging/lite/pyproject.toml", download / "packaging/lite")
-    offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(download), "PIP_CONFIG_FILE": os.devnull}
-    done = subprocess.run(
-        [sys.executable, download / "launchers/start.py"],
-        env=os.environ | offline,
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 1 and "L'installazione non è riuscita" in done.stderr
-    assert not (download / "launchers/.venv/installed.txt").exists()

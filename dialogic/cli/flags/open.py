@@ -15,6 +15,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="a .dialogic file, made if it is missing (default: the start page)",
     )
     parser.add_argument("--port", type=int, help="default: any free one")
-    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    parser.add_argument(
+        "--no-browser", action="store_true", help="only print the address, and serve until stopped"
+    )
     parser.add_argument("--folder", type=Path, help="for new studies (default: ~/Dialogic)")
     add_model(parser)

@@ -15,6 +15,7 @@ import {
 } from "./language.js";
 import { clearToast, toast } from "./messages.js";
 import { showKeys } from "./parts/help.js";
+import { quitButton, version } from "./parts/program.js";
 import { call, read, saving, write } from "./server.js";
 import { redraw, session } from "./session.js";
 import { inTurn } from "./turns.js";
@@ -76,6 +77,7 @@ export function drawFrame(screen) {
   fill(
     byId("top"),
     h("a", { class: "brand", href: "#/" }, h("img", { src: "icon.svg", alt: "Logo" }), "Dialogic"),
+    !study && version(),
     study && h("span", { class: "study-name", title: summary.path }, summary.name),
     h("nav", "grow", study && !status.blind && tabs),
     study && [saved, undo, redo],
@@ -86,6 +88,7 @@ export function drawFrame(screen) {
       }),
     button(otherName, () => switchTo(other), { class: "quiet", lang: other }),
     button("?", showKeys, { class: "quiet icon", "aria-label": t("Keys") }),
+    quitButton(),
   );
   fill(byId("progress"), study && [coded, learnt, labelled, pause]);
   drawStatus();

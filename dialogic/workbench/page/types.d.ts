@@ -152,6 +152,7 @@ interface Summary {
 
 interface Start {
   studies: { id: string; name: string; folder: string; modified: number }[];
+  version: string;
   first: string | null;
   folder: string;
   language: "it" | "en";

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel
 
+from ... import __version__
 from ...atomic import atomic_path
 from ...files.registry import CODED_SUFFIXES, TABLE_SUFFIXES, suffixes_of
 from ...inference.errors import InputError
@@ -78,6 +79,7 @@ def start(caller: Anyone) -> Response:
     return reply(
         {
             "studies": known,
+            "version": __version__,
             "first": studies.first,
             "folder": str(studies.folder),
             "language": studies.preferences.language,
