@@ -14,7 +14,7 @@ from ..notices import collect_notices, warn
 from ..pause_gc import without_collector
 from ..provenance import Provenance
 from ..records import Record, as_text, complete_span
-from .checks.garbled import Accents
+from .checks.garbled import Accents, may_be_ours
 from .hand_coded.coders import SPAN_NAMES, has_coding
 from .hand_coded.layout import RawRecord, share_cells, table_records
 from .hand_coded.placing import place
@@ -192,8 +192,11 @@ def _headers(path: Path, options: ReadOptions) -> list[Table]:
 
 def read_json_spans(path: Path, options: ReadOptions, coded: CodedFile) -> None:
     """Fills `coded` from a .jsonl file."""
+    is_ours = True
     for where, fields in read_json_lines(path, options.encoding):
+        is_ours = is_ours and may_be_ours(fields.get("spans"))
         coded.add_json(where, fields)
+    Accents(path, (record.text for record in coded.records)).check(is_ours)
 
 
 def read_study(path: Path, options: ReadOptions, coded: CodedFile) -> None:

@@ -14,8 +14,8 @@ from ...records import Record
 from ..registry import is_plain_text
 
 _GARBLED = re.compile(
-    # UTF-8, read as Windows-1252 or as Mac Roman
-    r"(?P<utf_8>Ã[\xa0¨©¬²¹ˆ€‰]|(?<=[a-z])Ã\b|â€|√[†®©¨≤π]|‚Ä[ôúù¶])"
+    # UTF-8, read as Windows-1252, as Mac Roman or as MS-DOS
+    r"(?P<utf_8>Ã[\xa0¨©¬²¹ˆ€‰]|(?<=[a-z])Ã\b|â€|√[†®©¨≤π]|‚Ä[ôúù¶]|├[⌐®á¿¼▓╣ê])"
     # Mac Roman, read as Windows-1252
     r"|(?P<mac_roman>(?<=[a-z])[ˆŽ˜])"
     # Excel's "CSV (MS-DOS)". Its accents read as punctuation, so they count in common words only.
@@ -24,8 +24,10 @@ _GARBLED = re.compile(
     # Windows-1252, read as Mac Roman. Then a letter that a decoder gave up on.
     r"|(?<=[a-z]{2})[‡˘ÚÏË](?!\w)|(?<=[A-Za-z])\ufffd(?!\ufffd)"
 )
-_SIGNS = "Ãâ√‚ˆŽ˜Š•—…‡˘ÚÏË\ufffd"  # a match has one of these, which are far quicker to look for
+_SIGNS = "Ãâ√├‚ˆŽ˜Š•—…‡˘ÚÏË\ufffd"  # a match has one of these, which are far quicker to look for
 _SUSPECT = re.compile(f"[{_SIGNS}]")
+# What is left where a program could not write an accent at all.
+_LOST = re.compile(r"\?(?:(?<=\b[Pp]erch.)|(?<=\b[Cc]itt.)|(?<=\b[PpGg]i.)|(?<=\b[Cc]'.))")
 _SOUND = "àèéìòù"
 _A_FEW = 20  # garbled accents
 _THROUGHOUT = 0.5  # of all accents. Real corpora hold batches of garbled texts, up to a quarter
@@ -46,6 +48,9 @@ class Accents:
     def add(self, text: str) -> None:
         """Counts those of one more text."""
         self.characters += len(text)
+        for match in _LOST.finditer(text) if "?" in text else ():
+            self.garbled += 1
+            self.word = self.word or _word_at(match)
         if text.isascii():
             return
         self.sound += sum(map(text.count, _SOUND))
@@ -85,9 +90,13 @@ class Accents:
             code="garbled",
         )
 
-    def check(self) -> None:
-        """Refuses a file that is garbled throughout, and warns of one that is so in part."""
-        self.refuse_if_garbled()
+    def check(self, is_ours: bool = False) -> None:
+        """Refuses a file that is garbled throughout, and warns of one that is so in part.
+
+        One that we stored always opens, and gets the warning.
+        """
+        if not is_ours:
+            self.refuse_if_garbled()
         # The signs of other encodings are too weak to report one by one.
         if self.encoding == "utf-8" or self.garbled > _A_FEW:
             message = ngettext(
@@ -102,12 +111,22 @@ class Accents:
 
 def checking_accents(path: Path, records: Iterable[Record]) -> Iterator[Record]:
     """Passes a file's records on, and checks their accents after the last."""
-    accents = Accents(path)
+    accents, is_ours = Accents(path), True
     for record in records:
-        if "spans" not in record.fields:  # what we stored ourselves always opens
-            accents.add(record.text)
+        is_ours = is_ours and may_be_ours(record.fields.get("spans"))
+        accents.add(record.text)
         yield record
-    accents.check()
+    accents.check(is_ours)
+
+
+def may_be_ours(spans: object) -> bool:
+    """Whether a JSONL line may be one that we stored.
+
+    The format has no mark of ours. But every release gave a span its text and its family.
+    """
+    return isinstance(spans, list) and all(
+        isinstance(span, dict) and ("text" in span or "family" in span) for span in spans
+    )
 
 
 def _word_at(match: re.Match[str]) -> str:

@@ -40,6 +40,12 @@ _WANTED = {
 # The identifier takes some dialects of Italy for these, in which hardly any study is written.
 _LIKE_DIALECTS = {"an", "br", "eo", "ext", "gcf", "gcr", "ht", "la", "lb", "oc", "wa", "zxx"}
 _WORD = re.compile(r"[^\W\d_]+")
+# Italians answer with these as with their own words.
+_LOANWORD = re.compile(
+    r"\b(?:ok|okay|stress|relax|privacy|burn-?out|mobbing|smart ?working|lockdown|covid|online|top"
+    r"|internet|social|computer|smartphone|e-?mail|sport|hobby|shopping|week-?end|team|staff|feedback"
+    r"|caregiver|welfare|part[- ]time|full[- ]time|routine|shock|no comment|design|smog|comfort)\b"
+)
 _ADDRESS = re.compile(r"(?:https?://|www\.|[@#])\S+")
 _PASSAGE = 200  # characters. Short answers are judged together
 _SAMPLE = 200  # passages
@@ -119,7 +125,7 @@ def _is_marked(passage: str, language: _Language) -> bool:
 
 def _is_foreign(passage: str, language: _Language) -> bool:
     # Each word once, since a hundred times "ok" is no more English than one.
-    words = " ".join(Counter(passage.lower().split()))
+    words = " ".join(Counter(_LOANWORD.sub("", passage.lower()).split()))
     if sum(map(str.isalpha, words)) < _FEWEST_LETTERS / 2:
         return False
     ranking = _identifier().rank(words)

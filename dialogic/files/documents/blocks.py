@@ -1,6 +1,7 @@
 """What the reader of each kind of document gives."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ class Paragraph(NamedTuple):
     is_heading: bool = False
     emphasis: str = ""  # "b" if it is all in bold, "i" if in italics, or "bi"
     is_listed: bool = False  # whether the program gives it a number or a bullet
+    emphasised: tuple[str, ...] = ()  # its stretches in bold or italics, if only those are
 
 
 class DocumentTable(NamedTuple):
@@ -38,6 +40,21 @@ def shared_emphasis(runs: Sequence[tuple[str, str]]) -> str:
     worded = [emphasis for text, emphasis in runs if any(map(str.isalpha, text))]
     shared = "".join(mark for mark in "bi" if worded and all(mark in each for each in worded))
     return shared or (worded[0] if worded and all(worded) else "")
+
+
+def paragraph(
+    text: str, runs: Sequence[tuple[str, str]], is_heading: bool = False, is_listed: bool = False
+) -> Paragraph:
+    """A paragraph with its look, from each run's text and emphasis."""
+    if emphasis := shared_emphasis(runs):
+        return Paragraph(text, is_heading, emphasis, is_listed)
+    stretches = (
+        "".join(words for words, _ in run)
+        for stands_out, run in groupby(runs, lambda run: bool(run[1]) or not run[0].strip())
+        if stands_out
+    )
+    lines = (line.strip() for stretch in stretches for line in stretch.split("\n"))
+    return Paragraph(text, is_heading, "", is_listed, tuple(filter(None, lines)))
 
 
 def warn_of_notes(path: Path, notes: Sequence[str]) -> None:

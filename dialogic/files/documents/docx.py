@@ -14,7 +14,7 @@ from ..packed.archives import (
     parse_part,
     related_part,
 )
-from .blocks import Block, DocumentTable, Paragraph, paragraphs_of, shared_emphasis, warn_of_notes
+from .blocks import Block, DocumentTable, Paragraph, paragraph, paragraphs_of, warn_of_notes
 
 _PAGE_BREAK = "\x0c"  # XML cannot hold it, so no text does
 _SIGNS = {"tab": "\t", "ptab": "\t", "cr": "\n", "noBreakHyphen": "-"}
@@ -69,8 +69,8 @@ class _Reader:
             mark = element.find("{*}pPr/{*}rPr")
             if not any(_switch(mark, name) for name in ("del", "moveFrom", "vanish")):
                 text = _without_page_breaks(carried)
-                looks = self._emphasis(element, style), self._is_listed(element, style)
-                blocks.append(Paragraph(text, self._is_heading(style), *looks))
+                looks = self._is_heading(style), self._is_listed(element, style)
+                blocks.append(paragraph(text, self._runs(element, style), *looks))
                 carried = ""
             blocks += boxes
         return [*blocks, *([Paragraph(_without_page_breaks(carried))] if carried else [])]
@@ -128,14 +128,18 @@ class _Reader:
         switches = (_switch(each.find("{*}rPr"), name) for each in (run, *styles))
         return next((switch for switch in switches if switch is not None), False)
 
-    def _emphasis(self, paragraph: Element, style: str | None) -> str:
-        runs = ((run, run.findtext("{*}t", "")) for run in paragraph.iter("{*}r"))
-        return shared_emphasis(
-            [(text, "".join(x for x in "bi" if self._is_set(x, run, style))) for run, text in runs]
-        )
+    def _runs(self, element: Element, style: str | None) -> list[tuple[str, str]]:
+        """The text and the emphasis of each."""
+        return [
+            (
+                "".join(each.text or "\n" for each in run.iterchildren("{*}t", "{*}br")),
+                "".join(mark for mark in "bi" if self._is_set(mark, run, style)),
+            )
+            for run in element.iter("{*}r")
+        ]
 
-    def _is_listed(self, paragraph: Element, style: str | None) -> bool:
-        lists = (_value(x, "{*}pPr/{*}numPr/{*}numId") for x in (paragraph, *self._lineage(style)))
+    def _is_listed(self, element: Element, style: str | None) -> bool:
+        lists = (_value(x, "{*}pPr/{*}numPr/{*}numId") for x in (element, *self._lineage(style)))
         return next(filter(None, lists), "0") != "0"
 
     def _is_heading(self, style: str | None) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .. import limits
 from ..packed.archives import Element, attribute, local_name, open_archive, parse_part
-from .blocks import Block, DocumentTable, Paragraph, paragraphs_of, shared_emphasis, warn_of_notes
+from .blocks import Block, DocumentTable, paragraph, paragraphs_of, warn_of_notes
 
 _SIGNS = {"tab": "\t", "line-break": "\n"}
 # Deleted text, comments, a picture's own words, and what the program generates.
@@ -55,7 +55,7 @@ class _Reader:
             title.startswith(("Heading", "Title", "Subtitle")) for title in titles
         )
         text = "".join(text for text, _ in runs)
-        yield Paragraph(text, is_heading, shared_emphasis(runs), is_listed)
+        yield paragraph(text, runs, is_heading, is_listed)
         yield from boxes
 
     def _runs(

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
-from statistics import median
+from statistics import median, median_low
 from typing import NamedTuple
 
-from .blocks import Paragraph, shared_emphasis
+from .blocks import Paragraph, paragraph, shared_emphasis
 
 _MARGIN = 0.12  # of a page's height, at its top and at its foot
 _SLACK = 0.01  # of its width, for a space that is wider than we reckon
@@ -24,12 +24,16 @@ class PrintedLine(NamedTuple):
     """Its measures are shares of the page's width or height."""
 
     text: str
-    emphasis: str
+    words: Sequence[tuple[str, str]]  # each with a space after it, and its emphasis
     left: float
     right: float
     first_word: float  # its width, with a space
     depth: float  # from the top
     height: float
+
+    @property
+    def emphasis(self) -> str:
+        return shared_emphasis(self.words)
 
 
 Pages = Sequence[Sequence[PrintedLine]]
@@ -37,21 +41,32 @@ Pages = Sequence[Sequence[PrintedLine]]
 
 def without_margins(pages: Pages) -> tuple[list[list[PrintedLine]], list[str]]:
     """The pages without their numbers and running heads, and the text of those."""
-    margins = [_in_margins(page) for page in pages]
+    steps = [abs(two.depth - one.depth) for page in pages for one, two in pairwise(page)]
+    margins = [_in_margins(page, median_low(steps) if len(steps) > 20 else 0) for page in pages]
     counts = Counter(key for lines in margins for key in set(map(_likeness, lines)))
+    # A head may stand in the body once, as the title. A speaker's name stands there often.
+    in_body = Counter(
+        _likeness(line)[0]
+        for page, lines in zip(pages, margins, strict=True)
+        for line in page
+        if line not in lines
+    )
     kept, left_out = [], []
     for page, lines in zip(pages, margins, strict=True):
         least = max(2, (len(pages) - 1) // 2)  # odd and even pages may differ, and the first too
         running = [
-            x for x in lines if counts[_likeness(x)] >= least or _PAGE_NUMBER.fullmatch(x.text)
+            line
+            for line in lines
+            if _PAGE_NUMBER.fullmatch(line.text)
+            or (counts[key := _likeness(line)] >= least and in_body[key[0]] < 2)
         ]
         kept.append([line for line in page if line not in running])
         left_out += [line.text for line in running]
     return kept, left_out
 
 
-def _in_margins(page: Sequence[PrintedLine]) -> list[PrintedLine]:
-    """The lines at the top and at the foot that a gap sets apart from the body."""
+def _in_margins(page: Sequence[PrintedLine], step: float) -> list[PrintedLine]:
+    """The lines at the top and at the foot that more than the usual `step` sets apart."""
     downwards, found = sorted(page, key=lambda line: line.depth), list[PrintedLine]()
     for lines in (downwards, downwards[::-1]):
         for at, line in enumerate(lines[:_HEAD_LINES]):
@@ -60,7 +75,7 @@ def _in_margins(page: Sequence[PrintedLine]) -> list[PrintedLine]:
             gap = abs(lines[at + 1].depth - line.depth) if at + 1 < len(lines) else 1
             is_outer = not _MARGIN / 2 < line.depth < 1 - _MARGIN / 2
             is_number = at == 0 and _PAGE_NUMBER.fullmatch(line.text) and line.left > 0.3
-            if gap > 1.3 * line.height or is_outer or is_number:
+            if gap > max(1.3 * line.height, 1.05 * step) or is_outer or is_number:
                 found += [each for each in lines[: at + 1] if each not in found]
     return found
 
@@ -114,5 +129,5 @@ def _paragraph(lines: Sequence[PrintedLine], compounds: Collection[str]) -> Para
             pieces.append(line.text)
         else:
             pieces.append(line.text[:-1] if two[0].islower() else line.text)
-    emphasis = shared_emphasis([(line.text, line.emphasis) for line in lines])
-    return Paragraph("".join([*pieces, lines[-1].text]), emphasis=emphasis)
+    words = [word for line in lines for word in line.words]
+    return paragraph("".join([*pieces, lines[-1].text]), words)

@@ -2,7 +2,7 @@
 
 import ctypes
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import pairwise
 from pathlib import Path
@@ -16,7 +16,7 @@ from ...inference.message import gettext, ngettext
 from ...notices import warn
 from .. import limits
 from ..packed.archives import readable
-from .blocks import Block, shared_emphasis
+from .blocks import Block
 from .pages import PrintedLine, join_paragraphs, without_margins
 
 _ONE_AT_A_TIME = Lock()  # PDFium is not safe in threads
@@ -33,12 +33,12 @@ _READ_A_SCAN = gettext(
 def read_blocks(path: Path) -> list[Block]:
     """Reads a PDF's paragraphs, without page numbers and running heads."""
     limits.check_size(path, limits.MAX_PDF_BYTES)
-    pages, scanned = list[list[PrintedLine]](), list[int]()
+    pages, scanned, numbers = list[list[PrintedLine]](), list[int](), list[str]()
     with _ONE_AT_A_TIME, readable(path), closing(_open(path)) as document:
         limits.check_pages(path, len(document))
         for number, page in enumerate(document, 1):
             with closing(page):
-                pages.append(lines := list(_lines(page)))
+                pages.append(lines := list(_lines(page, numbers)))
                 is_bare = sum(len(line.text) for line in lines) < _SCANNED_CHARACTERS
                 scanned += [number] if is_bare and _is_picture(page) else []
     if len(scanned) == len(pages) or not any(pages):
@@ -64,6 +64,7 @@ def read_blocks(path: Path) -> list[Block]:
         )
         if left_out
         else "",
+        gettext("The line numbers are left out.") if numbers else "",
         code="pdf_read",
         details=list(dict.fromkeys(left_out)),
     )
@@ -101,25 +102,39 @@ class _Word:
         self.emphasis = "b" * (b"bold" in name) + "i" * (b"ital" in name or b"obli" in name)
 
 
-def _lines(page: pypdfium2.PdfPage) -> Iterator[PrintedLine]:
-    lines: list[list[_Word]] = []
+def _line_numbers(words: Sequence[_Word]) -> list[_Word]:
+    """The numbers that count up in the left margin, as they do beside many transcripts."""
+    edge = min((word.left for word in words if not word.text.isdecimal()), default=0)
+    numbers = [word for word in words if word.right < edge and len(word.text) < 7]
+    downwards = sorted(numbers, key=lambda word: -word.bottom)
+    steps = {int(two.text) - int(one.text) for one, two in pairwise(downwards)}
+    return numbers if len(steps) == 1 and min(steps) > 0 else []
+
+
+def _lines(page: pypdfium2.PdfPage, left_out: list[str]) -> Iterator[PrintedLine]:
     with closing(page.get_textpage()) as text:
         codes = (raw.FPDFText_GetUnicode(text, at) for at in range(text.count_chars()))
         characters = "".join(chr(code or 0xFFFD) for code in codes)
-        for found in re.finditer(rf"[^\s{_LINE_END_HYPHEN}]+{_LINE_END_HYPHEN}?", characters):
-            word = _Word(text, characters, *found.span())
-            if not lines or abs(word.bottom - lines[-1][-1].bottom) > 0.6 * word.height:
-                lines.append([])
-            lines[-1].append(word)
+        found = re.finditer(rf"[^\s{_LINE_END_HYPHEN}]+{_LINE_END_HYPHEN}?", characters)
+        printed = [_Word(text, characters, *each.span()) for each in found]
+    numbers = _line_numbers(printed)
+    left_out += [word.text for word in numbers]
+    lines: list[list[_Word]] = []
+    for word in (word for word in printed if word not in numbers):
+        if not lines or abs(word.bottom - lines[-1][-1].bottom) > 0.6 * word.height:
+            lines.append([])
+        lines[-1].append(word)
     width, height = page.get_size()
     for words in lines:
         first, spelt = words[0], words[0].text
-        for before, word in pairwise(words):
-            spelt += "\t" if word.left - before.right > _COLUMN_GAP * word.height else " "
+        gaps = [word.left - before.right for before, word in pairwise(words)]
+        is_justified = len(gaps) > 1 and max(gaps) < 1.05 * min(gaps)
+        for gap, word in zip(gaps, words[1:], strict=True):
+            spelt += "\t" if gap > _COLUMN_GAP * word.height and not is_justified else " "
             spelt += word.text
         yield PrintedLine(
             spelt,
-            shared_emphasis([(word.text, word.emphasis) for word in words]),
+            [(word.text + " ", word.emphasis) for word in words],
             left=first.left / width,
             right=words[-1].right / width,
             first_word=(first.right - first.left + first.height / 4) / width,

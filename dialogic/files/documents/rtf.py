@@ -15,7 +15,7 @@ from ...inference.message import ngettext
 from ...notices import warn
 from .. import limits
 from ..packed.archives import readable
-from .blocks import Block, DocumentTable, Paragraph, shared_emphasis
+from .blocks import Block, DocumentTable, paragraph
 
 
 class _Look(IntFlag):
@@ -106,7 +106,7 @@ def _blocks(marked: str) -> Iterator[Block]:
                 rows, row, cell = [*rows, unended], [], []
             yield from [DocumentTable(rows)] if rows else []
             is_heading, is_listed = _Look.HEADING in look, _Look.LISTED in look
-            yield Paragraph(_text(runs), is_heading, shared_emphasis(runs), is_listed)
+            yield paragraph(_text(runs), [(_text([x]), x[1]) for x in runs], is_heading, is_listed)
             rows, runs = [], []
 
 

@@ -40,10 +40,13 @@ def label_columns(table: Table) -> list[int]:
     """Lists the columns that hold repertoires. It reads rows only if the header gives cause."""
     names = {at: fold(name) for at, name in enumerate(table.columns) if fold(name) not in _NO_CODER}
     named = [at for at, name in names.items() if any(word in name for word in LABEL_NAMES)]
-    if not span_columns(table) and len(named) < 2:
+    spans, has_text = span_columns(table), not {*TEXT_NAMES}.isdisjoint(map(fold, table.columns))
+    if not spans and len(named) < 2 and not (has_text and len(names) > 1):
         return []
-    rows = list(islice(table.rows, None if table.sheet else _SEEN_ROWS))
-    return [at for at in names if _holds_repertoires(rows, at, at in named)]
+    rows = list(islice(table.rows, None if table.sheet and (spans or named) else _SEEN_ROWS))
+    # Beside spans, some column must be the labels, however few repertoires it has yet.
+    fewest = 1 if spans and not named else _FEWEST_REPERTOIRES
+    return [at for at in names if _holds_repertoires(rows, at, at in named, fewest)]
 
 
 def has_coding(table: Table) -> bool:
@@ -106,9 +109,9 @@ def _is_span_name(name: str) -> bool:
     return is_short and any(fold(word).rstrip("0123456789") in SPAN_NAMES for word in words)
 
 
-def _holds_repertoires(rows: Sequence[Row], at: int, named: bool) -> bool:
+def _holds_repertoires(rows: Sequence[Row], at: int, named: bool, fewest: int) -> bool:
     cells = [as_text(row.cells[at]) for row in rows if not is_blank(row.cells[at])]
     labels = [label for cell in cells if len(cell) < 50 and (label := find_label(cell))]
     if named:
         return 2 * len(labels) >= len(cells) > 0
-    return len(labels) >= 0.8 * len(cells) and len(set(labels)) >= _FEWEST_REPERTOIRES
+    return len(labels) >= 0.8 * len(cells) and len(set(labels)) >= fewest

@@ -12,7 +12,13 @@ from ...records import free_name
 from ..options import ReadOptions
 from ..registry import WORKBOOK_SUFFIXES
 from ..tables.cells import Row, Sheet, filled_cells
-from ..tables.headers import compare_kinds, is_data, is_repeat, likely_header, named_header
+from ..tables.headers import (
+    compare_kinds,
+    is_data,
+    is_repeat,
+    likely_header,
+    named_header,
+)
 from ..tables.sheets import READ_IT_ALONE, chosen_sheets, without_copies
 from ..tables.table import (
     NO_HEADER,
@@ -31,6 +37,7 @@ from .survey_tools import (
 )
 
 _SAMPLE_ROWS = 5_000  # of a text file, which is streamed
+_TURN_ROWS = 20
 
 
 class Layouts(NamedTuple):
@@ -113,7 +120,10 @@ def _layout(path: Path, sheet: Sheet | None, rows: Iterable[Row], options: ReadO
             raise _no_header(path, sheet, header)
         return header
 
-    table = build_table(path, sheet, rows, options, find_header)
+    top = list(islice(rows := iter(rows), _TURN_ROWS))
+    if options.header_row is None and _opens_with_a_turn(top) and not _known_header(top, options):
+        options = replace(options, header_row=0)
+    table = build_table(path, sheet, chain(top, rows), options, find_header)
     if "DIALOGIC" in table.columns:  # the mark of a review file
         table = table.without_guards()
     body = iter(table.rows)
@@ -140,6 +150,20 @@ def _layout(path: Path, sheet: Sheet | None, rows: Iterable[Row], options: ReadO
     except InputError as problem:
         layout.text_at, layout.problem = [], problem
     return layout
+
+
+def _opens_with_a_turn(top: Sequence[Row]) -> bool:
+    """Whether the first row is a speaker's turn, and no header: further down, she asks again."""
+    if len(top) < 4 or any(is_repeat(row, top[0]) for row in top[1:]):
+        return False
+    rows = [filled_cells(row) for row in top]
+    for at in range(min(2, *map(len, rows))):
+        tags = [row[at] for row in rows]
+        own = [row for row in rows[2:] if row[at] == tags[0]]
+        asked = sum(any(cell.endswith("?") for cell in row[at + 1 :]) for row in own)
+        if 1 < len(set(tags)) <= len(tags) / 2 and asked >= max(1, len(tags) / 10):
+            return True
+    return False
 
 
 def _no_header(path: Path, sheet: Sheet | None, row: Row) -> InputError:

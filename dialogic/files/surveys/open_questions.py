@@ -88,6 +88,11 @@ _DEGREE = re.compile(
     r"|often|sometimes|neither|somewhat|\w+ly"
 )
 _HOW = re.compile(r"\W*(\w{1,4}\W+)?(come|how (do|did|would|are|is|was))\b", re.IGNORECASE)
+_OF_EXPERIENCE = re.compile(
+    r"\b(problem[ai]|aspett[oi]|difficoltà|emozion[ei]|sentiment[oi]|sensazion[ei]|stato d.animo"
+    r"|paur[ae]|bisogn[oi]|desideri|preoccup\w+|ostacol[oi]|punt[oi] di forza|pensa|vorre\w+)\b",
+    re.IGNORECASE,
+)
 _FEW_OPTIONS = 7
 _MOST_OPTIONS, _LONGEST_OPTION = 11, 25  # the second in words
 _ASKS = re.compile(
@@ -194,10 +199,12 @@ def _kind_of_short_answers(question: str, answers: Sequence[str], invites: bool)
     parts = {part.strip() for answer in kinds for part in _OPTION_END.split(answer)}
     if min(len(kinds), len(parts)) <= _FEW_OPTIONS or not is_question(question):
         return None
-    is_varied = len(parts) > _MOST_OPTIONS or len(parts) > 0.8 * len(answers)
-    if is_varied and (invites or _HOW.match(question)):
-        return "open"
-    return "doubtful" if invites or _HOW.match(question) else None
+    is_typed = len(set(answers)) > len(kinds)  # an option is always spelt alike
+    is_varied = is_typed or len(parts) > _MOST_OPTIONS or len(parts) > 0.8 * len(answers)
+    if invites or _HOW.match(question) or _OF_EXPERIENCE.search(question):
+        return "open" if is_varied else "doubtful"
+    is_mostly_names = 2 * sum(map(_is_name, answers)) > len(answers)
+    return "doubtful" if len(parts) > _MOST_OPTIONS and not is_mostly_names else None
 
 
 def _is_worded(text: str) -> bool:

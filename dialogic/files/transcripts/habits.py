@@ -32,6 +32,8 @@ _NAME = r"(?P<name>[^\W\d_][^:\t\n?!;\[\]]{0,60}?)"
 _SHORT_NAME = r"[^\W\d_][\w .'’-]{0,30}"
 _SPEECH = r"\s*(?P<speech>.*)"
 _PANEL = rf"^{_IN_WORDS}\d+:\d\d(?::\d\d)?$"  # a time as Teams has it: read out, and then shown
+_TEAMS = r"\S(?:  +|\t)\d+:\d\d(?::\d\d)?$| --> "
+_FULL_NAME = r"[A-ZÀ-Ü]\S*,?(?: [A-ZÀ-Ü(]\S*){1,4}"
 _NOSCRIBE = r"^.{0,30} noScribe [Vv]ers"
 
 TIME = re.compile(rf"\s{{0,9}}{_TIME}\s*")
@@ -86,6 +88,7 @@ HABITS = (
     Habit("typed, oTranscribe", "stamp", rf"^{_SPAN}(?: [-–])?(?= )", share=0.8),
     Habit("noScribe", "stamp", r"\(\d+ (?:second|minut)\w+ (?:di )?paus[ae]\)", _NOSCRIBE),
     Habit("whisper.cpp", "stamp", r"\[(?:BLANK_AUDIO|SPEAKER_TURN|_[A-Z]{2,4}_\d*)\]"),
+    Habit("Whisper", "stamp", r"^\[ ?(?i:musica?|applaus[ie]|silenzio|silence) ?\]$"),
 
     Habit("noScribe", "overlap",
           rf"(?<!\S)//(?P<name>{_SHORT_NAME}): (?P<speech>.*?)(?:(?= //{_SHORT_NAME}: )|//|$)"),
@@ -97,7 +100,14 @@ HABITS = (
           rf"(?:\n.{{0,20}}: .*\.\w{{2,4}})?(?:\n\(.*\|.*\))?"),
     Habit("aTrain", "notice", r"\ATranscription for \S.{0,80}"),
     Habit("Whisper", "notice",
+          r"(?:[\[(].{0,60}[\])]:? +|SPEAKER_\d\d: )?"
           r"Sottotitoli (?:creati dalla comunità Amara\.org|(?:e revisione )?a cura di .{1,30})"),
+    Habit("Otter", "notice", r"Transcribed by https://otter\.ai"),
+    Habit("TurboScribe", "notice", r"\(?(?:Transcribed by|Trascritto da) TurboScribe.{0,120}"),
+    Habit("Teams", "notice",
+          rf"{_FULL_NAME} (?:(?:joined|left) the meeting|trascrizione (?:avvi|arrest)ata"
+          r"|(?:partecipa alla|si è unit[oa] alla|ha (?:lasciato|abbandonato) la) riunione)",
+          _TEAMS),
     Habit("Teams", "notice",
           r"(?i:.{0,60} (?:started|stopped) transcription"
           r"|.{0,60} ha (?:avviato|interrotto|arrestato) la trascrizione"

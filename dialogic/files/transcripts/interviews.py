@@ -1,7 +1,9 @@
 """Whether a file is an interview, what its turns are, and who asks the questions."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +23,7 @@ from .untagged import by_questions
 NAME_THE_INTERVIEWER = gettext("Name the interviewer with {option}.", option=Option("interviewer"))
 OPENING_LINES = 200  # in which a transcript shows that it is one
 _FRONT_LINES = 10
+_NUMBERED_PAIR = re.compile(r"(?i)(?:D|Q|Domanda) ?(\d+)\.? (?:R|A|Risposta) ?\1\.? ")
 
 
 class Interview(NamedTuple):
@@ -105,6 +108,7 @@ def read_interview(path: Path, lines: Sequence[Line], options: ReadOptions) -> I
     """Finds the turns and the interviewer. Bad input is the `problem`, and raises nothing."""
     are_cues = path.suffix.lower() in SUBTITLE_SUFFIXES
     turns, left_out = _transcript(lines, options.interviewers, are_cues)
+    turns = turns if options.interviewers else _without_pair_numbers(turns)
     speakers = list(dict.fromkeys(turn.speaker for turn in turns if turn.speaker))
     listed = quoted(speakers) or "–"
     named = [each for name in options.interviewers for each in match_speaker(name, speakers)]
@@ -158,6 +162,14 @@ def read_interview(path: Path, lines: Sequence[Line], options: ReadOptions) -> I
             code="no_answers",
         )
     return Interview(turns, left_out, interviewers, problem)
+
+
+def _without_pair_numbers(turns: list[Turn]) -> list[Turn]:
+    """In "D1", "R1", "D2", "R2", the numbers count the questions, and not the people."""
+    tags = " ".join(turn.speaker for turn in turns) + " "
+    if len({turn.speaker for turn in turns}) < 4 or _NUMBERED_PAIR.sub("", tags):
+        return turns
+    return [replace(turn, speaker=turn.speaker.rstrip("0123456789. ")) for turn in turns]
 
 
 def _with_untagged_answer(turn: Turn) -> Iterator[Turn]:

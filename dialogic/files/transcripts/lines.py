@@ -17,6 +17,7 @@ class Line(NamedTuple):
     emphasis: str = ""  # "b" if it is all in bold, "i" if in italics, or "bi"
     is_listed: bool = False  # whether a word processor gives it a number or a bullet
     fields: Mapping[str, Any] = MappingProxyType({})  # the other cells of its row
+    opening: str = ""  # its first words, if only they are in bold or italics
 
     def stripped(self) -> "Line":
         return self._replace(text=self.text.lstrip(_UNSEEN).strip())

@@ -1,5 +1,6 @@
 """Interviews and focus groups as records: one for each turn, under the interviewer's question."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -22,6 +23,10 @@ from .tables import table_lines
 from .tags import is_role
 
 SPEAKER_FIELD, TIME_FIELD, END_TIME_FIELD = "speaker", "time", "end_time"
+# The columns that say which interview a row of a table belongs to.
+_SESSION = re.compile(
+    r"((id|n|codice)\W?_? ?)?(intervista|interview|colloquio|seduta|sessione?|file|foglio)$", re.I
+)
 
 
 def read_blocks(path: Path) -> list[Block]:
@@ -46,7 +51,9 @@ def block_lines(blocks: Iterable[Block]) -> Iterator[Line]:
     for block in blocks:
         if isinstance(block, Paragraph):
             for text in block.text.split("\n"):
-                yield Line(text, None, "", "", block.is_heading, block.emphasis, block.is_listed)
+                looks = block.is_heading, block.emphasis, block.is_listed
+                opening = max(filter(text.lstrip().startswith, block.emphasised), default="")
+                yield Line(text, None, "", "", *looks, opening=opening)
         else:
             yield from table_lines(block)
 
@@ -56,12 +63,15 @@ def turn_records(path: Path, interview: Interview) -> Iterator[Record]:
     if interview.problem:
         raise interview.problem
     joint = " " if path.suffix.lower() in SUBTITLE_SUFFIXES else "\n"
-    question, asker, count = "", "", 0
+    question, asker, count, session = "", "", 0, dict[str, object]()
     for turn in interview.turns:
         text = joint.join(turn.parts)
+        named = {key: cell for key, cell in turn.fields.items() if cell and _SESSION.match(key)}
+        if turn.is_under_title or session | named != session:  # another interview begins
+            question, asker, session = "", "", session | named
         if turn.speaker in interview.interviewers:
-            goes_on = turn.speaker == asker and not turn.is_under_title
-            question, asker = question + joint + text if goes_on else text, turn.speaker
+            question = question + joint + text if turn.speaker == asker else text
+            asker = turn.speaker
             continue
         count, asker = count + 1, ""
         ours = {SPEAKER_FIELD: turn.speaker, QUESTION_FIELD: question}
@@ -70,7 +80,7 @@ def turn_records(path: Path, interview: Interview) -> Iterator[Record]:
         yield Record(limits.check_text(text, where), fields, QUESTION_FIELD)
     _say_who_speaks(path, interview, count)
     _say_what_was_doubted(path, interview)
-    _say_what_was_left_out(path, interview.left_out)
+    say_what_was_left_out(path, interview.left_out)
 
 
 def timed_records(path: Path, lines: Iterable[Line], left_out: LeftOut) -> Iterator[Record]:
@@ -78,7 +88,7 @@ def timed_records(path: Path, lines: Iterable[Line], left_out: LeftOut) -> Itera
     for number, line in enumerate(lines, 1):
         where = gettext("{file}, text {number}", file=path, number=number)
         yield Record(limits.check_text(line.text, where), {**_times(line.time, line.end_time)})
-    _say_what_was_left_out(path, left_out)
+    say_what_was_left_out(path, left_out)
 
 
 def _times(time: str, end_time: str) -> dict[str, str]:
@@ -157,7 +167,8 @@ def _say_what_was_doubted(path: Path, interview: Interview) -> None:
         )
 
 
-def _say_what_was_left_out(path: Path, left_out: LeftOut) -> None:
+def say_what_was_left_out(path: Path, left_out: LeftOut) -> None:
+    """Warns of the titles, a program's lines and the time stamps that are not coded."""
     if lines := left_out.titles:
         message = gettext(
             "{file}: left out as titles or front matter: {lines}.",

@@ -54,7 +54,7 @@ def without_stamps(line: Line, habits: Habits, left_out: LeftOut) -> Line:
 def _rejoined(pieces: Iterable[str]) -> str:
     said = [piece.strip() for piece in pieces if piece.strip()]
     return "".join(
-        " " * (at > 0 and not re.match(r"[,;:.?!](?!\.)", piece)) + piece
+        " " * (at > 0 and not re.match(r"[,;:.?!](?!\.)|\)", piece)) + piece
         for at, piece in enumerate(said)
     )
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 from ...inference.repertoires import fold
@@ -11,6 +12,7 @@ from ..surveys.columns import Layout
 from ..tables.table import QUESTION_NAMES, TEXT_NAMES
 from .habits import TIME
 from .lines import ASKING, Line
+from .speakers import likely_interviewer
 from .tags import INTERVIEWER, is_front_matter, is_personal_name, is_role
 
 _SURE_SPEAKER_NAMES = {"speaker", "parlante", "chiparla", "oratore", "interlocutore", "locutore"}
@@ -28,7 +30,8 @@ def speaker_column(layout: Layout) -> int | None:
     speech_at, rows = speech_column(layout), layout.sample[:_SAMPLE_ROWS]
     if speech_at is None or layout.question_at is not None or layout.wording:
         return None
-    asks = ["?" in as_text(row.cells[speech_at]) for row in rows]
+    speech = [as_text(row.cells[speech_at]) for row in rows]
+    asks = ["?" in words for words in speech]
     for at, column in enumerate(layout.table.columns):
         names = [_name(as_text(row.cells[at])[:100]) for row in rows]
         if at == speech_at or len(set(names)) < 2:
@@ -40,7 +43,19 @@ def speaker_column(layout: Layout) -> int | None:
             return at
         if fold(column) in _SPEAKER_NAMES and len(set(names)) < len(names) and sum(asks) > 1:
             return at
+        if one_asks(list(zip(names, speech, strict=True))):
+            return at
     return None
+
+
+def one_asks(turns: Sequence[tuple[str, str]]) -> bool:
+    """Whether one speaker asks the questions and others answer, as in no survey."""
+    asking = likely_interviewer(turns)
+    answered = sum(
+        one == asking != two and words.rstrip().endswith("?")
+        for (one, words), (two, _) in pairwise(turns)
+    )
+    return bool(asking) and answered >= max(2, len(turns) / 6)
 
 
 def speech_column(layout: Layout) -> int | None:

@@ -54,10 +54,13 @@ def find_turns(lines: Iterable[Line], named: Sequence[str], are_cues: bool = Fal
     if are_cues and 3 * sum(key_of(start) in speakers for start in starts) < len(kept):
         speakers &= _unmistakable(tags, named)  # a cue may start anywhere in a sentence
     bare = {speaker_key(tag.name) for tag in tags if not aside_of(tag.name)}
-    tagged = [
-        _tagged(line, start, bare) if start and key_of(start) in speakers else line
-        for line, start in zip(kept[first:], starts[first:], strict=True)
-    ]
+    tagged, has_begun = list[Line](), False
+    for line, start in zip(kept[first:], starts[first:], strict=True):
+        # A closed overlap starts no turn: whoever was speaking goes on after it.
+        is_overlap = has_begun and line.text.startswith("//") and "//" in line.text[2:]
+        if start and key_of(start) in speakers and not is_overlap:
+            line, has_begun = _tagged(line, start, bare), True
+        tagged.append(line)
     left_out.titles += [line.text for line in kept[:first]]
     known = {speaker_key(line.speaker) for line in tagged if line.speaker}
     spoken = with_overlaps_apart(tagged if are_cues else _untitled(tagged, left_out), habits, known)

@@ -10,6 +10,7 @@ from .tags import TITLE, is_front_matter
 
 _NUMBER = re.compile(r"(?:(?:[DQ]|Domanda) ?)?\d{1,2}(?:\.\d{1,2}[.)]?|[.)]| [-–])\s+(?=\D)")
 _SENTENCE_END = re.compile(r"[.?!:…][\"”»')\]]*$")
+_AFTER_A_QUESTION = re.compile(r"^[?!.:]*\s*")
 _LONGEST_TITLE = 120  # characters
 
 
@@ -19,10 +20,11 @@ def by_questions(lines: Sequence[Line], any_question: bool = False) -> list[Line
     With `any_question`, a question mark at the end of a line is enough.
     """
     kept = [line for line in map(Line.stripped, lines) if line.text]
-    candidates = [list(map(look, kept)) for look in _LOOKS] + [_numbered(kept)]
-    scores = [_score(kept, marks) for marks in candidates]
+    apart = [part for line in kept for part in _question_apart(line)]
+    candidates = [(apart, list(map(look, apart))) for look in _LOOKS] + [(kept, _numbered(kept))]
+    scores = [_score(*candidate) for candidate in candidates]
     if max(scores) > 0:
-        return list(_given(kept, candidates[scores.index(max(scores))]))
+        return list(_given(*candidates[scores.index(max(scores))]))
     marks = [line.text.endswith("?") for line in kept]
     return list(_given(kept, marks)) if any_question and _score(kept, marks) > 0 else []
 
@@ -37,6 +39,16 @@ _LOOKS: tuple[Callable[[Line], bool], ...] = (
 
 def _asks(line: Line) -> bool:
     return "?" in line.text or bids_an_answer(line.text)
+
+
+def _question_apart(line: Line) -> list[Line]:
+    """A question in bold or italics may share its paragraph with the answer."""
+    answer = _AFTER_A_QUESTION.sub("", line.text[len(line.opening) :])
+    question = line._replace(text=line.text.removesuffix(answer).strip(), emphasis="bi")
+    is_whole = not answer or _SENTENCE_END.search(question.text)
+    if not (line.opening and is_whole and _asks(question)):
+        return [line]
+    return [question, Line(answer)] if answer else [question]
 
 
 def _numbered(lines: Sequence[Line]) -> list[bool]:

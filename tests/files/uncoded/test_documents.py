@@ -34,7 +34,7 @@ def rtf_file(tmp_path, body):
 
 
 def pdf_file(tmp_path, *pages):
-    """A page is its lines, each a height from the foot and a text. A star makes a text bold."""
+    """A page is its lines, each perhaps a left edge, a height and a text. A star makes it bold."""
     fonts = "".join(
         f"/{key}<</Type/Font/Subtype/Type1/BaseFont/{name}/Encoding/WinAnsiEncoding>>"
         for key, name in (("R", "Courier"), ("B", "Courier-Bold"))
@@ -44,8 +44,8 @@ def pdf_file(tmp_path, *pages):
     objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"]
     for lines in pages:
         drawn = "\n".join(
-            f"BT/{'RB'[text[0] == '*']} 12 Tf 150 {y} Td({text.lstrip('*')})Tj ET"
-            for y, text in lines
+            f"BT/{'RB'[text[0] == '*']} 12 Tf {(*x, 150)[0]} {y} Td({text.lstrip('*')})Tj ET"
+            for *x, y, text in lines
         )
         objects += [
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents {len(objects) + 2} 0 R"
@@ -110,6 +110,8 @@ ODT_ROW = f"<table:table-row>{ODT_ROW}</table:table-row>"
             ODT_ROW.format("I", "{0}") + ODT_ROW.format("R", "{1}"),
         ),
         (rtf_file, "{}", r"\pard{{\b {0}}}\par {1}\par "),
+        (rtf_file, "{}", r"\pard{{\b {0}}}\line {1}\par "),
+        (odt_file, "{}", '<text:p><text:span text:style-name="B">{0}</text:span> {1}</text:p>'),
         (rtf_file, "{}", r"\pard\ls1{{\listtext 1.\tab}}{0}\par\pard {1}\par "),
         (rtf_file, "{}", r"\pard\intbl I\cell {0}\cell\row\pard\intbl R\cell {1}\cell\row "),
     ],
@@ -143,6 +145,21 @@ def test_a_pdfs_lines_become_paragraphs(tmp_path, read):
     records = read(pdf_file(tmp_path, first, second))
     assert said(records) == [("Come dorme?", long), ("Quante ore?", "4")]
     assert "4 page numbers and running heads" in read.notices["pdf_read"]
+
+
+def test_a_speakers_name_that_opens_every_page_is_no_running_head(tmp_path, read):
+    turns = ["Ada Neri 0:10", "Sto bene.", "Elena Bassi 0:20", "E poi?"] * 3
+    page = [(780 - 24 * at, text) for at, text in enumerate(turns)]
+    records = read(pdf_file(tmp_path, page, page), interviewer="Bassi")
+    assert [each.text for each in records] == ["Sto bene."] * 6
+
+
+def test_a_pdfs_line_numbers_are_no_speech(tmp_path, read):
+    lines = ["I: Come sta?", "R: Bene, grazie.", "I: Quanti figli ha?", "R: 2"]
+    page = [(700 - 14 * at, text) for at, text in enumerate(lines)]
+    page += [(100, 686, "2"), (100, 658, "4")]
+    assert said(read(pdf_file(tmp_path, page))) == [PAIRS[0], ("Quanti figli ha?", "2")]
+    assert "line numbers" in read.notices["pdf_read"]
 
 
 def test_a_scan_gets_advice(tmp_path, read, refusal):

@@ -1,6 +1,7 @@
 """A file's encoding is found once, and garbled accents are refused in any format."""
 
 import json
+import zipfile
 
 import docx
 import openpyxl
@@ -93,6 +94,25 @@ def test_a_garbled_table_coded_by_hand_is_refused(tmp_path):
     path.write_text(f"testo;stralcio;repertorio\n{GARBLED};{GARBLED};causa\n", "utf-8")
     with pytest.raises(InputError, match="garbled"):
         read_coded(path)
+
+
+@pytest.mark.parametrize("garbled", [SOUND.encode().decode("cp850"), "Perch? la citt? ? cos??"])
+def test_other_ways_to_garble(tmp_path, refusal, garbled):
+    assert 'as in "Perch' in str(refusal(save(tmp_path / "a.xlsx", [garbled])))
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.json", "a.qdpx"])
+def test_another_programs_garbled_coding_is_refused(tmp_path, name):
+    path = tmp_path / name
+    if name == "a.qdpx":
+        source = f'<TextSource guid="1"><PlainTextContent>{GARBLED}</PlainTextContent></TextSource>'
+        with zipfile.ZipFile(path, "w") as archive:
+            archive.writestr("project.qde", f"<Project><Sources>{source}</Sources></Project>")
+    else:
+        line = {"text": GARBLED, "spans": [{"start": 0, "end": 7, "label": "opinion"}]}
+        path.write_text(json.dumps(line if name == "a.jsonl" else [{"data": {"text": GARBLED}}]))
+    with pytest.raises(InputError, match='garbled, as in "PerchÃ©"'):
+        read_files([path])
 
 
 @pytest.mark.parametrize("suffix", [each.suffix for each in FORMATS.values() if each.writer])

@@ -45,6 +45,7 @@ def test_other_languages_and_digits_are_refused(texts):
     [
         [],
         ["ok"] * 500,
+        ["ok", "stress", "boh", "smart working", "privacy", "burnout", "bene", "no"],
         ["Sì", "No", "Boh", "ok", "stress", "smart working", "relax", "privacy", "Bello", "3"],
         ["Mi no so cossa dirte, i fioi i xe ndai via e mi so restà qua da sola."],
         ["Nun sacciu chi fari, me figghiu si nni iu e iu arristai sula."],

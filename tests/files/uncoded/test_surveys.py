@@ -359,3 +359,19 @@ def test_a_usual_name_yields_only_if_it_is_a_closed_question(tmp_path, read):
         rows = [["2026-03-01", *pair] for pair in zip(own, said, strict=True)]
         assert [each.text for each in read(save(tmp_path / "a.csv", [header, *rows]))] == coded
         assert "columns_passed_over" in read.notices
+
+
+@pytest.mark.parametrize(
+    ("question", "more", "is_open"),
+    [
+        ("Che cosa le è mancato di più?", ["Sonno"], True),  # no option is spelt in two ways
+        ("Qual è il problema principale?", ["ansia", "noia", "freddo", "rumore"], True),
+        ("Dove passa la giornata?", ["ansia", "noia", "freddo", "rumore"], False),
+    ],
+)
+def test_varied_short_answers_are_coded_or_named(tmp_path, read, question, more, is_open):
+    words = ["sonno", "amici", "lavoro", "soldi", "tempo", "casa", "mare", "sport", *more] * 3
+    rows = "".join(f"{x};Va come il giorno {at}, dai.\n" for at, x in enumerate(words))
+    (path := tmp_path / "a.csv").write_text(f"{question};Perché?\n{rows}", "utf-8")
+    assert (question in {each.question for each in read(path)}) == is_open
+    assert is_open or question in read.notices["columns_passed_over"]

@@ -285,3 +285,75 @@ def test_the_preview_lists_all_that_was_left_out_or_joined(tmp_path):
     assert details["time_stamps"] == ["00:00:00", "00:01:00"]
     assert details["programs_lines"] == TOOLS["Meet"][0].split("\n")[-2:]
     assert details["joined_lines"] == [f"Luca Bo: {A1} ⏎ {A1B}"]
+
+
+@pytest.mark.parametrize("joint", [" ", "\n"])
+@pytest.mark.parametrize("bold_mark", [True, False])
+def test_a_bold_question_may_share_its_paragraph(tmp_path, read, joint, bold_mark):
+    document = docx.Document()
+    for question, answer in ((Q1, A1), (Q2, A2)):
+        paragraph = document.add_paragraph()
+        paragraph.add_run(question if bold_mark else question[:-1]).bold = True
+        paragraph.add_run("?" * (not bold_mark) + joint + answer)
+    document.save(path := tmp_path / "a.docx")
+    assert said(read(path)) == [(Q1, A1), (Q2, A2)]
+
+
+@pytest.mark.parametrize("joint", [" ", "\n"])
+def test_the_speaker_goes_on_after_an_overlap_that_opens_a_line(tmp_path, read, joint):
+    path = text_file(tmp_path, f"S00: {Q1}\nS01: {A1}\n//S00: Davvero?//{joint}{A1B}\nS00: {Q2}")
+    assert said(read(path, interviewer="S00")) == [(Q1, A1), ("Davvero?", A1B)]
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "Luca Neri partecipa alla riunione",
+        "Luca Neri (Guest) left the meeting",
+        "Elena Bassi trascrizione arrestata",
+        "Transcribed by https://otter.ai",
+        "(Trascritto da TurboScribe.ai. Aggiorna per rimuovere questo messaggio.)",
+        "[00:09.000 --> 00:12.000] Sottotitoli e revisione a cura di QTSS",
+        "[Musica]",
+    ],
+)
+def test_more_lines_that_nobody_said(tmp_path, read, notice):
+    own = "Mia madre partecipa alla riunione"
+    turns = ("Elena Bassi", Q1), ("Ada Neri", f"{A1}\n{own}\n{notice}"), ("Elena Bassi", Q2)
+    text = "".join(f"{who}   0:1{at}\n{words}\n" for at, (who, words) in enumerate(turns))
+    assert said(read(text_file(tmp_path, text), interviewer="Bassi")) == [(Q1, f"{A1} {own}")]
+
+
+def test_whispers_table_loses_its_made_up_credits(tmp_path, read):
+    rows = f"start\tend\ttext\n0\t9\t{A1}\n9\t12\tSottotitoli creati dalla comunità Amara.org\n"
+    assert [each.text for each in read(text_file(tmp_path, rows, "a.tsv"))] == [A1]
+    assert "Amara" in read.notices["programs_lines"]
+
+
+def test_numbers_that_count_the_questions_name_no_people(tmp_path, read):
+    one = read(text_file(tmp_path, f"D1: {Q1}\nR1: {A1}\nD2: {Q2}\nR2: {A2}"))
+    two = read(text_file(tmp_path, f"D: {Q1}\nR1: {A1}\nD: {Q2}\nR2: {A2}"))
+    assert [each.fields["speaker"] for each in one + two] == ["R", "R", "R1", "R2"]
+
+
+def test_a_table_of_turns_needs_no_header(tmp_path, read):
+    path = text_file(tmp_path, f"I;{Q1}\nR;{A1}\nI;{Q2}\nR;{A2}\n", "a.csv")
+    assert said(read(path)) == [(Q1, A1), (Q2, A2)]
+
+
+def test_a_table_of_named_speakers_says_who_asks(tmp_path, read):
+    rows = f"Persona;Trascrizione\nElena;{Q1}\nAda;{A1}\nElena;{Q2}\nAda;{A2}\n"
+    assert len(read(path := text_file(tmp_path, rows, "a.csv"))) == 4
+    assert '"Elena" asks most' in read.notices["no_interviewer"]
+    assert said(read(path, interviewer="Elena")) == [(Q1, A1), (Q2, A2)]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", f"intervista;parlante;testo\n1;I;{Q1}\n1;R;{A1}\n2;R;{A1B}\n2;I;{Q2}\n2;R;{A2}"),
+        ("a.txt", f"Intervista 1\nI: {Q1}\nR: {A1}\nIntervista 2\nR: {A1B}\nI: {Q2}\nR: {A2}"),
+    ],
+)
+def test_a_question_ends_with_its_interview(tmp_path, read, name, text):
+    assert said(read(text_file(tmp_path, text, name))) == [(Q1, A1), ("", A1B), (Q2, A2)]

@@ -9,6 +9,8 @@ from support import assert_contract
 
 from dialogic.corpus.reading import read_corpus
 from dialogic.files.options import ReadOptions
+from dialogic.files.sources import read_files
+from dialogic.inference.errors import InputError
 from dialogic.operations.importing import Upload, preview_upload
 
 HEADER = ["TESTO", "STRALCIO", "DENOMINAZIONE"]
@@ -162,3 +164,14 @@ def test_the_preview_offers_the_coders(saved):
     assert (bool(found.problem), coding.label_columns) == (True, columns)
     found, coding = preview_upload(upload, ReadOptions(label_column=columns[1]))
     assert (found.total, coding.checked, coding.label_columns) == (2, 3, columns)
+
+
+@pytest.mark.parametrize("has_spans", [True, False])
+def test_columns_named_after_their_coders_are_no_plain_fields(saved, has_spans):
+    labels = ["sancire"] * 3 if has_spans else ["sancire", "causa", "opinione"]
+    rows = [[f"Testo {at}."] * (1 + has_spans) + [x, x] for at, x in enumerate(labels)]
+    path = saved([*HEADER[: 1 + has_spans], "Anna", "Luca"], *rows)
+    with pytest.raises(InputError, match='several coders: "Anna", "Luca"'):
+        read_files([path])
+    records = read_files([path], ReadOptions(label_column="Luca")).records
+    assert (len(records), records[0].spans[0]["label"]) == (3, "certify_reality")

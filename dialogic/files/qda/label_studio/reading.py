@@ -12,6 +12,7 @@ from ....inference.errors import InputError
 from ....inference.message import Option, gettext
 from ....inference.repertoires import fold
 from ....records import Record
+from ...checks.garbled import Accents
 from ...checks.nesting import is_too_deep, too_deep
 from ...limits import check_file
 from ...tables.table import QUESTION_NAMES, TEXT_NAMES
@@ -45,15 +46,19 @@ def read_tasks(
             case [int(count)]:
                 sent = max(sent, count)
     losses.add("absent_tasks", max(sent - len(records), 0))
+    Accents(path, (record.text for record in records)).check(any(map(_is_ours, tasks)))
     losses.warn()
     return records
 
 
 def is_foreign(path: Path) -> bool:
     """Tells whether a file's tasks were made elsewhere, and so are no review of ours."""
-    metas = (task.get("meta") for task in _load(path) if isinstance(task, dict) and "data" in task)
-    found = [isinstance(meta, dict) and META in meta for meta in metas]
+    found = [_is_ours(task) for task in _load(path) if isinstance(task, dict) and "data" in task]
     return bool(found) and not any(found)
+
+
+def _is_ours(task: Mapping[str, Any]) -> bool:
+    return isinstance(meta := task.get("meta"), dict) and META in meta
 
 
 def _tasks(path: Path, losses: Losses) -> list[dict[str, Any]]:

@@ -11,6 +11,7 @@ from ....editing.edits import Edit
 from ....inference.errors import InputError
 from ....inference.message import gettext
 from ....records import Record, free_name
+from ...checks.garbled import Accents
 from ...checks.nesting import load_shallow
 from ..losses import Losses
 from ..rebuilding import rebuild
@@ -49,6 +50,7 @@ def read_qdpx(path: Path, extra_labels: Sequence[str] = ()) -> list[Record]:
                 file=path,
             )
         )
+    Accents(path, (record.text for record in records)).check(project.ours)
     losses.warn()
     return records
 
