@@ -4,6 +4,7 @@ It needs the packages wine, wine64, xvfb and binutils-mingw-w64-x86-64.
 """
 
 import os
+import signal
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -81,12 +82,13 @@ def windows_in(folder: Path) -> Iterator[Wine]:
     with subprocess.Popen(screen, stdout=subprocess.PIPE, text=True) as server:
         assert server.stdout
         wine = Wine(folder, f":{server.stdout.readline().strip()}")
-        try:
-            wine.drive.parent.mkdir(exist_ok=True)
-            # It stays up between programs, or its services would hold on to their pipes.
-            subprocess.run(["wineserver", "--persistent"], env=wine.settings, check=True)
-            wine._boot()
-            yield wine
-        finally:
-            subprocess.run(["wineserver", "--kill"], env=wine.settings)
-            server.terminate()
+        wine.drive.parent.mkdir(exist_ok=True)
+        # It stays up between programs, or its services would hold on to their pipes.
+        staying = ["wineserver", "--foreground", "--persistent"]
+        with subprocess.Popen(staying, env=wine.settings, start_new_session=True) as windows:
+            try:
+                wine._boot()
+                yield wine
+            finally:
+                windows.send_signal(signal.SIGINT)  # on which it ends its programs, and itself
+                server.terminate()

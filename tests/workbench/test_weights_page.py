@@ -23,7 +23,6 @@ def test_a_lab_types_its_weights_and_downloads_a_paper(page, server):
     assert_accessible(page)
     page.get_by_label("opinione").fill("-0,5")
     page.get_by_label("giudizio").fill("")
-    page.screenshot(path="/tmp/paper/out/w1.png")
     click(page, "Salva")
     expect(page.locator(".report")).to_contain_text("Il peso medio esclude 2 stralci")
     own = server("/weights")["own"]
@@ -33,7 +32,6 @@ def test_a_lab_types_its_weights_and_downloads_a_paper(page, server):
     page.get_by_label("Titolo").fill("Il quartiere")
     page.get_by_text("Altre colonne da includere").click()
     page.get_by_role("checkbox", name="zona").check()
-    page.screenshot(path="/tmp/paper/out/w2.png")
     paper = docx.Document(io.BytesIO(downloaded(page, "Rapporto per Word")[1]))
     assert paper.paragraphs[0].text.startswith("Il quartiere")
     assert any("forniti dall'analista" in each.text for each in paper.paragraphs)

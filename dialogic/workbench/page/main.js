@@ -11,7 +11,7 @@ import { arrive, notePlaceSoon, recallStates } from "./place.js";
 import { nameScreen } from "./screens/name.js";
 import { call, Refusal, read, saving } from "./server.js";
 import { events, session } from "./session.js";
-import { interrupt, inTurn } from "./turns.js";
+import { inTurn, interrupt } from "./turns.js";
 
 const FIELDS = "textarea, select, input:not([type=checkbox], #finder)";
 const POLL_MILLISECONDS = 1500;
