@@ -81,6 +81,9 @@ class CodedFile:
                 {"label": self._label(label) if label.strip() or piece.strip() else None} | row
                 for piece, label, row in zip(raw.pieces, raw.labels, rows, strict=True)
             ]
+            for key, label in zip(keys, raw.labels, strict=True):
+                if label.strip() and not key["label"]:  # so that what she typed is not lost
+                    key["note"] = label.strip()
             placed = place(text, raw.pieces, keys)
             self.outcomes[placed.outcome] += 1
             unplaced += placed.unplaced

@@ -137,7 +137,8 @@ def _coding(path: Path, extra_labels: Sequence[str], options: ReadOptions) -> Co
     try:
         coded = read_coded(path, extra_labels, options)
     except InputError as error:
-        if error.code == "no_such_column" and not _is_ours(path, options):
+        is_uncoded = error.code == "no_such_column" and not options.label_column
+        if is_uncoded and not _is_ours(path, options):
             return None
         raise
     labels = (span["label"] for record in coded.records for span in record.spans)

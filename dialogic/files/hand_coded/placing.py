@@ -74,7 +74,7 @@ def _same(pieces: Sequence[str], keys: Sequence[Mapping[str, Any]], one: int, ot
 
 def _add_remarks(span: dict[str, Any], piece: str, keys: Mapping[str, Any]) -> None:
     """Keeps what a row with no place of its own said."""
-    label = label_name(keys["label"], "it") if keys["label"] else ""
+    label = label_name(keys["label"], "it") if keys["label"] else keys.get("note")
     if said := ": ".join(filter(None, [label, piece])):
         span["note"] = "\n".join(filter(None, [span.get("note"), f"+ {said}"]))
     if "themes" in keys:

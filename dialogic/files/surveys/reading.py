@@ -13,6 +13,7 @@ from ..tables.sheets import warn_of_cells, warn_skipped
 from ..tables.table import quoted
 from .columns import ID_COLUMN, TEXT_COLUMN, Layout
 from .layouts import Layouts
+from .survey_tools import EarlierRows
 
 SHEET_FIELD, RESPONDENT_FIELD, QUESTION_FIELD = "foglio", "respondent", "question"
 _UNANSWERED = "-99"  # Qualtrics's mark for a question that was seen and skipped
@@ -78,10 +79,11 @@ def _answers(layout: Layout, sheet: dict[str, Any]) -> Iterator[Record]:
     questions = {at: layout.question(at) or table.columns[at] for at in layout.text_at}
     if len(set(questions.values())) < len(questions):  # "Perché?", after each of two scales
         questions = {at: _told_apart(layout, at, questions) for at in questions}
-    counts, rows = dict.fromkeys(questions, 0), 0
+    counts, rows, people = dict.fromkeys(questions, 0), 0, set[str]()
+    completed = EarlierRows(table.columns)
     for rows, row in enumerate(table.rows, 1):
-        fields = sheet | {name: row.cells[at] for at, name in others}
-        respondent = _respondent(layout, row, rows, sheet)
+        people.add(respondent := _respondent(layout, row, rows, sheet))
+        fields = sheet | completed(respondent, {name: row.cells[at] for at, name in others})
         for at, question in questions.items():
             text = _text(layout, row, at)
             if text.strip() and not (layout.wording and text == _UNANSWERED):
@@ -90,7 +92,7 @@ def _answers(layout: Layout, sheet: dict[str, Any]) -> Iterator[Record]:
                     question = as_text(row.cells[layout.question_at])
                 ours = {RESPONDENT_FIELD: respondent, QUESTION_FIELD: question}
                 yield Record(text, with_fields(ours, fields), QUESTION_FIELD)
-    _say_what_was_taken(layout, counts, rows)
+    _say_what_was_taken(layout, counts, rows, len(people))
 
 
 def _told_apart(layout: Layout, at: int, questions: Mapping[int, str]) -> str:
@@ -107,7 +109,9 @@ def _respondent(layout: Layout, row: Row, count: int, sheet: Mapping[str, Any]) 
     return RowCount(f"{layout.table.sheet}:{number}" if sheet else number)
 
 
-def _say_what_was_taken(layout: Layout, counts: Mapping[int, int], rows: int) -> None:
+def _say_what_was_taken(
+    layout: Layout, counts: Mapping[int, int], rows: int, respondents: int
+) -> None:
     table, answers = layout.table, sum(counts.values())
     blank = rows * len(counts) - answers
     listed = []
@@ -115,7 +119,7 @@ def _say_what_was_taken(layout: Layout, counts: Mapping[int, int], rows: int) ->
         titles = dict.fromkeys(filter(None, (table.columns[at], layout.question(at))))
         title = " ".join(quoted([title]) for title in titles)
         listed.append(gettext("{title} ({answers:,})", title=title, answers=count))
-    people = ngettext("{count:,} respondent", "{count:,} respondents", rows)
+    people = ngettext("{count:,} respondent", "{count:,} respondents", respondents)
     warn(
         ngettext(
             "{where}: {count:,} answer from {respondents}.",

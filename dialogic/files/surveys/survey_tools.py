@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...inference.repertoires import fold
 from ...records import as_text, is_blank
@@ -40,6 +40,8 @@ _PERSONAL_NAMES = _folded(
     "redcap_data_access_group, Data Access Group, redcap_survey_identifier, Survey Identifier"
 )
 _TRAITS = _folded("sesso, genere, età, ruolo, gruppo, classe, sex, gender, age, role, group")
+_REPEAT_NAMES = _folded("redcap_repeat_instance, Repeat Instance")
+_EVENT_NAMES = _folded("redcap_event_name, Event Name")
 NEVER_OPEN = frozenset((*RESPONDENT_NAMES, *ROW_ID_NAMES, *_TOOL_NAMES, *_PERSONAL_NAMES))
 _QUIZ_MARKS = re.compile(r"^(Points|Punti|Feedback|Commenti) - |\[(Score|Punteggio|Feedback)\]$")
 _OPEN = _folded("Open-Ended Response, Risposta aperta, Risposta a testo libero, Risposta libera")
@@ -55,6 +57,36 @@ class Wording(NamedTuple):
     questions: list[str]  # for each column
     typed: dict[int, bool]  # whether respondents typed in a column, where the tool says
     renames: bool = False  # whether the header alone leaves columns without a name
+
+
+class EarlierRows:
+    """Completes REDCap's rows, which have only the forms of their own event or repeat.
+
+    A repeat takes its event's other forms. A later event takes only traits, such as the sex, since
+    a score of the first visit is none of the second.
+    """
+
+    def __init__(self, columns: Sequence[str]) -> None:
+        self._repeat, self._event = (
+            next((name for name in columns if fold(name) in names), "")
+            for names in (_REPEAT_NAMES, _EVENT_NAMES)
+        )
+        self._respondent, self._earlier = "", dict[str, Any]()
+
+    def __call__(self, respondent: str, fields: dict[str, Any]) -> dict[str, Any]:
+        if not (self._repeat or self._event):
+            return fields
+        earlier = self._earlier if respondent == self._respondent else {}
+        is_repeat = not is_blank(fields.get(self._repeat))
+        takes_all = is_repeat and fields.get(self._event) == earlier.get(self._event)
+        whole = fields | {
+            name: value
+            for name, value in earlier.items()
+            if is_blank(fields[name]) and (takes_all or fold(name) in _TRAITS)
+        }
+        if not is_repeat:
+            self._respondent, self._earlier = respondent, whole
+        return whole
 
 
 def is_export(header: Row) -> bool:

@@ -6,6 +6,8 @@ A new program is a few rows here. Each row has a role, which says what the parse
   must still pass for a speaker's. `sure_tag` is one that speech could not look like by chance.
 - `loose_tag` and `dotted_tag`: the same, for a name that is known by other means.
 - `stamp`: a time stamp or a program's mark, anywhere in a line.
+- `murmur`: a listener's "mhm", which must not break the speaker's sentence.
+- `run_on`: a tag in the middle of a line, where the next turn begins.
 - `overlap`: another's words inside a line. `aside` is the same, if that person has turns too.
 - `notice`: whole lines that the program wrote, and `repeat`: those that only say who speaks again.
 """
@@ -15,9 +17,10 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-Role = Literal[
-    "tag", "sure_tag", "loose_tag", "dotted_tag", "stamp", "overlap", "aside", "notice", "repeat"
-]
+Role = (
+    Literal["tag", "sure_tag", "loose_tag", "dotted_tag", "run_on", "overlap", "aside"]
+    | Literal["stamp", "murmur", "notice", "repeat"]
+)
 
 _CLOCK = (  # 1:10, 00:01:10, 00.01.10 or 1'10"
     r"(?<!\d)(?>\d{1,3}:\d{1,2}(?::\d{1,2})?|0\d?\.\d\d\.\d\d(?!\d)|\d{1,3}['’]\d\d(?:[\"”]|['’]{2}))"
@@ -34,6 +37,8 @@ _SPEECH = r"\s*(?P<speech>.*)"
 _PANEL = rf"^{_IN_WORDS}\d+:\d\d(?::\d\d)?$"  # a time as Teams has it: read out, and then shown
 _TEAMS = r"\S(?:  +|\t)\d+:\d\d(?::\d\d)?$| --> "
 _FULL_NAME = r"[A-ZÀ-Ü]\S*,?(?: [A-ZÀ-Ü(]\S*){1,4}"
+_MURMUR = r"(?i:m+h+m*|h*m{2,}|[aeo]h|ah-?ah|uh-?huh)"
+_ASSENT = rf"(?:(?:{_MURMUR}|(?i:s[iì]|ok|okay|certo|capisco|già))[.,!…]* ?){{1,3}}"
 _NOSCRIBE = r"^.{0,30} noScribe [Vv]ers"
 
 TIME = re.compile(rf"\s{{0,9}}{_TIME}\s*")
@@ -73,6 +78,7 @@ HABITS = (
           rf"(?:\d{{1,4}}[.)]?\s+|(?P<bullet>[-–•])\s*|>>\s*|//)?\**{_NAME}\**\s?:(?!\d\d|//)\**"
           rf"{_SPEECH}"),
     Habit("typed", "tag", rf"{_NAME}\t{_SPEECH}"),
+    Habit("typed", "sure_tag", rf"(?P<name>\?{{1,3}}):{_SPEECH}"),
     # INT - ..., D. ..., [P1] ..., and a name alone on its line
     Habit("typed", "loose_tag", rf"(?:{_TIME}\s*)?{_NAME}\s[-–—]\s{_SPEECH}"),
     Habit("typed", "dotted_tag", rf"(?:{_TIME}\s*)?(?P<name>[^\W\d_]+\s?\d*)[.;)>]\s{_SPEECH}"),
@@ -89,7 +95,12 @@ HABITS = (
     Habit("noScribe", "stamp", r"\(\d+ (?:second|minut)\w+ (?:di )?paus[ae]\)", _NOSCRIBE),
     Habit("whisper.cpp", "stamp", r"\[(?:BLANK_AUDIO|SPEAKER_TURN|_[A-Z]{2,4}_\d*)\]"),
     Habit("Whisper", "stamp", r"^\[ ?(?i:musica?|applaus[ie]|silenzio|silence) ?\]$"),
+    Habit("noScribe", "stamp", r"(?<=[\w.?!,…])//$"),  # closes an earlier cue's overlap
 
+    Habit("f4, typed", "murmur", rf"[\[(]{_SHORT_NAME}: {_MURMUR}[.!…]*[\])]"),
+    Habit("f4, typed", "murmur", rf"[\[(](?:I|(?i:int|intervistat(?:ore|rice))): {_ASSENT}[\])]"),
+    Habit("noScribe", "murmur", rf"(?<=[\w,] )//{_SHORT_NAME}: {_MURMUR}[.!…]*//"),
+    Habit("typed", "run_on", r'(?<=[.?!…»”")] )(?P<name>[^\W\d_][\w.]{0,15}): (?=[A-ZÀ-Ü])'),
     Habit("noScribe", "overlap",
           rf"(?<!\S)//(?P<name>{_SHORT_NAME}): (?P<speech>.*?)(?:(?= //{_SHORT_NAME}: )|//|$)"),
     Habit("f4, typed", "aside",

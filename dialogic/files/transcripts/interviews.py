@@ -16,7 +16,7 @@ from ..tables.table import quoted
 from .lines import ANSWERING, Line
 from .speakers import match_speaker, usual_interviewers
 from .speech import LeftOut
-from .tags import is_personal_name, is_role
+from .tags import is_personal_name, is_role, is_testimony
 from .turns import Transcript, Turn, find_turns
 from .untagged import by_questions
 
@@ -161,6 +161,10 @@ def read_interview(path: Path, lines: Sequence[Line], options: ReadOptions) -> I
             ),
             code="no_answers",
         )
+    if told := [line for line in left_out.titles if turns and is_testimony(line)]:
+        left_out.titles = [line for line in left_out.titles if line not in told]
+        first = turns[0]
+        turns = [Turn("", parts=[line]) for line in told] + [replace(first, title=""), *turns[1:]]
     return Interview(turns, left_out, interviewers, problem)
 
 
@@ -174,8 +178,9 @@ def _without_pair_numbers(turns: list[Turn]) -> list[Turn]:
 
 def _with_untagged_answer(turn: Turn) -> Iterator[Turn]:
     """Where only the questions have a tag, the lines under each are its answer."""
+    title = turn.title
     for is_tagged, run in groupby(enumerate(turn.parts), lambda each: each[0] in turn.tagged):
         parts = [part for _, part in run]
-        yield (
-            Turn(turn.speaker, turn.time, "", parts) if is_tagged else Turn(ANSWERING, parts=parts)
-        )
+        asked = Turn(turn.speaker, turn.time, "", parts, title=title)
+        yield asked if is_tagged else Turn(ANSWERING, parts=parts)
+        title = ""

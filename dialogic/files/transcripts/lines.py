@@ -16,8 +16,9 @@ class Line(NamedTuple):
     is_heading: bool = False
     emphasis: str = ""  # "b" if it is all in bold, "i" if in italics, or "bi"
     is_listed: bool = False  # whether a word processor gives it a number or a bullet
+    title: str = ""  # that stands right above it
     fields: Mapping[str, Any] = MappingProxyType({})  # the other cells of its row
-    opening: str = ""  # its first words, if only they are in bold or italics
+    emphasised: tuple[str, ...] = ()  # its stretches in bold or italics, if only those are
 
     def stripped(self) -> "Line":
         return self._replace(text=self.text.lstrip(_UNSEEN).strip())

@@ -15,14 +15,17 @@ from ..surveys.reading import QUESTION_FIELD, with_fields
 from ..tables.table import quoted
 from ..text import read_lines
 from .interviews import NAME_THE_INTERVIEWER, Interview
-from .lines import Line
-from .speakers import likely_interviewer
+from .lines import ANSWERING, ASKING, Line
+from .speakers import asks_something, likely_interviewer
 from .speech import LeftOut
 from .subtitles import cue_lines
 from .tables import table_lines
 from .tags import is_role
+from .turns import Turn
 
 SPEAKER_FIELD, TIME_FIELD, END_TIME_FIELD = "speaker", "time", "end_time"
+PART_FIELD = "section"
+_ONE_QUESTION = re.compile(r"[A-ZÀ-Ü][^.?!]+\?")
 # The columns that say which interview a row of a table belongs to.
 _SESSION = re.compile(
     r"((id|n|codice)\W?_? ?)?(intervista|interview|colloquio|seduta|sessione?|file|foglio)$", re.I
@@ -52,8 +55,7 @@ def block_lines(blocks: Iterable[Block]) -> Iterator[Line]:
         if isinstance(block, Paragraph):
             for text in block.text.split("\n"):
                 looks = block.is_heading, block.emphasis, block.is_listed
-                opening = max(filter(text.lstrip().startswith, block.emphasised), default="")
-                yield Line(text, None, "", "", *looks, opening=opening)
+                yield Line(text, None, "", "", *looks, emphasised=block.emphasised)
         else:
             yield from table_lines(block)
 
@@ -64,10 +66,13 @@ def turn_records(path: Path, interview: Interview) -> Iterator[Record]:
         raise interview.problem
     joint = " " if path.suffix.lower() in SUBTITLE_SUFFIXES else "\n"
     question, asker, count, session = "", "", 0, dict[str, object]()
+    has_parts = any(turn.title for turn in interview.turns[1:])
+    part = {PART_FIELD: ""} if has_parts else {}
     for turn in interview.turns:
+        part = {PART_FIELD: turn.title} if has_parts and turn.title else part
         text = joint.join(turn.parts)
         named = {key: cell for key, cell in turn.fields.items() if cell and _SESSION.match(key)}
-        if turn.is_under_title or session | named != session:  # another interview begins
+        if turn.title or session | named != session:  # another interview begins
             question, asker, session = "", "", session | named
         if turn.speaker in interview.interviewers:
             question = question + joint + text if turn.speaker == asker else text
@@ -75,7 +80,7 @@ def turn_records(path: Path, interview: Interview) -> Iterator[Record]:
             continue
         count, asker = count + 1, ""
         ours = {SPEAKER_FIELD: turn.speaker, QUESTION_FIELD: question}
-        fields = with_fields(ours | _times(turn.time, turn.end_time), turn.fields)
+        fields = with_fields(ours | _times(turn.time, turn.end_time) | part, turn.fields)
         where = gettext("{file}, turn {number}", file=path, number=count)
         yield Record(limits.check_text(text, where), fields, QUESTION_FIELD)
     _say_who_speaks(path, interview, count)
@@ -153,6 +158,17 @@ def _say_what_was_doubted(path: Path, interview: Interview) -> None:
             code="speaks_once",
             details=[f"{turn.speaker}: {turn.words}" for turn in once],
         )
+    if doubted := [each for turn in interview.turns for each in _doubted(turn, interview)]:
+        warn(
+            gettext(
+                "{file}: it is unclear who says {lines}.",
+                file=path,
+                lines=quoted([line for _, line in doubted], 3),
+            ),
+            gettext("If such a line has gone to the wrong person, mark it as the others are."),
+            code="whose_words",
+            details=[f"{speaker}: {line}" for speaker, line in doubted],
+        )
     coded = (turn for turn in interview.turns if turn.speaker not in interview.interviewers)
     if joined := [turn for turn in coded if len(turn.parts) > 1]:
         warn(
@@ -165,6 +181,19 @@ def _say_what_was_doubted(path: Path, interview: Interview) -> None:
             code="joined_lines",
             details=[f"{turn.speaker or '?'}: {' ⏎ '.join(turn.parts)}" for turn in joined],
         )
+
+
+def _doubted(turn: Turn, interview: Interview) -> list[tuple[str, str]]:
+    """A statement that only its look gives to the interviewer, or a question inside an answer."""
+    if turn.speaker == ASKING:
+        lines = [part for part in turn.parts[:-1] if not asks_something(part)]
+    elif interview.interviewers and turn.speaker not in interview.interviewers:
+        own = () if turn.speaker == ANSWERING else turn.tagged
+        inner = (part for at, part in enumerate(turn.parts[:-1]) if at and at not in own)
+        lines = list(filter(_ONE_QUESTION.fullmatch, inner))
+    else:
+        lines = []
+    return [(turn.speaker, line) for line in lines]
 
 
 def say_what_was_left_out(path: Path, left_out: LeftOut) -> None:

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 from ...inference.repertoires import fold
+from ..surveys.open_questions import bids_an_answer
 from .tags import (
+    ALSO_WORDS,
     INITIAL,
     INTERVIEWER,
     Tag,
@@ -21,7 +23,6 @@ from .tags import (
 )
 
 _TURNS_OF_AN_INTERVIEW = 5  # by one person, while nobody else answers twice
-_ALSO_WORDS = {"domanda", "dom", "risposta", "question", "answer", "tutti", "voce", "soggetto"}
 # They interview if they ask the questions. In a focus group they may be asked them.
 _PROFESSIONAL = re.compile(
     r"(psicolog[oa]|(psico)?terapeuta|operat(ore|rice)|therapist|counsell?or)\s?\d?", re.IGNORECASE
@@ -43,7 +44,7 @@ def find_speakers(tags: Sequence[Tag], named: Iterable[str], all_tagged: bool = 
     asking |= {key for key in sure if may_ask(names[key])}
     all_tagged &= sure == asking  # by a program, with whatever name each gave it
     # Typed after a colon, speech goes on in lower case. A turn starts with a capital, if any does.
-    common = sure - _ALSO_WORDS or [key for key, same in by_key.items() if len(same) > 2] or by_key
+    common = sure - ALSO_WORDS or [key for key, same in by_key.items() if len(same) > 2] or by_key
     cased = [_starts_lower(tag) for key in common for tag in by_key[key]]
     capitalised = sum(cased) <= 0.2 * len(cased)
     doubtful = set[str]()  # written like a name, and seen once
@@ -51,7 +52,7 @@ def find_speakers(tags: Sequence[Tag], named: Iterable[str], all_tagged: bool = 
         name, goes_on = names[key], capitalised and all(map(_starts_lower, same))
         # "NB: ..." and "TV: poca" look like somebody's initials.
         is_word = len(same) == 1 and key.isalpha() and len(key) == 2 and key not in asking
-        if (goes_on and key in _ALSO_WORDS) or (is_word and (goes_on or is_ordinary(name))):
+        if (goes_on and key in ALSO_WORDS) or (is_word and (goes_on or is_ordinary(name))):
             sure.discard(key)
             continue
         if key in sure or is_front_matter(name):
@@ -68,7 +69,7 @@ def find_speakers(tags: Sequence[Tag], named: Iterable[str], all_tagged: bool = 
         elif len(name.split()) <= 3 and not goes_on:
             is_account = all_tagged and (len(name.split()) < 3 or not name[1:].islower())
             sure |= {key} if len(same) > 1 or is_account else set()
-    answering = {names[key]: len(by_key[key]) for key in sure - asking - _ALSO_WORDS}
+    answering = {names[key]: len(by_key[key]) for key in sure - asking - ALSO_WORDS}
     is_one_to_one = len(answering) == 1 and sum(answering.values()) >= _TURNS_OF_AN_INTERVIEW
     if answering and (all(map(is_role, answering)) or is_one_to_one):
         keys = [key for tag in tags if (key := speaker_key(tag.name)) in sure | doubtful]
@@ -95,13 +96,18 @@ def match_speaker(name: str, speakers: Iterable[str]) -> list[str]:
     ]
 
 
+def asks_something(words: str) -> bool:
+    """Whether they hold a question, or a prompt such as "Mi racconti"."""
+    return "?" in words or bids_an_answer(words)
+
+
 def usual_interviewers(turns: Sequence[tuple[str, str]]) -> tuple[list[str], bool]:
     """Finds who interviews, from each turn's speaker and words.
 
     Also says whether the questions are somebody else's, so that the user must choose.
     """
     counts = Counter(speaker for speaker, _ in turns)
-    asked = Counter(speaker for speaker, words in turns if "?" in words)
+    asked = Counter(speaker for speaker, words in turns if asks_something(words))
     asks = {speaker: asked[speaker] / count for speaker, count in counts.items()}
     if found := list(filter(_is_titled, asks)):  # beside one, "I1" and "I2" are the interviewed
         found += [each for each in asks if each.strip(".") in ("I", "Q") and asks[each] >= 0.5]
@@ -126,7 +132,7 @@ def usual_interviewers(turns: Sequence[tuple[str, str]]) -> tuple[list[str], boo
 def likely_interviewer(turns: Sequence[tuple[str, str]]) -> str | None:
     """The one speaker, if any, whose turns are mostly questions."""
     counts = Counter(speaker for speaker, _ in turns)
-    asked = Counter(speaker for speaker, words in turns if "?" in words)
+    asked = Counter(speaker for speaker, words in turns if asks_something(words))
     asking = [speaker for speaker, count in counts.items() if 2 * asked[speaker] > count]
     return asking[0] if len(asking) == 1 and len(counts) > 1 else None
 

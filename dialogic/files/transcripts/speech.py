@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from .habits import Habits, as_clock, plainly_spaced
+from .habits import Habits, Role, as_clock, plainly_spaced
 from .lines import Line
-from .tags import is_name, speaker_key
+from .tags import ALSO_WORDS, is_name, is_role, speaker_key
 
 
 @dataclass
@@ -34,10 +34,10 @@ def without_notices(lines: Iterable[Line], left_out: LeftOut) -> tuple[list[Line
     return [line for at, line in enumerate(kept) if at not in dropped], habits
 
 
-def without_stamps(line: Line, habits: Habits, left_out: LeftOut) -> Line:
+def without_stamps(line: Line, habits: Habits, left_out: LeftOut, role: Role = "stamp") -> Line:
     """A stamp that opens a line becomes its time, and one that closes it, its end."""
     text, time, end_time = line.text, line.time, line.end_time
-    for _, pattern in habits.of_role("stamp"):
+    for _, pattern in habits.of_role(role):
         if not (stamps := list(pattern.finditer(plainly_spaced(text)))):
             continue
         left_out.stamps += [stamp[0] for stamp in stamps]
@@ -59,6 +59,26 @@ def _rejoined(pieces: Iterable[str]) -> str:
     )
 
 
+def with_run_ons_apart(
+    lines: Iterable[Line], habits: Habits, tagged: Iterable[Line]
+) -> Iterator[Line]:
+    """Cuts a line where a turn begins inside it, under a tag that `tagged` lines have too.
+
+    A person's name is not enough, since it may introduce words that the speaker quotes.
+    """
+    names = {line.speaker for line in tagged if line.speaker}
+    tags = {name for name in names if is_role(name) and speaker_key(name) not in ALSO_WORDS}
+    for line in lines:
+        text, position = line.text, 0
+        for _, pattern in habits.of_role("run_on"):
+            for found in pattern.finditer(plainly_spaced(text), position):
+                if found["name"] in tags:
+                    yield line._replace(text=text[position : found.start()].strip(), end_time="")
+                    line = line._replace(speaker=found["name"], time="", title="")
+                    position = found.end()
+        yield line._replace(text=text[position:])
+
+
 def with_overlaps_apart(
     lines: Iterable[Line], habits: Habits, speakers: Collection[str]
 ) -> Iterator[Line]:
@@ -77,7 +97,7 @@ def with_overlaps_apart(
             if found.start() >= position:
                 yield line._replace(text=line.text[position : found.start()].strip(), end_time="")
                 yield Line(line.text[slice(*found.span("speech"))].strip(), found["name"])
-                line, position = line._replace(speaker=speaker, time=""), found.end()
+                line, position = line._replace(speaker=speaker, time="", title=""), found.end()
         yield line._replace(text=line.text[position:].strip())
 
 

@@ -7,7 +7,16 @@ from typing import NamedTuple
 
 from .habits import Habits, as_clock, plainly_spaced
 from .lines import Line
-from .tags import Tag, is_front_matter, is_name, is_personal_name, is_role, may_ask, speaker_key
+from .tags import (
+    MOST_NAME_WORDS,
+    Tag,
+    is_front_matter,
+    is_name,
+    is_personal_name,
+    is_role,
+    may_ask,
+    speaker_key,
+)
 
 _PARTICULARS = re.compile(r"([A-Z]\. ?){2,}(,.{0,60})?|.{2,40}[,(] ?\d\d anni.{0,40}")
 _FRONT_LINES = 15
@@ -69,7 +78,7 @@ def _firm_start(text: str, habits: Habits) -> Start | None:
             name, time = match["name"].strip(" *"), as_clock(groups.get("time"))
             alone = not speech and bool(time) and not is_set_apart
             # "Sono arrivato alle 10:30" is speech, and so is "Lunedì 10:30".
-            if len(name.split()) <= 6 and (not alone or is_name(name)):
+            if len(name.split()) <= MOST_NAME_WORDS and (not alone or is_name(name)):
                 speech = f"{groups.get('aside', '')} {speech}".strip()
                 tag = Tag(name, speech, is_set_apart or alone, bool(groups.get("bullet")))
                 return Start(tag, time, groups.get("end") or "")

@@ -11,9 +11,9 @@ from ..documents.blocks import DocumentTable
 from ..surveys.columns import Layout
 from ..tables.table import QUESTION_NAMES, TEXT_NAMES
 from .habits import TIME
-from .lines import ASKING, Line
-from .speakers import likely_interviewer
-from .tags import INTERVIEWER, is_front_matter, is_personal_name, is_role
+from .lines import ANSWERING, ASKING, Line
+from .speakers import asks_something, likely_interviewer
+from .tags import INTERVIEWER, is_front_matter, is_name, is_personal_name, is_role, is_subject
 
 _SURE_SPEAKER_NAMES = {"speaker", "parlante", "chiparla", "oratore", "interlocutore", "locutore"}
 _SPEAKER_NAMES = _SURE_SPEAKER_NAMES | {"chi", "nome", "name", "voce", "partecipante"}
@@ -84,7 +84,7 @@ def table_lines(table: DocumentTable) -> Iterator[Line]:
     full = [row for row in rows if len(row) == width]
     names = [fold(cell) for cell in full[0]] if full else []
     known = sum(name in _SPEAKER_NAMES | _SPEECH_NAMES | _TIME_NAMES for name in names)
-    if width == 2 and len(full) > 1 and all(len(x) > 4 and is_role(x) for x in full[0]):
+    if len(full) > 1 and _names_its_speakers(full[0]):
         yield from _side_by_side(rows[rows.index(full[0]) :])
         return
     is_header = known > 1 or bool(_SPEECH_NAMES.intersection(names))
@@ -101,6 +101,9 @@ def table_lines(table: DocumentTable) -> Iterator[Line]:
     longest = max(range(width), key=lambda at: sum(len(cell.split()) for cell in columns[at]))
     speech_at = next((at for name, at in titled.items() if name in _SPEECH_NAMES), longest)
     question_at = next((titled[name] for name in map(fold, QUESTION_NAMES) if name in titled), None)
+    if width == 2 and not header and _asks_and_answers(full):
+        yield from _side_by_side([[ASKING, ANSWERING], *rows])
+        return
     times = [at for at in range(width) if at != speech_at and _mostly_times(columns[at])]
     others = [at for at in range(width) if at not in (speech_at, question_at, *times)]
     speaker_at = next(
@@ -135,6 +138,21 @@ def _row_lines(
     time, end_time, *_ = *stamps, "", ""
     for at, line in enumerate(filter(str.strip, speech.splitlines())):
         yield Line(line, speaker) if at else Line(line, speaker, time, end_time, fields=fields)
+
+
+def _names_its_speakers(header: Sequence[str]) -> bool:
+    """As "Intervistatore, Intervistato" does, and "Domanda, Marta, Luca"."""
+    if len(header) == 2 and all(len(cell) > 4 and is_role(cell) for cell in header):
+        return True
+    usual = _SPEAKER_NAMES | _SPEECH_NAMES | _TIME_NAMES
+    people = [x for x in header[1:] if is_name(x) and not (is_subject(x) or is_front_matter(x))]
+    are_people = 1 < len(people) == len(header) - 1 and usual.isdisjoint(map(fold, people))
+    return are_people and bool(INTERVIEWER.fullmatch(header[0]))
+
+
+def _asks_and_answers(rows: Sequence[Sequence[str]]) -> bool:
+    asked, answered = (sum(map(asks_something, column)) for column in zip(*rows, strict=True))
+    return asked > max(1, len(rows) / 2, answered)
 
 
 def _side_by_side(rows: Sequence[Sequence[str]]) -> Iterator[Line]:

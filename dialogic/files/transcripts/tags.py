@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from ...inference.repertoires import fold
 
+MOST_NAME_WORDS = 8  # as in "Anna Maria De Luca - ULSS 6"
+ALSO_WORDS = {"domanda", "dom", "risposta", "question", "answer", "tutti", "voce", "soggetto"}
 _NUMBERED = r"\.?\s?\d{0,3}\.?(\s?\(.*\))?"
 INTERVIEWER = re.compile(
     r"(?:co[- ]?)?(int|interv|intervistat(ore|rice)|mod|moderat(ore|rice|or)|interviewer|ric"
@@ -17,7 +19,8 @@ INTERVIEWER = re.compile(
 INITIAL = re.compile(rf"([IQDM]){_NUMBERED}", re.IGNORECASE)  # an interviewer's, or somebody's
 _INTERVIEWED = re.compile(
     r"(intervistat[oa]|partecipante|participant|rispondente|respondent|interviewee|risposta|answer"
-    r"|speaker|relat(ore|rice)|oratore|parlante|soggetto|voce|tutti|risp|int(erv)?\.t[oa])(/[oa])?"
+    r"|più voci|\?{1,3}|speaker|relat(ore|rice)|oratore|parlante|soggetto|voce|tutti|risp"
+    r"|int(erv)?\.t[oa])(/[oa])?"
     r"( non identificat[oa]| sconosciut[oa]| undefined| \?| maschile| femminile)?[ _]?[A-Z]?"
     + _NUMBERED,
     re.IGNORECASE,
@@ -69,6 +72,12 @@ TITLE = re.compile(
 )
 
 
+_FIRST_PERSON = re.compile(r"(?i)\b(io|mi|mi[oae]|miei|ho|noi|abbiamo|non \w+[aei]vo)\b|^sono\b")
+_OF_THE_INTERVIEW = re.compile(
+    r"(?i)intervist|colloqui|registr|trascri|consenso|incontr|focus|ricerca"
+)
+
+
 class Tag(NamedTuple):
     """What may be a speaker's name at the start of a line."""
 
@@ -93,13 +102,19 @@ def is_front_matter(name: str) -> bool:
     return not is_role(name) and bool(_FRONT_MATTER.fullmatch(name))
 
 
+def is_testimony(line: str) -> bool:
+    """Whether a line with no speaker is somebody's account of herself, and so no preface."""
+    is_sentence = line.endswith((".", "!", "…"))
+    return is_sentence and bool(_FIRST_PERSON.search(line)) and not _OF_THE_INTERVIEW.search(line)
+
+
 def is_personal_name(name: str) -> bool:
     """Whether a tag is written like a person's name."""
     if not _NAME_SIGNS.fullmatch(name := re.sub(r"\([^()]*\)$", "", name)):
         return False
     words = re.findall(r"[^\W\d_]+", name)
     return (
-        0 < len(words) <= 5
+        0 < len(words) <= MOST_NAME_WORDS
         and words[0][0].isupper()
         and words[-1][0].isupper()
         and all(word[0].isupper() or _PARTICLE.fullmatch(word) for word in words)

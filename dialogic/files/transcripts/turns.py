@@ -11,7 +11,13 @@ from ...records import is_blank
 from .habits import TIME
 from .lines import Line
 from .speakers import find_speakers
-from .speech import LeftOut, with_overlaps_apart, without_notices, without_stamps
+from .speech import (
+    LeftOut,
+    with_overlaps_apart,
+    with_run_ons_apart,
+    without_notices,
+    without_stamps,
+)
 from .starts import Start, end_of_front_matter, find_starts, key_of
 from .tags import TITLE, Tag, aside_of, is_front_matter, is_role, speaker_key
 
@@ -28,7 +34,7 @@ class Turn:
     parts: list[str] = field(default_factory=list)
     tagged: set[int] = field(default_factory=set)  # the parts that come right after a tag
     fields: dict[str, Any] = field(default_factory=dict)  # the other cells of its row
-    is_under_title: bool = False
+    title: str = ""  # of the part that it opens
 
     @property
     def words(self) -> str:
@@ -63,7 +69,9 @@ def find_turns(lines: Iterable[Line], named: Sequence[str], are_cues: bool = Fal
         tagged.append(line)
     left_out.titles += [line.text for line in kept[:first]]
     known = {speaker_key(line.speaker) for line in tagged if line.speaker}
-    spoken = with_overlaps_apart(tagged if are_cues else _untitled(tagged, left_out), habits, known)
+    said = tagged if are_cues else _untitled(tagged, left_out)
+    unbroken = (without_stamps(line, habits, left_out, "murmur") for line in said)
+    spoken = with_overlaps_apart(with_run_ons_apart(unbroken, habits, tagged), habits, known)
     return Transcript(_joined([without_stamps(x, habits, left_out) for x in spoken]), left_out)
 
 
@@ -97,9 +105,9 @@ def _tagged(line: Line, start: Start, bare: Collection[str]) -> Line:
 def _untitled(lines: Sequence[Line], left_out: LeftOut) -> Iterator[Line]:
     """Typed lines without titles, front matter, and times on lines of their own.
 
-    A line that follows a title is marked as a heading.
+    A line that follows a title is given it.
     """
-    time, has_begun, is_titled, awaits_words = "", False, False, False
+    time, has_begun, title, awaits_words = "", False, "", False
     for at, line in enumerate(lines):
         key, colon, _ = line.text.partition(":")
         stamp = TIME.fullmatch(line.text) if line.speaker is None else None
@@ -113,13 +121,13 @@ def _untitled(lines: Sequence[Line], left_out: LeftOut) -> Iterator[Line]:
             not has_begun
             or line.is_heading
             or TITLE.fullmatch(line.text)
-            or (is_titled and colon and is_front_matter(key))
+            or (title and colon and is_front_matter(key))
         ):
             left_out.titles.append(line.text)
-            is_titled = True
+            title = title or line.text
         else:
-            yield line._replace(time=line.time or time, is_heading=is_titled)
-            time, has_begun, is_titled, awaits_words = "", True, False, not line.text
+            yield line._replace(time=line.time or time, title=title)
+            time, has_begun, title, awaits_words = "", True, "", not line.text
 
 
 def _spellings(names: Iterable[str]) -> dict[str, str]:
@@ -144,11 +152,11 @@ def _joined(lines: Sequence[Line]) -> list[Turn]:
             or speaker == ""
             or speaker not in (None, turns[-1].speaker)
             or _is_full(turns[-1])
-            or (speaker and line.is_heading)
+            or (speaker and line.title)
             or (speaker and line.fields and line.fields != turns[-1].fields)
         ):
             turns.append(Turn(speaker or "", turns[-1].end_time if turns else ""))
-            turns[-1].is_under_title = line.is_heading
+            turns[-1].title = line.title
         turn = turns[-1]
         _add_fields(turn, line.fields)
         if not turn.parts:

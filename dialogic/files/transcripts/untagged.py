@@ -4,11 +4,14 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, pairwise
 
-from ..surveys.open_questions import bids_an_answer
 from .lines import ANSWERING, ASKING, Line
+from .speakers import asks_something
 from .tags import TITLE, is_front_matter
 
-_NUMBER = re.compile(r"(?:(?:[DQ]|Domanda) ?)?\d{1,2}(?:\.\d{1,2}[.)]?|[.)]| [-–])\s+(?=\D)")
+_NUMBER = re.compile(
+    r"(?:(?:[DQ]|Domanda) ?)?\d{1,3}(?:\.\d{1,2}[.)]?|\.?[a-z][.)]|[.)]| [-–])"
+    r"(?:\s+(?=\D)|(?<=[.)])(?=[A-ZÀ-Ü]))"
+)
 _SENTENCE_END = re.compile(r"[.?!:…][\"”»')\]]*$")
 _AFTER_A_QUESTION = re.compile(r"^[?!.:]*\s*")
 _LONGEST_TITLE = 120  # characters
@@ -38,17 +41,23 @@ _LOOKS: tuple[Callable[[Line], bool], ...] = (
 
 
 def _asks(line: Line) -> bool:
-    return "?" in line.text or bids_an_answer(line.text)
+    return asks_something(line.text)
 
 
 def _question_apart(line: Line) -> list[Line]:
-    """A question in bold or italics may share its paragraph with the answer."""
-    answer = _AFTER_A_QUESTION.sub("", line.text[len(line.opening) :])
-    question = line._replace(text=line.text.removesuffix(answer).strip(), emphasis="bi")
-    is_whole = not answer or _SENTENCE_END.search(question.text)
-    if not (line.opening and is_whole and _asks(question)):
-        return [line]
-    return [question, Line(answer)] if answer else [question]
+    """A question in bold or italics may share its paragraph with what answers it."""
+    parts, rest = [], line.text
+    for stretch in line.emphasised:
+        before, found, after = rest.partition(stretch)
+        answer = _AFTER_A_QUESTION.sub("", after)
+        question = line._replace(text=(found + after.removesuffix(answer)).strip(), emphasis="bi")
+        is_whole = not answer or _SENTENCE_END.search(question.text)
+        # After a colon, or with nothing after it, it is a question that the speaker quotes.
+        is_probe = before.rstrip().endswith((".", "?", "!", "…")) and answer[:1].isupper()
+        if found and is_whole and _asks(question) and (not before or is_probe):
+            parts += [Line(before.strip()), question]
+            rest = answer
+    return [part for part in (*parts, Line(rest)) if part.text] if parts else [line]
 
 
 def _numbered(lines: Sequence[Line]) -> list[bool]:

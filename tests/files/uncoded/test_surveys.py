@@ -375,3 +375,15 @@ def test_varied_short_answers_are_coded_or_named(tmp_path, read, question, more,
     (path := tmp_path / "a.csv").write_text(f"{question};Perché?\n{rows}", "utf-8")
     assert (question in {each.question for each in read(path)}) == is_open
     assert is_open or question in read.notices["columns_passed_over"]
+
+
+def test_redcaps_later_rows_get_the_fields_that_hold_for_them(read, tmp_path):
+    rows = ["record_id,redcap_event_name,redcap_repeat_instance,sesso,ansia,Che cosa pensa?"]
+    for person, sex in enumerate("MF"):
+        rows += [f"{person},t0,,{sex},7,", f"{person},t0,1,,,Dormo poco da {person + 2} notti."]
+        rows += [f"{person},t1,,,,Ho ripreso a uscire {person + 2} volte a settimana."]
+    (path := tmp_path / "a.csv").write_text("\n".join(rows))
+    records = read(path, text_column=["Che cosa pensa?"])
+    found = [(each.fields["sesso"], each.fields["ansia"]) for each in records]
+    assert found == [("M", "7"), ("M", ""), ("F", "7"), ("F", "")]
+    assert "4 answers from 2 respondents" in read.notices["survey_read"]

@@ -175,3 +175,16 @@ def test_columns_named_after_their_coders_are_no_plain_fields(saved, has_spans):
         read_files([path])
     records = read_files([path], ReadOptions(label_column="Luca")).records
     assert (len(records), records[0].spans[0]["label"]) == (3, "certify_reality")
+
+
+def test_a_label_column_that_is_not_there_is_refused(saved, dialogic, tmp_path):
+    flags = "--label-column", "Nessuno", "-o", tmp_path / "out.jsonl"
+    assert 'no column "Nessuno"' in dialogic("label", saved(*REVIEWED), *flags, status=2).err
+
+
+def test_a_label_that_is_no_repertoire_stays_as_a_note(saved):
+    path = saved(
+        HEADER, ["Piove. Resto qui.", "Piove.", "Descrizone"], [None, "Resto qui.", "causa"]
+    )
+    first, second = read_files([path]).records[0].spans
+    assert (first["label"], first["note"], "note" in second) == (None, "Descrizone", False)

@@ -7,7 +7,7 @@ import { notes, outcome, wording } from "../messages.js";
 import { call, discard, upload } from "../server.js";
 import { session } from "../session.js";
 import { dropBox, hasSuffix } from "./dropping.js";
-import { previewCard } from "./preview.js";
+import { offersChoices, previewCard } from "./preview.js";
 
 /** @typedef {import("./preview.js").Staged} Staged */
 
@@ -142,12 +142,8 @@ export function importer({ action, submit, extra, staged, takeStudy }) {
         files.push(file);
         draw();
         await look(file);
-        const { problem, columns, sheets, speakers, foreign } = /** @type {Preview} */ (
-          /** @type {unknown} */ (file.preview)
-        );
-        const mendable =
-          foreign || columns?.length || speakers?.length || (sheets?.length ?? 0) > 1;
-        if (problem && !mendable) throw new Error(problem);
+        const found = /** @type {Preview} */ (/** @type {unknown} */ (file.preview));
+        if (found.problem && !offersChoices(found)) throw new Error(found.problem);
         staged?.(each.name);
       } catch (error) {
         problems.push(wording(error));

@@ -59,6 +59,11 @@ export function previewCard({ name, choices, preview, guessed = [] }, change, re
   );
 }
 
+/** Whether its card has a control that may mend its problem. @param {Preview} preview */
+export function offersChoices({ foreign, columns, speakers, label_columns, sheets = [] }) {
+  return foreign || sheets.length > 1 || [columns, speakers, label_columns].some((x) => x?.length);
+}
+
 /** A notice that opens on every line that it is about. @param {[string, string[]]} entry */
 function detailed([notice, lines]) {
   const items = lines.map((line) => h("li", {}, line));
