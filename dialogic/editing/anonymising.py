@@ -16,6 +16,7 @@ _ACCENT = r"[\u0300-\u036f]"
 _JOINT = r"(?:\s+|[._-]+)?"  # between a name's words, as in an address or a file's name
 _TURNED_JOINT = r"(?:,?\s+|[,._-]+)?"  # a list may have "Rossi, Anna"
 _CAPITAL_INSIDE = r"(?-i:(?<=[a-zà-ÿ])(?=[A-ZÀ-Þ]))"  # as in "intervistaRossi"
+_TELEPHONE = re.compile(r"[03]\d{8,10}")
 _STRUCTURE = ("start", "end", "text", "label", "family", "suggestion", "alternatives", "cut")
 
 
@@ -100,6 +101,8 @@ def _word_orders(name: str) -> list[tuple[str, ...]]:
 
 def _pattern(words: Sequence[str], turned: bool) -> str:
     """Rossi is found in "rossi_m" and "rossi85", and not in "Rossini". Nor is P1 in "P12"."""
+    if _TELEPHONE.fullmatch(digits := "".join(words)):  # however it is spaced, and after +39 too
+        return r"(?:(?<![^\W_])|(?<=39))" + r"[ ./-]?".join(digits) + r"(?![^\W_])"
     body = (_TURNED_JOINT if turned else _JOINT).join(map(_word, words))
     first, last = words[0][0], words[-1][-1]
     before = r"(?<![^\W_])" if first.isdigit() else ""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from ..atomic import atomic_path
@@ -27,7 +28,14 @@ def each_record(study: Study) -> Iterator[Record]:
 
 def read_study(path: Path) -> tuple[list[Record], Provenance]:
     with closing(Study.open(path, migrate=False)) as study:
-        return list(each_record(study)), study.info
+        return list(each_record(study)), provenance(study)
+
+
+def provenance(study: Study) -> Provenance:
+    """Which model made its suggestions. Learning from checks voids that model's measured error."""
+    signs = "teaches = 'read'", "fit != ''"
+    has_learnt = all(study.rows(f"SELECT 1 FROM queue WHERE {each} LIMIT 1") for each in signs)
+    return replace(study.info, quality={}) if has_learnt and study.info.quality else study.info
 
 
 def write_study(path: Path, records: Iterable[Record], info: Provenance) -> None:

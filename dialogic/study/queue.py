@@ -11,7 +11,7 @@ from .store import AUDIT, SPANS, Study
 from .teams import owed, unfinished
 
 Order = Literal["file", "random", "doubt"]
-Scope = Literal["all", "audit", "aside"]
+Scope = Literal["all", "audit", "aside", "themes"]
 WITH_THEMES = "+"  # ends the name of a fit that suggests themes, for checked texts too
 MOST_BULK = 5000  # texts, which bounds the learner's memory
 # Texts served to a coder. Until then, those decided in bulk come up to be read, so that her sample
@@ -24,6 +24,9 @@ _SCOPES = {
     # The + keeps the small table outermost.
     "audit": f"{_IN_AUDIT} AND (+state IN ('open', 'aside') OR +bulk > 0)",
     "aside": "aside > 0",
+    "themes": "teaches = 'read' AND +state = 'done' AND record NOT IN (SELECT record FROM themes) "
+    "AND NOT (SELECT instr(value, CAST('\"no_themes\"' AS BLOB)) FROM layers "
+    f"WHERE record = queue.record AND name = '{SPANS}')",
 }
 
 

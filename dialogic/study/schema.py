@@ -98,6 +98,14 @@ MIGRATIONS = [
     UPDATE queue SET bulk = (
         SELECT count(*) FROM span_index WHERE record = queue.record AND state = 'bulk');
     UPDATE queue SET teaches = 'read' WHERE record IN (SELECT record FROM themes);
+    ALTER TABLE totals ADD COLUMN bulk INTEGER NOT NULL DEFAULT 0;
+    UPDATE totals SET bulk = (SELECT coalesce(sum(bulk), 0) FROM queue);
+    CREATE TRIGGER bulk_changed AFTER UPDATE OF bulk ON queue WHEN new.bulk != old.bulk BEGIN
+        UPDATE totals SET bulk = bulk + new.bulk - old.bulk;
+    END;
+    CREATE TRIGGER bulk_removed AFTER DELETE ON queue WHEN old.bulk > 0 BEGIN
+        UPDATE totals SET bulk = bulk - old.bulk;
+    END;
     """,
 ]
 # What takes a study of format 1 to the log reads these, and then they go.

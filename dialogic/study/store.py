@@ -180,7 +180,7 @@ class Study:
         return [f"{each:016x}" for each in self.column(query, json.dumps(list(numbers)))]
 
     def totals(self) -> dict[str, int]:
-        names = "texts", "waiting", "done", "spans", "checked", "aside"
+        names = "texts", "waiting", "done", "spans", "checked", "aside", "bulk"
         return dict(zip(names, self.rows(f"SELECT {', '.join(names)} FROM totals")[0], strict=True))
 
     def numbers(self) -> list[int]:

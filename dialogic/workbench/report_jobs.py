@@ -24,7 +24,7 @@ from ..reports.data.options import ReportOptions
 from ..reports.output.writing import write_figures
 from ..study.conventions import conventions
 from ..study.database import connect
-from ..study.files import each_record
+from ..study.files import each_record, provenance
 from ..study.store import Study
 from .light_records import light_records
 
@@ -73,7 +73,7 @@ class ReportJobs:
             path = folder / f"{name}{suffix}"
             if what in ("records", "italian_csv"):
                 self._version, self._records, self._results = None, [], None
-                write(lambda: each_record(self.study), path, self.study.info, writing)
+                write(lambda: each_record(self.study), path, provenance(self.study), writing)
             elif what == "agreement":
                 if (agreement := self._agreement()) is None:
                     raise InputError(gettext("No text has been coded by two people yet."))
@@ -102,7 +102,7 @@ class ReportJobs:
         options = replace(options, weights=kept.weights)
         if self._results is None or self._results.options != options:
             self._results = None
-            inputs = Inputs(self._records, info=self.study.info)
+            inputs = Inputs(self._records, info=provenance(self.study))
             self._results = report(inputs, options, kept, agreement=self._agreement())
         return self._results
 

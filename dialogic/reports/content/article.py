@@ -16,9 +16,10 @@ from ..data.columns import names_themes
 from ..data.grouping import crossed_columns
 from ..data.measures import FAMILY, INDEX, REPERTOIRE
 from ..data.respondents import plain
+from ..data.span_table import Sizes
 from ..drawing.figures import Figure
-from ..statistics.basis import MODEL, NONE
-from ..statistics.comparing import SIGNIFICANT, GroupComparison
+from ..statistics.basis import MODEL, NONE, SAMPLE
+from ..statistics.comparing import SIGNIFICANT, Group, GroupComparison
 from .archipelagos import MOST_DRAWN, ArchipelagoContent
 from .cautions import cautions
 from .charting import Charts
@@ -61,27 +62,36 @@ class Article:
         self._findings = Findings(self.analysis, self.say)
         self._charts = Charts(self._findings)
 
-    def covered(self) -> str:
+    def covered(self) -> list[str]:
         """Says how many people and texts the report covers, and what its figures rest on."""
-        return self.say(*self._findings.opening())
+        return self._findings.opening()
 
     def participants(self) -> ReportTable:
         """The respondents, answers and spans of the study, and of each compared group."""
-        say, everyone = self.say, self.analysis.total.sizes
-        rows: list[list[object]] = [[say(gettext("Whole study")), "", *everyone]]
+        say, total, table = self.say, self.analysis.total, self.analysis.table
+        has_sample = self.analysis.basis == SAMPLE
+
+        def counts(sizes: Sizes, *groups: Group) -> list[int]:
+            if not has_sample:
+                return [*sizes]
+            counted = np.concatenate([np.zeros(0, int), *(group.counted for group in groups)])
+            return [*sizes, len(np.unique(table.record[counted[table.read[counted]]]))]
+
+        rows: list[list[object]] = [[say(gettext("Whole study")), "", *counts(total.sizes, total)]]
         for comparison in filter(self._is_of_people, self.analysis.all_comparisons):
             column, groups = say.column(comparison.column), comparison.groups
             if 0 < len(groups) <= _MOST_GROUPS:
                 rows += [
-                    [column * (at == 0), say.group(group.name), *group.sizes]
+                    [column * (at == 0), say.group(group.name), *counts(group.sizes, group)]
                     for at, group in enumerate(groups)
                 ]
                 continue
             grouping = comparison.grouping
-            sizes = self.analysis.table.select(np.unique(grouping.rows)).sizes()
+            sizes = table.select(np.unique(grouping.rows)).sizes()
             count = ngettext("{count} group", "{count} groups", grouping.named)
-            rows.append([column, say(count), *sizes])
+            rows.append([column, say(count), *counts(sizes, *groups or [total])])
         columns = [gettext("Variable"), gettext("Group"), *_SIZES]
+        columns += [gettext("Checked answers")] * has_sample
         return say.table(gettext("Participants"), columns, rows)
 
     def questions(self) -> ReportTable | None:

@@ -52,7 +52,7 @@ def _on_respondents(analysis: Analysis, say: ReportWording) -> Iterator[Message]
         ]
         if small:
             yield gettext(
-                "{column} has small groups, of fewer than {fewest} respondents: {groups}. "
+                "{column} has small groups, with fewer than {fewest} respondents counted: {groups}. "
                 "Their shares are uncertain, and the test can miss a real difference.",
                 column=say.quoted_column(comparison.column),
                 fewest=SMALL_GROUP,

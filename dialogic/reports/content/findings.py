@@ -205,8 +205,8 @@ class Findings:
         if groups > 2:
             return [
                 gettext(
-                    "Each p is for all the groups. The difference is between the two that stand "
-                    "furthest apart, and its interval allows for that choice. Shares are {unit}.",
+                    "Each p is for all the groups. The difference is between the two for which it "
+                    "is clearest, and its interval allows for that choice. Shares are {unit}.",
                     unit=self.unit,
                 )
             ]

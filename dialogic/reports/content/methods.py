@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ... import __version__
+from ...files.surveys.reading import RESPONDENT_FIELD
 from ...inference.checkpoint import Checkpoint
 from ...inference.message import Message, gettext, ngettext
 from ...provenance import Provenance
@@ -112,7 +113,9 @@ def _statistics(findings: Findings) -> Iterator[Message]:
         )
     if bases == {NONE}:
         return
-    if column := analysis.respondents.column:
+    if (column := analysis.respondents.column) == RESPONDENT_FIELD:
+        yield gettext("The respondent is the unit of the intervals and the tests.")
+    elif column:
         yield gettext("The respondent is identified by {column}.", column=say.quoted_column(column))
     else:
         yield gettext("Each answer is treated as a different respondent.")
@@ -132,12 +135,15 @@ def _statistics(findings: Findings) -> Iterator[Message]:
             tolerance=TOLERANCE,
             in_sample=SAMPLE_TOLERANCE,
         )
+    designs: dict[tuple[str, int], list[str]] = {}
     for comparison in analysis.all_comparisons:
         if test := comparison.test:
-            yield _design(
-                test.design, column=say.quoted_column(comparison.column), count=test.permutations
-            )
-            yield from findings.matching(comparison)
+            columns = designs.setdefault((test.design, test.permutations), [])
+            columns.append(say.quoted_column(comparison.column))
+    for (design, count), columns in designs.items():
+        yield _design(design, column=say.listed(columns, most=len(columns)), count=count)
+    if analysis.paired and analysis.paired.test:
+        yield from findings.matching(analysis.paired)
     if any(each.test and each.basis != SAMPLE for each in analysis.all_comparisons):
         yield gettext(
             "Tests are two-sided, with seed {seed}. After one overall test, each measure "
@@ -164,9 +170,10 @@ def _sample(analysis: Analysis) -> Iterator[Message]:
         yield gettext("The other texts that are counted were checked in full.")
     if power := analysis.evidence.correction.power(analysis.options.unit):
         yield gettext(
-            "The estimates use prediction-powered inference (Angelopoulos et al., 2023), with the "
-            "power tuning of PPI++ (λ = {power}). Each text was predicted by a fit to the checks "
-            "that left out its respondent (cross-prediction; Zrnic and Candès, 2024).",
+            "The estimates use prediction-powered inference (Angelopoulos et al., 2023a), with the "
+            "power tuning of PPI++ (Angelopoulos et al., 2023b; λ = {power}). Each text was "
+            "predicted by a fit to the checks that left out its respondent (cross-prediction; "
+            "Zrnic and Candès, 2024).",
             power=round(power, 2),
         )
 

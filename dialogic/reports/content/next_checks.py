@@ -79,14 +79,24 @@ def for_report(short: Shortfall, has_sample: bool) -> Iterator[Message]:
         yield _ORDER
 
 
+def _left_in(group: str, short: Shortfall) -> Message:
+    if short.more == short.unread:
+        return ngettext("{group} ({count} text)", "{group} ({count} texts)", short.more, group=group)
+    return ngettext(
+        "{group} ({count} more text in the sample, or all the {unread} that are left)",
+        "{group} ({count} more texts in the sample, or all the {unread} that are left)",
+        short.more,
+        group=group,
+        unread=short.unread,
+    )
+
+
 def for_comparison(comparison: GroupComparison, say: ReportWording) -> Iterator[Message]:
     """Names the groups that keep a comparison from being tested."""
     short = [
-        ngettext(
-            "{group} ({count} text)", "{group} ({count} texts)", left.more, group=say.quoted(g.name)
-        )
-        for g in comparison.groups
-        if g.name and (left := g.shortfall)
+        _left_in(say.quoted(group.name), group.shortfall)
+        for group in comparison.groups
+        if group.name and group.shortfall
     ]
     if comparison.basis == NONE and short:
         yield gettext(

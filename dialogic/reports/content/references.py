@@ -6,8 +6,8 @@ from ...inference.message import Message, gettext
 # By the name that stands for each in the methods. Those on MADIT are as Bortone cites them.
 _WORKS = {
     "Angelopoulos": "Angelopoulos, A. N., Bates, S., Fannjiang, C., Jordan, M. I., & Zrnic, T. "
-    "(2023). Prediction-powered inference. Science, 382(6671), 669–674.",
-    "PPI++": "Angelopoulos, A. N., Duchi, J. C., & Zrnic, T. (2023). PPI++: Efficient "
+    "(2023a). Prediction-powered inference. Science, 382(6671), 669–674.",
+    "PPI++": "Angelopoulos, A. N., Duchi, J. C., & Zrnic, T. (2023b). PPI++: Efficient "
     "prediction-powered inference. arXiv:2311.01453.",
     "Bortone": "Bortone, M. (2022). A deep learning approach for discursive repertoires "
     "prediction in online texts. Master thesis, Università degli Studi di Padova.",
@@ -44,6 +44,6 @@ def about_madit() -> Message:
 
 def references(methods: str) -> list[str]:
     """Lists, in alphabetical order, the software and each work that the methods name."""
-    software = f"Dialogic (v. {__version__}) [Software]."
+    software = f"Dialogic: Analysis of discursive repertoires (v. {__version__}) [Software]."
     cited = (work for name, work in _WORKS.items() if name in methods)
     return sorted([software, *cited], key=lambda work: work.replace("& ", ""))

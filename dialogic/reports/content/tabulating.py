@@ -109,7 +109,7 @@ def contrast_tables(
         columns: list[object] = [LEVEL_NAMES[level]]
         if groups > 2:
             value = pgettext("report", "Value")
-            columns += [gettext("Lower group"), value, gettext("Higher group"), value]
+            columns += [gettext("From group"), value, gettext("To group"), value]
         else:
             columns += [found[0].first.name, found[0].second.name]
         if level == INDEX:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...dialogical_weights import LEVEL_NUMERALS, LEVELS
+from ...dialogical_weights import LEVEL_NUMERALS, LEVELS, WEIGHTS
 from ...inference.message import Message, gettext, ngettext, pgettext
 from ...rendering.tables import ReportTable
 from ..data.measures import REPERTOIRE
@@ -15,6 +15,11 @@ WEIGHT, LEVEL = gettext("Weight"), pgettext("report", "Level")
 
 def weights_source(options: ReportOptions) -> Message:
     """Says where the weights come from. It goes wherever they, or their mean, are shown."""
+    if _are_mixed(options):
+        return gettext(
+            "The analyst changed some of the weights. The others were read from Figure 2.1 of "
+            "Bortone (2022), and are approximate."
+        )
     if options.weights:
         return gettext("The weights are those that the analyst supplied.")
     return gettext("The weights were read from Figure 2.1 of Bortone (2022), and are approximate.")
@@ -22,6 +27,11 @@ def weights_source(options: ReportOptions) -> Message:
 
 def places_source(options: ReportOptions) -> Message:
     """The same, for a table or a figure that shows the levels too."""
+    if _are_mixed(options):
+        return gettext(
+            "The analyst changed some of the weights. The others, and the levels, were read from "
+            "Figure 2.1 of Bortone (2022), and are approximate."
+        )
     if options.weights:
         return gettext(
             "The weights are those that the analyst supplied. The levels were read from Figure "
@@ -30,6 +40,11 @@ def places_source(options: ReportOptions) -> Message:
     return gettext(
         "Weights and levels were read from Figure 2.1 of Bortone (2022), and are approximate."
     )
+
+
+def _are_mixed(options: ReportOptions) -> bool:
+    """Whether she kept default weights. Any lab's table has a 0 and a 1, and may share another."""
+    return sum(WEIGHTS.get(label) == own for label, own in (options.weights or {}).items()) > 3
 
 
 def unweighted(analysis: Analysis) -> dict[str, int]:
@@ -43,9 +58,12 @@ def left_out(analysis: Analysis, say: ReportWording) -> Message | str:
     if not (spans := unweighted(analysis)):
         return ""
     return ngettext(
-        "The mean weight leaves out {count} span whose repertoire has no weight ({names}).",
-        "The mean weight leaves out {count} spans whose repertoire has no weight ({names}).",
+        "The mean weight leaves out {count} counted span of {all}, whose repertoire has no "
+        "weight ({names}).",
+        "The mean weight leaves out {count} counted spans of {all}, whose repertoire has no "
+        "weight ({names}).",
         sum(spans.values()),
+        all=len(analysis.counted),
         names=say.listed([say.measure(REPERTOIRE, label) for label in spans]),
     )
 

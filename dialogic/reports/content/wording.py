@@ -93,14 +93,16 @@ class ReportWording(PageWording):
         return self.quoted(self.column(name))
 
     def listed(self, items: Sequence[object], most: int = 4) -> str:
-        """The items as "a, b and c". Those past `most` are only counted."""
-        if len(items) > most:
-            items = [*items[:most], ngettext("one more", "{count} more", len(items) - most)]
+        """The items as "a, b and c". Several past `most` are only counted."""
+        if len(items) > most + 1:
+            items = [*items[:most], gettext("{count} more", count=len(items) - most)]
         *first, last = items
         return self(gettext("{items} and {last}", items=first, last=last) if first else last)
 
     def p(self, p: float) -> str:
         """A test's p, as "p = 0.012" or "p < 0.001"."""
+        if p > 0.99:  # which corrections for many tests reach, and nothing measures as exactly 1
+            return self(gettext("p\u00a0>\u00a0{bound:.2f}", bound=0.99))
         written = self(Probability(p))
         return f"p\u00a0{written}" if written.startswith("<") else f"p\u00a0=\u00a0{written}"
 

@@ -15,13 +15,16 @@ def write_paper(path: Path, results: Results, name: str) -> None:
     article = Article(results)
     say = article.say
     document = WordDocument(results.heading(name), say.language)
+    covered = article.covered()
+    if results.analysis.total.shortfall:
+        document.paragraph(covered.pop(0))  # what to check
     document.heading(say(pgettext("report", "Methods")))
     methods = [say(about_madit()), *results.method_paragraphs]
     for paragraph in methods:
         document.paragraph(paragraph)
 
     document.heading(say(gettext("Participants")))
-    document.passage(article.covered(), article.participants(), article.questions())
+    document.passage(say(*covered), article.participants(), article.questions())
 
     document.heading(say(pgettext("report", "Findings")))
     workbook = gettext("The full tables are in the report's workbook.")

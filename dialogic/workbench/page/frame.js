@@ -110,6 +110,7 @@ export function drawStatus() {
 
 function drawProgress() {
   const { totals, blind, problem, labelling } = session.status;
+  const checked = totals.checked - totals.bulk;
   const [done, all] = blind ? [blind.done, blind.texts] : [totals.done, totals.texts];
   fill(
     coded,
@@ -119,10 +120,10 @@ function drawProgress() {
       number(done),
     ),
     !blind &&
-      withFigure(
-        ngettext("{count:,} span checked", "{count:,} spans checked", totals.checked),
-        number(totals.checked),
-      ),
+      withFigure(ngettext("{count:,} span checked", "{count:,} spans checked", checked), number(checked)),
+    !blind &&
+      totals.bulk > 0 &&
+      withFigure(t("{count:,} in bulk", { count: totals.bulk }), number(totals.bulk)),
   );
   fill(learnt, problem ? h("span", "failed", problem) : !blind && learning());
   const share = 1 - totals.waiting / totals.texts;

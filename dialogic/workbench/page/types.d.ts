@@ -115,7 +115,7 @@ interface Sample {
 }
 
 interface Status {
-  totals: Record<"texts" | "waiting" | "done" | "spans" | "checked" | "aside", number>;
+  totals: Record<"texts" | "waiting" | "done" | "spans" | "checked" | "aside" | "bulk", number>;
   blind: Sample | null;
   audit: [done: number, texts: number];
   accepted: [first: number, labels: number];

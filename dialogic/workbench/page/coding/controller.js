@@ -25,6 +25,8 @@ export class Controller extends Position {
     const { text } = this;
     if (!text) return;
     if (saving.held) throw new Refusal(saving.held, "held");
+    if (decision.kind === "no_themes" && text.spans.some((span) => span.themes.length))
+      throw new Refusal(t("This text has a theme. Take it off first."), "has_theme");
     const wasDue = text.due_outside !== null || text.spans.some((span) => this.isDue(span));
     const foreseen = this.send(text, index, decision);
     const labelled = decision.kind === "label" || decision.kind === "accept_text";

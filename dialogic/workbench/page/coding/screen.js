@@ -242,6 +242,7 @@ function queueControls(controller, reopen) {
       ["all", t("to check")],
       ["aside", pgettext("texts", "put aside")],
       ["audit", t("of the audit sample")],
+      ["themes", t("checked, with themes to decide")],
     ],
     session.scope,
     set("scope"),

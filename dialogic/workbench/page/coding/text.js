@@ -95,8 +95,9 @@ export function drawSpan(span, index, current, cutting) {
 }
 
 /** A span's label, which gets its tick only once it is on the disk. @param {Span} span */
-export function spanTag({ label, checked, unsaved }) {
+export function spanTag({ label, checked, unsaved, bulk }) {
   const drawn = tag(label, checked);
+  if (bulk && checked) drawn.lastChild?.replaceWith(h("span", "unsure", ` (${t("in bulk")})`));
   if (unsaved && checked) drawn.lastChild?.replaceWith(h("span", "unsure", " …"));
   return drawn;
 }

@@ -7,7 +7,7 @@ import { outcome } from "../messages.js";
 import { session } from "../session.js";
 import { editWeights } from "./weights.js";
 
-/** @typedef {{first: string, second: string, crossed: boolean, options: ReportOptions}} Chosen */
+/** @typedef {{first: string, second: string, third?: string, crossed: boolean, options: ReportOptions}} Chosen */
 
 /** @returns {Chosen} */
 export function noChoices() {
@@ -27,14 +27,15 @@ export function reportOptions(columns, chosen, changed) {
     ),
   ];
   const used = () =>
-    columns.filter(({ name }) => [chosen.first, chosen.second, options.paired].includes(name));
+    columns.filter(({ name }) => [chosen.first, chosen.second, chosen.third, options.paired].includes(name));
 
   /** @param {Partial<Chosen>} groups @param {Partial<ReportOptions>} others */
   function set(groups, others = {}) {
     Object.assign(chosen, groups);
     Object.assign(options, others);
     const both = [...new Set([chosen.first, chosen.second])].filter(Boolean);
-    options.by = chosen.crossed && both.length > 1 ? [both.join("+")] : both;
+    const by = chosen.crossed && both.length > 1 ? [both.join("+")] : both;
+    options.by = chosen.third && !by.includes(chosen.third) ? [...by, chosen.third] : by;
     options.bands = Object.fromEntries(
       Object.entries(options.bands).filter(
         ([name, edges]) => edges.length && used().some((each) => each.name === name),
@@ -128,6 +129,11 @@ export function reportOptions(columns, chosen, changed) {
       chosen.first &&
         chosen.second &&
         tick(t("Cross the two columns"), chosen.crossed, (crossed) => set({ crossed })),
+      (chosen.second || chosen.third) &&
+        field(
+          t("Also by"),
+          select(names, chosen.third ?? "", (third) => set({ third })),
+        ),
       field(
         t("Before and after"),
         select(names, options.paired, (name) => set({}, { paired: name || null })),

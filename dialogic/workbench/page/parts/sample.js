@@ -1,6 +1,6 @@
 /** The random sample that a report's figures rest on: how far it has come, and drawing more. */
 
-import { button, field, input, slowButton } from "../controls.js";
+import { ask, button, field, input, slowButton } from "../controls.js";
 import { bar, fill, h, shortened } from "../dom.js";
 import { fieldName, ngettext, t } from "../language.js";
 import { outcome } from "../messages.js";
@@ -65,11 +65,16 @@ export function sampleCard() {
   const [done, drawn] = session.status.audit;
   const { texts } = session.status.totals;
   const [state, groups] = [h("div", "stack"), h("div", "card row short-groups")];
+  let hasFigures = false;
   const [place, led] = [outcome(), outcome()];
   const size = input({ type: "number", min: 1, value: Math.min(drawn + USUAL_DRAW, texts) });
   const draw = slowButton(drawn ? t("Enlarge") : t("Draw"), () =>
     place.of(async () => {
       if (!size.reportValidity()) return;
+      const cost = t(
+        "The report will be provisional until the new texts are read. If you go on coding in random order instead, it keeps its figures.",
+      );
+      if (hasFigures && !(await ask(t("Draw more texts?"), h("p", {}, cost), t("Draw")))) return;
       await write("/audit", { size: Number(size.value) });
       checkDrawn();
     }),
@@ -119,6 +124,7 @@ export function sampleCard() {
      * @param {StudyReport} report @param {ReportOptions} options
      */
     show({ basis, to_check }, options) {
+      hasFigures = basis === "sample";
       const short = basis === "none" ? [] : to_check.filter((each) => each.by && each.group);
       const why = h("span", {}, t("Draw more texts for the groups that have no figures:"));
       fill(

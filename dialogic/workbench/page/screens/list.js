@@ -91,7 +91,8 @@ export async function listScreen() {
           total,
         );
     const except = !name && h("p", {}, t("Spans that were put aside are left out."));
-    const recorded = t("It is recorded as a bulk action, and can be undone.");
+    const recorded = t(
+"It is recorded as a bulk action, and can be undone. Reports count such spans as unchecked.");
     const action = name ? t("Relabel") : t("Accept");
     if (
       !(await ask(

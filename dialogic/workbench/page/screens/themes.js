@@ -6,7 +6,7 @@ import { fieldName, ngettext, number, percent, spans, t } from "../language.js";
 import { outcome, toast } from "../messages.js";
 import { excerptList, pager } from "../parts/excerpts.js";
 import { read, write } from "../server.js";
-import { perStudy } from "../session.js";
+import { go, perStudy, session } from "../session.js";
 
 const MOST_VALUES = 30; // a field with more is no grouping
 const remembered = perStudy(() => ({ among: "{}", words: "", offset: 0 }), "themes");
@@ -167,6 +167,10 @@ export async function themesScreen() {
   const side = h(
     "aside",
     { class: "card stack", "aria-label": t("Frequent words") },
+    button(t("Decide the themes of the checked texts"), () => {
+      Object.assign(session, { scope: "themes", place: null });
+      go("code");
+    }),
     field(t("Texts"), among),
     listed.element,
     lists,
