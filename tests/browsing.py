@@ -19,7 +19,10 @@ def enter(page, server, screen="code"):
 
 
 def in_file_order(page):
-    page.get_by_label("Ordine").select_option("file")
+    with page.expect_response(
+        lambda x: x.url.endswith("/text") and '"file"' in x.request.post_data
+    ):
+        page.get_by_label("Ordine").select_option("file")
     expect(page.locator(".about > b")).to_have_text("Testo 1")
 
 

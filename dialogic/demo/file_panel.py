@@ -104,19 +104,26 @@ class FilePanel:
             with self._catching():
                 self._preview(self.upload, options)
 
+    def _choices(self, granularity: str) -> tuple[ReadOptions, str]:
+        """The same whether they were found for her, or she ticked them."""
+        found = self.found
+        columns, asking = sorted(found.text_columns), sorted(found.interviewers)
+        made = replace(found.options, text_column=columns, interviewer=asking)
+        return replace(made, id_column=found.id_column), granularity
+
     def needs_labelling(self, granularity: str) -> bool:
-        return not self.problem and self.labelled_with != (self.found.options, granularity)
+        return not self.problem and self.labelled_with != self._choices(granularity)
 
     def is_outdated(self, granularity: str) -> bool:
         """Whether the result on screen was made with other choices than those now ticked."""
         unticked = bool(self.found.columns) and not self.found.text_columns
-        changed = unticked or self.labelled_with != (self.found.options, granularity)
+        changed = unticked or self.labelled_with != self._choices(granularity)
         return bool(self.labelled) and changed
 
     def label(self, service: Service, granularity: str) -> Iterator[None]:
         """Labels the file, and yields after each text. The old result stays until the end."""
         assert self.upload is not None
-        options, labelled = self.found.options, []
+        options, choices, labelled = self.found.options, self._choices(granularity), []
         try:
             with self._catching():
                 with collect_notices() as notices:
@@ -126,7 +133,7 @@ class FilePanel:
                     labelled.append(record)
                     self.progress = len(labelled), len(records)
                     yield
-                self.labelled, self.labelled_with, self.shown = labelled, (options, granularity), {}
+                self.labelled, self.labelled_with, self.shown = labelled, choices, {}
         finally:
             self.progress = None
 

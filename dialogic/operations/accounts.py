@@ -64,7 +64,15 @@ def of_copy(merged: Merged) -> Account:
     if not taken and not merged.nothing_new:
         taken = [gettext("Other changes, such as to fields, definitions or the history")]
     erases = bool(merged.erased or merged.replaced)
-    return Account(taken, _some(_erased(merged.left_out)), erases, merged.backup)
+    overruled = [
+        gettext(
+            "{what}, in {texts}: both copies changed it, and only the later change stands",
+            what=_part(part),
+            texts=_texts(numbers),
+        )
+        for part, numbers in merged.overruled.items()
+    ]
+    return Account(taken, overruled + _some(_erased(merged.left_out)), erases, merged.backup)
 
 
 def of_corrections(done: Corrected, coder: str) -> Account:
@@ -137,6 +145,8 @@ def _part(part: str) -> Message:
     parts = {
         "text": gettext("The wording"),
         "coding": gettext("The coding"),
+        "fields": gettext("A field"),
+        "consensus": gettext("The consensus"),
         "note": gettext("The note"),
         "themes": gettext("The list of themes"),
     }

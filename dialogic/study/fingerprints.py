@@ -22,6 +22,8 @@ class Fingerprint(NamedTuple):
     row: int  # the cells, and the respondent's other answers
     cells: int  # the text and its fields, wherever its row stands in the table
     answer: int  # the text, its question and its respondent, whatever the other columns are
+    words: int  # the text alone, for a form whose columns have changed
+    who: int  # the respondent's own id, or 0 for a row's number
     telling: bool
 
 
@@ -41,18 +43,19 @@ def fingerprints(records: Sequence[Record]) -> list[Fingerprint]:
             for name, value in record.fields.items()
             if name not in _NOT_OF_THE_ANSWER and (shown := as_text(value).strip())
         )
-        cells = identity(text, values, None if number else person)
+        is_a_cell = any(person == shown for _, shown in values)  # whichever column is the id
+        cells = identity(text, values, None if number or is_a_cell else person)
         answer = identity(text, record.question.strip(), number[1] if number else person)
-        found.append(
-            Fingerprint(identity(cells, rows[person]), cells, answer, len(text) >= TELLING)
-        )
+        who = identity(person) if person and not is_counted(record) else 0
+        row = identity(cells, rows[person])
+        found.append(Fingerprint(row, cells, answer, identity(text), who, len(text) >= TELLING))
     return found
 
 
 def clues(prints: Sequence[Fingerprint]) -> list[int]:
     """Digests, of which a file shares at least one with any that it continues."""
     chosen = [*prints[:1], *(each for each in prints if each.telling)]
-    return list(dict.fromkeys(digest for each in chosen for digest in (each.cells, each.answer)))
+    return list(dict.fromkeys(digest for each in chosen for digest in (each.cells, each.words)))
 
 
 def continues(new: Sequence[Fingerprint], old: Sequence[Fingerprint], transcript: bool) -> bool:
@@ -66,7 +69,8 @@ def continues(new: Sequence[Fingerprint], old: Sequence[Fingerprint], transcript
         ours, theirs = (_unique(each, digest) for each in (new, old))
         if len(ours & theirs) > share * min(len(ours), len(theirs)):
             return True
-    return False
+    fewest = min(len(_unique(each, "words")) for each in (new, old))
+    return len(_reworded(new, old, {})) > max(1, share * fewest)
 
 
 def matched(new: Sequence[Fingerprint], old: Sequence[Fingerprint]) -> dict[int, int]:
@@ -81,7 +85,36 @@ def matched(new: Sequence[Fingerprint], old: Sequence[Fingerprint]) -> dict[int,
         for at, each in enumerate(new):
             if at not in pairs and (places := waiting[getattr(each, digest)]):
                 pairs[at] = places.popleft()
+    pairs |= _reworded(new, old, pairs)
+    # A short answer is known by its neighbours, since many people give the same one.
+    taken = set(pairs.values())
+    for step in (1, -1):
+        for at in range(len(new))[::step]:
+            place = pairs.get(at - step, -2) + step
+            is_free = at not in pairs and place not in taken and 0 <= place < len(old)
+            if is_free and _may_be_one(new[at], old[place]):
+                pairs[at] = place
+                taken.add(place)
     return pairs
+
+
+def _reworded(
+    new: Sequence[Fingerprint], old: Sequence[Fingerprint], pairs: dict[int, int]
+) -> dict[int, int]:
+    """Pairs the telling answers that are left by their words, whatever their row says of them."""
+    once, taken = _unique(new, "words") & _unique(old, "words"), set(pairs.values())
+    places = {each.words: at for at, each in enumerate(old) if at not in taken}
+    found = ((at, places.get(each.words)) for at, each in enumerate(new) if each.words in once)
+    return {
+        at: place
+        for at, place in found
+        if at not in pairs and place is not None and _may_be_one(new[at], old[place])
+    }
+
+
+def _may_be_one(new: Fingerprint, old: Fingerprint) -> bool:
+    """Two different ids are two people, whatever they say."""
+    return new.words == old.words and (new.who == old.who or not (new.who and old.who))
 
 
 def is_counted(record: Record) -> bool:

@@ -45,7 +45,7 @@ class Import(NamedTuple):
 class _Earlier(NamedTuple):
     number: int | None  # None: it is being added in this same step
     fingerprint: Fingerprint
-    erased: bool
+    erased: str | None  # with what
 
 
 @dataclass
@@ -94,8 +94,14 @@ def insert_records(action: Action, records: Iterable[Record], whole: bool = Fals
         earlier = series.get(key, []) if key is not None else []
         pairs = matched(prints, [each.fingerprint for each in earlier])
         fresh = [at for at in range(len(its)) if at not in pairs]
-        wanted = [at for at in fresh if question_digest(its[at]) not in gone]
-        left_out = sum(earlier[at].erased for at in pairs.values())
+        people = [as_text(record.fields.get(RESPONDENT_FIELD)) for record in its]
+        withdrawn = {people[at] for at, old in pairs.items() if earlier[old].erased == "respondent"}
+        wanted = [
+            at
+            for at in fresh
+            if question_digest(its[at]) not in gone and not (people[at] and people[at] in withdrawn)
+        ]
+        left_out = sum(bool(earlier[at].erased) for at in pairs.values())
         known, erased = known + len(pairs) - left_out, erased + left_out + len(fresh) - len(wanted)
         if not wanted:
             continue
@@ -114,7 +120,7 @@ def insert_records(action: Action, records: Iterable[Record], whole: bool = Fals
         if not whole:
             for clue in clues(prints):
                 by_clue[clue].append(key)
-            series.setdefault(key, []).extend(_Earlier(None, prints[at], False) for at in wanted)
+            series.setdefault(key, []).extend(_Earlier(None, prints[at], None) for at in wanted)
     action.tell(*entries)
     admit_labels(action, (span["label"] for each in new.values() for span in each.record.spans))
     numbers = []
@@ -177,7 +183,7 @@ def import_entry(origin: dict[str, object], known: int) -> dict[str, object]:
 def number_text(study: Study, text: NewText, format1_number: int | None = None) -> int:
     """Gives a text the next number. One whose import was undone gets its own again."""
     (number,) = study.column(
-        "INSERT INTO texts VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?1, NULL) "
+        "INSERT INTO texts VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?1, NULL) "
         "ON CONFLICT (id) DO UPDATE SET erased = NULL RETURNING number",
         *(format1_number, text.id, text.origin["series"], *text.fingerprint),
     )
@@ -200,10 +206,10 @@ def _series(study: Study) -> dict[int, list[_Earlier]]:
     """An import that was undone or erased may be added anew. An erased answer stays out."""
     found = defaultdict(list)
     for number, series, *digests, erased in study.rows(
-        "SELECT number, series, row, cells, answer, telling, erased NOTNULL FROM texts "
+        "SELECT number, series, row, cells, answer, words, who, telling, erased FROM texts "
         f"WHERE ({_TAKEN}) AND erased IS NOT 'import' ORDER BY number"
     ):
-        found[series].append(_Earlier(number, Fingerprint(*digests), bool(erased)))
+        found[series].append(_Earlier(number, Fingerprint(*digests), erased))
     return dict(found)
 
 

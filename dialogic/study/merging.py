@@ -1,9 +1,11 @@
 """Brings in a colleague's copy of the study, and makes the copy to send her."""
 
 from collections import Counter
-from contextlib import closing
+from collections.abc import Iterable, Mapping
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import NamedTuple
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from ..atomic import atomic_path
 from ..inference.errors import InputError
@@ -12,7 +14,7 @@ from .database import back_up, connect, explained
 from .erasing import covered
 from .history import put_on_stack, settle_undoings_of
 from .log.derived import Deriver
-from .log.entries import CODING, MERGE, OF_STUDY, TEXT, write_step
+from .log.entries import CODING, FIELDS, MERGE, OF_STUDY, TEXT, WORDING, write_step
 from .log.spreading import mask_older_editions, replaced_names, spread
 from .log.union import Side, Union
 from .log.wording import moved_spans
@@ -32,6 +34,8 @@ class Merged(NamedTuple):
     left_out: int  # texts of the copy that were erased from this study
     samples: list[str]  # coders whose blind sample starts
     backup: Path | None = None
+    # Texts in which both copies changed the same thing apart, so that the earlier change gives way.
+    overruled: Mapping[str, list[int]] = MappingProxyType({})
     nothing_new: bool = False
 
 
@@ -46,7 +50,7 @@ def merge_study(study: Study, coder: str, path: Path, dry_run: bool = False) -> 
             if not union.shared and union.ours.texts:
                 raise InputError(
                     gettext("None of this file's texts is in the study."),
-                    gettext('To add them, use "Add files" under Study.'),
+                    gettext("To bring in new texts, add the file to the study instead."),
                     code="merge_unrelated",
                 )
             if not union:
@@ -58,6 +62,21 @@ def merge_study(study: Study, coder: str, path: Path, dry_run: bool = False) -> 
     if not dry_run:
         sweep(study)
     return merged._replace(backup=backup)
+
+
+def find_copy(path: Path, among: Iterable[Path]) -> Path | None:
+    """The first of these studies that began with the same text as the one at `path`."""
+
+    def first_text(study: Path) -> list[int]:
+        with closing(Study.open(study, migrate=False)) as opened:
+            return opened.column("SELECT id FROM texts ORDER BY number LIMIT 1")
+
+    wanted = first_text(path)
+    for each in among:
+        with suppress(InputError):  # a damaged study says so when it is opened
+            if wanted and first_text(each) == wanted:
+                return each
+    return None
 
 
 def write_copy(study: Study, target: Path) -> None:
@@ -98,7 +117,7 @@ def _shared(union: Union) -> tuple[int, int]:
 def _take(union: Union, coder: str) -> Merged:
     study, deriver = union.study, Deriver(union.study)
     before, open_samples = set(study.numbers()), set(study.layer_names(BLIND))
-    replaced, erasures = replaced_names(union), _erasures(union)
+    replaced, erasures, overruled = replaced_names(union), _erasures(union), _overruled(union)
     merge = write_step(study, coder, MERGE)
     put_on_stack(study, merge.number, merge.coder)
     union.take_additions(merge.number)
@@ -137,12 +156,38 @@ def _take(union: Union, coder: str) -> Merged:
             ours in erased and not union.theirs.texts[theirs].erased
             for theirs, ours in union.new.items()
         ),
+        overruled={
+            part: kept for part, numbers in overruled.items() if (kept := sorted(after & numbers))
+        },
         samples=[
             name_of(layer.removeprefix(BLIND))
             for layer in study.layer_names(BLIND)
             if layer not in open_samples
         ],
     )
+
+
+def _overruled(union: Union) -> dict[str, set[int]]:
+    """By "text", "fields" or "consensus", the texts in which the two copies made rival changes."""
+
+    def cells(edits: list[Any]) -> dict[str, Any]:
+        return dict(pair for edit in edits for entry in edit for pair in entry["fields"])
+
+    def agreed(codings: list[Any]) -> dict[int, Any]:
+        pieces = (piece for coding in codings for entry in coding for piece in entry["pieces"])
+        return {x["start"]: x.get("label") for x in pieces if x.get("layer") == "consensus"}
+
+    def wording(edits: list[Any]) -> dict[str, Any]:
+        return {"text": edits[-1]["text"]}
+
+    found: dict[str, set[int]] = {}
+    parts = ("text", WORDING, wording), ("fields", FIELDS, cells), ("consensus", CODING, agreed)
+    for part, kind, values in parts:
+        for number, both in union.made_apart(kind).items():
+            ours, theirs = map(values, both)
+            if any(theirs.get(key, value) != value for key, value in ours.items()):
+                found.setdefault(part, set()).add(number)
+    return found
 
 
 def _derive(union: Union, deriver: Deriver, numbers: set[int]) -> list[int]:

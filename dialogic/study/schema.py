@@ -70,7 +70,7 @@ MIGRATIONS = [
         number INTEGER PRIMARY KEY, id INTEGER NOT NULL UNIQUE, series INTEGER NOT NULL,
         -- Digests by which a file that is added again is known: see fingerprints.py.
         row INTEGER NOT NULL, cells INTEGER NOT NULL, answer INTEGER NOT NULL,
-        telling INTEGER NOT NULL,
+        words INTEGER NOT NULL, who INTEGER NOT NULL, telling INTEGER NOT NULL,
         format1_number INTEGER,
         erased TEXT);  -- with what: 'import', 'respondent', 'question' or 'text'
     CREATE TABLE steps (

@@ -275,7 +275,8 @@ def _codings(
 
 
 def _compared(log: TextLog) -> tuple[dict[str, Spans], list[Stretch]]:
-    found = _originals(log)
+    # By name, so that a key means the same coder from one text to the next.
+    found = dict(sorted(_originals(log).items(), key=lambda each: coder_key(each[0])))
     if len(found) < 2:
         return found, []
     consensus, parts = [each for each in log.coding().consensus if "label" in each.value], []

@@ -132,11 +132,12 @@ def test_label_refuses_a_review_and_labels_suggestions_again(dialogic, tmp_path,
 
 
 @pytest.mark.parametrize("suffix", [".jsonl", ".xlsx"])
-def test_label_says_that_it_keeps_no_theme(dialogic, tmp_path, suffix):
+def test_label_keeps_a_theme(dialogic, tmp_path, suffix):
     record = coded(("Che freddo.", "comment", {"score": 0.4, "themes": ["clima"]}))
     source = write_jsonl(tmp_path / "source.jsonl", [record])
     dialogic("convert", source, "-o", path := tmp_path / f"themes{suffix}")
-    assert dialogic("label", path).err.count("`dialogic suggest` keeps them") == 1
+    dialogic("label", path, "-o", out := tmp_path / "out.jsonl")
+    assert [span["themes"] for span in read_jsonl(out)[0]["spans"]] == [["clima"]]
 
 
 def test_a_form_for_coding_by_hand_is_labelled_until_it_is_filled(dialogic, tmp_path):

@@ -103,7 +103,7 @@ def test_the_task_need_not_be_named_although_the_card_has_another(
 def test_published_metrics_stand_alone(publish, python, hub, tmp_path):
     publish("--only", "metrics", "--public")
     cards = [repo.files["README.md"].decode() for repo in hub.repos.values()]
-    examples = "".join(card.split("```python\n")[1].split("```")[0] for card in cards)
+    examples = "".join(card.split("```python\n")[2].split("```")[0] for card in cards)
     assert examples.count(f'evaluate.load("{USER}/') == examples.count("assert ") == 2
     python("-c", WITHOUT_PACKAGE + examples, cwd=tmp_path, env=hub.environment(tmp_path / "reader"))
     assert "is public, so nothing was uploaded" in publish("--only", "metrics", status=2)

@@ -27,7 +27,8 @@ def test_a_translation_has_the_facts_of_its_english():
         facts = facts_in(entry.msgid_plural or entry.msgid)
         if entry.msgid_plural:
             one, many = entry.msgstr_plural[0], entry.msgstr_plural[1]
-            assert facts - {"count"} <= facts_in(one) <= facts | {"count"}, entry.msgid
+            its_own = facts_in(entry.msgid)
+            assert facts_in(one) - {"count"} == its_own - {"count"}, entry.msgid
             assert facts_in(many) == facts, entry.msgid
         else:
             assert facts_in(entry.msgstr) == facts, entry.msgid

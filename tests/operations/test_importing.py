@@ -23,7 +23,7 @@ AUTOMATIC = ReadOptions()
         (
             "codificato.csv",
             "Testo,Stralcio,Repertorio\nVa bene.,Va bene.,giudizio\nVa male.,Va male.,boh\n",
-            Coding(1, ["boh"]),
+            Coding(1, ["boh"], []),
         ),
     ],
 )

@@ -10,6 +10,7 @@ import pytest
 from support import coded, write_jsonl
 
 from dialogic import __version__, report
+from dialogic.dialogical_weights import WEIGHTS
 from dialogic.inference.repertoires import LABELS
 
 QUESTIONS = "Quando apre il mercato del quartiere?", "Che cosa cambierebbe della piazza?"
@@ -125,7 +126,7 @@ def test_three_comparisons_take_at_most_eight_pages(person, tmp_path):
             labels = [*says(2), LABELS[who % 24], *[LABELS[question]] * 2]
             parts = [
                 (
-                    f"Frase {who} " + "abbastanza lunga " * 8,
+                    f"Frase {who}" + " abbastanza lunga" * 8,
                     label,
                     {"themes": [f"tema {at + who % 9}"]},
                 )
@@ -141,3 +142,10 @@ def test_three_comparisons_take_at_most_eight_pages(person, tmp_path):
     text = subprocess.check_output(["pdftotext", "a.pdf", "-"], cwd=tmp_path, text=True)
     body, heading, _ = text.partition("Definizioni\n")
     assert heading and len(body.rstrip().split("\f")) <= 8
+
+
+def test_weights_that_she_left_alone_keep_their_source(tmp_path):
+    source = write_jsonl(tmp_path / "a.jsonl", [answer(at // 2, at % 2) for at in range(8)])
+    for own, said in ((WEIGHTS | {"comment": 0.9}, "changed some"), ({"comment": 1}, "supplied")):
+        report(source, weights=own, language="en").write(path := tmp_path / f"{said}.docx")
+        assert said in " ".join(styled(docx.Document(path), "Normal"))

@@ -147,3 +147,37 @@ def test_an_undone_import_is_in_no_copy_that_is_sent(study, copy_of):
         assert not any(holds(sent.path, words) for words in ("clinica", "pazienti", "togliere"))
     history.redo(study, "Anna")
     assert merge(theirs, study, "Bice").added == 2
+
+
+NAMED = [[f"Persona {at}", *row] for at, row in enumerate(ROWS * 2)]
+NAMED = [[name, first.replace("a ", f"a {name} "), second] for name, first, second in NAMED]
+
+
+def named(rows, header=("Nome", *QUESTIONS), **options):
+    csv.writer(content := io.StringIO()).writerows([header, *rows])
+    chosen = ReadOptions(text_column=tuple(x for x in header if x.endswith("?")), **options)
+    with collect_notices():
+        return read_uploads([(Upload("a.csv", content.getvalue().encode()), chosen)]).records
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        lambda: named(NAMED, id_column="Nome"),
+        lambda: named(NAMED, ("Nome", "Come sta il quartiere?", QUESTIONS[1])),
+        lambda: named([[f"R{at}", *x] for at, x in enumerate(NAMED)], ("ID", "Nome", *QUESTIONS)),
+    ],
+    ids=["another respondent column", "a reworded question", "a new id column"],
+)
+def test_a_changed_form_adds_only_its_new_answers_and_no_erased_one(open_study, tmp_path, later):
+    study = open_study(make_study(tmp_path / "a.dialogic", named(NAMED[:7])))
+    erase(study, "Anna", Target("respondent", 3))
+    added = add_records(study, "Anna", later())
+    assert (len(added.numbers), added.known, added.erased) == (6, 12, 2)
+    assert not holds(study.path, "Persona 1")
+
+
+def test_the_same_words_under_other_ids_are_other_peoples(open_study, tmp_path):
+    study = open_study(make_study(tmp_path / "a.dialogic", named(NAMED, id_column="Nome")))
+    others = named([[f"Altra {name}", *rest] for name, *rest in NAMED], id_column="Nome")
+    assert len(add_records(study, "Anna", others).numbers) == 20

@@ -16,7 +16,7 @@ from studies import (
     survey,
 )
 
-from dialogic.study import codebook, history, teams
+from dialogic.study import codebook, history, mending, teams
 from dialogic.study.database import backup_folder
 from dialogic.study.files import read_study
 from dialogic.study.imports import add_records
@@ -194,3 +194,21 @@ def test_another_wave_of_the_same_survey_is_not_taken_for_a_copy(study, refused,
     with refused("merge_unrelated"):
         merge_study(study, "Anna", make_study(tmp_path / "dopo.dialogic", survey(answers)))
     assert contents(study) == survey() and not backup_folder(study.path).exists()
+
+
+def test_a_merge_names_the_texts_that_both_copies_changed_differently(study, copy_of):
+    theirs = copy_of(study)
+    for copy, coder in ((study, "Anna"), (theirs, "Bice")):
+        mending.edit_text(copy, coder, 1, f"Lo dice {coder}.")
+        mending.edit_text(copy, coder, 2, "Uguale per tutte.")
+        mending.set_field(copy, coder, [3], "zona", coder)
+        mending.set_field(copy, coder, [4], f"nota di {coder}", "sì")
+    assert merge(study, theirs).overruled == {"text": [1], "fields": [3]}
+    assert merge(theirs, study).overruled == {}
+
+
+def test_a_theme_renamed_in_another_case_joins_the_one_in_use(study):
+    code(study, 1, "themes", themes=["lavoro"])
+    code(study, 2, "themes", themes=["casa"])
+    mending.rename_theme(study, "Anna", "casa", "Lavoro")
+    assert [each.spans[0]["themes"] for each in contents(study)[:2]] == [["lavoro"]] * 2

@@ -290,7 +290,7 @@ def test_a_config_a_dataset_and_a_trimmed_vocabulary(train, tmp_path):
     [
         (["--learning_rte", "1"], 'Did you mean "--learning_rate"'),
         (["--train_file", "none.xlsx"], "no such file"),
-        (["--train_file", ANSWERS], 'has no column "stralcio"'),
+        (["--train_file", ANSWERS], 'none of the columns "stralcio"'),
         (["--model_name_or_path", "/nowhere"], "Cannot load the model"),
         (["--held_out_sheet", "Sport"], 'No training file has a sheet "Sport"'),
         (["--teacher_weight", "2"], "from 0 to 1"),

@@ -252,6 +252,7 @@ def test_whoever_is_sent_a_blind_sample_sees_no_label_on_the_way_in(page, server
     page.on("response", lambda reply: reply.url.endswith("/text") and replies.append(reply))
     page.goto(server.address)
     choose(page, "ricevuto.dialogic", server.path.read_bytes())
+    click(page, "Tienila come copia a parte")
     click(page, "Sono Bice")
     expect(page.locator(".text .tag")).to_have_text("da codificare")
     assert {span["label"] for each in replies for span in each.json()["text"]["spans"]} == {None}

@@ -150,7 +150,7 @@ def test_what_a_killed_process_left_is_removed_and_what_is_in_use_stays(temporar
         ("/repertoires", {"label": "mezza \ud83d", "definition": ""}),
         ("/names/replace", {"name": " ", "replacement": "x", "keys": ["x"]}),
         ("/download", {"what": "records", "suffix": "/../x.csv"}),
-        ("/report", {"dates": "week"}),
+        ("/report", {"dates": "decade"}),
         ("/merge", {"upload": "none"}),
         ("/files", {"files": []}),
         ("/api/open", {"path": "\x00"}),

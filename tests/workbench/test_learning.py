@@ -143,3 +143,18 @@ def test_themes_found_by_their_words_are_suggested_and_taken(page, command, join
     press(page, ";")
     expect(page.locator(".below .theme:not(.offered)")).to_have_text("verde")
     assert saved(page, server)[45].spans[0]["themes"] == ["verde"]
+
+
+def test_a_queue_has_the_checked_texts_whose_themes_are_not_decided(large):
+    for number in (1, 2, 3):
+        large.decide(large.text(number))
+    large.decide(large.text(1), kind="no_themes")
+    large.decide(large.text(2), kind="themes", themes=["verde"])
+    reply = large("/text", {"scope": "themes"})
+    assert (reply["text"]["record"], reply["ahead"]) == (3, [])
+
+
+def test_the_totals_count_spans_accepted_in_bulk_apart(large):
+    stamp = large("/search", {"filter": {}})["stamp"]
+    assert large("/bulk", {"filter": {}, "stamp": stamp})["status"]["totals"]["bulk"] == 90
+    assert large.decide(large.text(1))["status"]["totals"]["bulk"] == 89

@@ -7,6 +7,7 @@ from browsing import assert_accessible, choose, click, enter, go, saved
 from playwright.sync_api import expect
 from studies import checks, code
 
+from dialogic.study.mending import edit_text
 from dialogic.study.store import Study
 
 
@@ -54,3 +55,36 @@ def test_a_copy_is_merged_a_text_edited_a_name_replaced_and_a_respondent_erased(
     first, _, third, _, last = saved(page, server)
     assert first.text == "La via è chiusa. Secondo me [NOME] sbaglia tutto."
     assert (checks(third.spans), last.text[-6:]) == ([("prescription", "Bice")], "Rossi.")
+
+
+def test_a_copy_dropped_on_the_start_page_is_merged_and_a_double_click_settles_once(
+    page, server, tmp_path
+):
+    with closing(Study.open(shutil.copyfile(server.path, tmp_path / "bice.dialogic"))) as copy:
+        for number in (3, 4):
+            code(copy, number, coder="Bice", label="proposal")
+            code(server.studies.open(server.path).study, number, label="judgment")
+    server("/api/preferences", {"coder": "Anna"})
+    page.goto(server.address)
+    choose(page, "bice.dialogic", copy.path.read_bytes())
+    click(page, "Unisci")
+    expect(page.get_by_role("dialog")).to_contain_text("2 decisioni di Bice")
+    click(page, "Unisci")
+    expect(page.get_by_role("dialog")).to_contain_text("Ora è nello studio")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Tieni quella di Anna").dblclick(delay=300)
+    expect(page.locator("#screen")).to_contain_text("da risolvere: 1 su 2")
+    saved(page, server)
+    assert [each["settled"] for each in server("/team", {})["conflicts"]] == [True, False]
+    assert server.studies.known_paths() == [server.path]
+
+
+def test_after_a_conflict_her_wording_stands_beside_the_other(page, server):
+    enter(page, server)
+    page.keyboard.press(":")
+    (dialog := page.get_by_role("dialog")).locator("textarea").fill("La mia versione.")
+    edit_text(server.studies.open(server.path).study, "Anna", 1, "Quella di un'altra scheda.")
+    click(page, "Salva")
+    expect(dialog).to_contain_text("Quella di un'altra scheda.")
+    click(page, "Salva")
+    expect(page.locator(".text")).to_contain_text("La mia versione.")

@@ -101,4 +101,5 @@ def test_from_the_name_to_the_report(driver, server):
     see("input[type=search]").send_keys("sera")
     see("h1", "1 stralcio")
     see("#top a", "Risultati").click()
-    assert see(".report svg .mark").rect["width"] > 0
+    bar = see(".report svg .mark")
+    assert driver.execute_script("return arguments[0].getBoundingClientRect().width", bar) > 0

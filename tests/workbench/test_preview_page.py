@@ -24,3 +24,12 @@ def test_what_was_left_out_is_listed_and_another_language_may_go_on(page, server
     page.get_by_role("checkbox", name="anche se non è in italiano").check()
     page.locator(".submit button").click(trial=True)
     expect(page.locator(".staged .problem")).to_have_count(0)
+
+
+def test_a_file_of_two_coders_asks_whose_labels_to_take(page, server):
+    page.goto(server.address)
+    rows = "Testo,Stralcio,Repertorio Anna,Repertorio Luca\nVa bene.,Va bene.,giudizio,opinione\n"
+    choose(page, "a.csv", rows)
+    page.get_by_label("Denominazioni da prendere").select_option("Repertorio Luca")
+    expect(page.locator(".staged")).to_contain_text("1 stralcio è già controllato")
+    expect(page.locator(".submit button")).to_be_enabled()

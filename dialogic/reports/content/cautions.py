@@ -52,8 +52,8 @@ def _on_respondents(analysis: Analysis, say: ReportWording) -> Iterator[Message]
         ]
         if small:
             yield gettext(
-                "{column} has small groups, with fewer than {fewest} respondents counted: {groups}. "
-                "Their shares are uncertain, and the test can miss a real difference.",
+                "{column} has small groups, with fewer than {fewest} respondents counted: "
+                "{groups}. Their shares are uncertain, and the test can miss a real difference.",
                 column=say.quoted_column(comparison.column),
                 fewest=SMALL_GROUP,
                 groups=say.listed(small, most=6),

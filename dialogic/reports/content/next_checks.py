@@ -81,7 +81,9 @@ def for_report(short: Shortfall, has_sample: bool) -> Iterator[Message]:
 
 def _left_in(group: str, short: Shortfall) -> Message:
     if short.more == short.unread:
-        return ngettext("{group} ({count} text)", "{group} ({count} texts)", short.more, group=group)
+        return ngettext(
+            "{group} ({count} text)", "{group} ({count} texts)", short.more, group=group
+        )
     return ngettext(
         "{group} ({count} more text in the sample, or all the {unread} that are left)",
         "{group} ({count} more texts in the sample, or all the {unread} that are left)",

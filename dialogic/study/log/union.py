@@ -18,6 +18,8 @@ class Text(NamedTuple):
     row: int
     cells: int
     answer: int
+    words: int
+    who: int
     telling: int
     format1_number: int | None
     erased: str | None
@@ -116,11 +118,21 @@ class Union:
         """Whether their copy has anything that ours has not."""
         return bool(self.new or self.to_erase or self.steps or self.changes or self.masks)
 
+    def made_apart(self, kind: str) -> dict[int, tuple[list[Any], list[Any]]]:
+        """For each text that both copies changed so, what each did that the other has not seen."""
+        found: dict[int, tuple[list[Any], list[Any]]] = defaultdict(lambda: ([], []))
+        for at, (side, other) in enumerate(((self.ours, self.theirs), (self.theirs, self.ours))):
+            undone = set(side.study.column("SELECT id FROM steps WHERE undone OR hidden"))
+            for key in side.changes:
+                if key[2] == kind and key not in other.changes and key[1] not in undone:
+                    found[key[0]][at].append(side.value(key))
+        return {number: both for number, both in sorted(found.items()) if all(both)}
+
     def take_additions(self, merge: int) -> None:
         """Their texts, steps and changes. The steps are marked as brought by this `merge`."""
         database, copy = self.study.database, self.theirs.study
         database.executemany(
-            "INSERT INTO texts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO texts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (self.theirs.texts[theirs]._replace(number=ours) for theirs, ours in self.new.items()),
         )
         wanted, columns = set(self.steps), "id, clock, coder, time, kind, took_first, target"

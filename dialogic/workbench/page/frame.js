@@ -120,7 +120,10 @@ function drawProgress() {
       number(done),
     ),
     !blind &&
-      withFigure(ngettext("{count:,} span checked", "{count:,} spans checked", checked), number(checked)),
+      withFigure(
+        ngettext("{count:,} span checked", "{count:,} spans checked", checked),
+        number(checked),
+      ),
     !blind &&
       totals.bulk > 0 &&
       withFigure(t("{count:,} in bulk", { count: totals.bulk }), number(totals.bulk)),

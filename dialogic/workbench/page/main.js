@@ -137,6 +137,13 @@ function onClick(event) {
   if (event.detail > 0 && pressed && !document.querySelector("dialog[open]")) view?.refocus?.();
 }
 
+/** A double click is one decision, on any screen. @param {MouseEvent} event */
+function ignoreSecondClick(event) {
+  const deciding = "#screen :is(button:not(.repeats), .open)";
+  const pressed = /** @type {HTMLElement} */ (event.target).closest(deciding);
+  if (event.detail > 1 && pressed) event.stopPropagation();
+}
+
 /** Paper has no way to open a folded table. */
 function unfoldForPrint() {
   const folded = document.querySelectorAll("main details:not([open])");
@@ -149,6 +156,7 @@ function unfoldForPrint() {
 
 addEventListener("keydown", onKey);
 addEventListener("click", onClick);
+addEventListener("click", ignoreSecondClick, { capture: true });
 addEventListener("hashchange", draw);
 addEventListener("beforeprint", unfoldForPrint);
 addEventListener("beforeunload", (event) => {

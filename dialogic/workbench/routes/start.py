@@ -24,6 +24,7 @@ from ...provenance import Provenance
 from ...records import Record
 from ...reports.data.options import ReportOptions
 from ...study.files import write_study
+from ...study.merging import find_copy
 from ...study.store import Study
 from ..open_studies import study_id
 from ..uploads import MAX_UPLOAD_BYTES, Chosen
@@ -156,6 +157,14 @@ def example(caller: Anyone) -> Response:
     with collect_notices():
         coded = read_files([project_file("examples/neighbourhood.csv")])
     return reply({"id": _create(caller, names[caller.language], coded.records, coded.info)})
+
+
+@router.post("/twin")
+def twin(caller: Anyone, asked: Existing) -> Response:
+    """The known study, if any, of which a dropped one is a copy."""
+    with caller.studies.uploads.get(asked.upload or "").on_disk() as sent:
+        found = find_copy(sent, caller.studies.known_paths())
+    return reply({"twin": found and {"id": study_id(found), "name": found.stem}})
 
 
 @router.post("/open")

@@ -71,7 +71,9 @@ export function keyboard(controller, choices, showHeld) {
     key(event) {
       const { key } = event;
       const target = /** @type {HTMLElement} */ (event.target);
-      if (target.matches("a, button, [type=checkbox]") && (key === "Enter" || key === " ")) return;
+      // A dialog that has just closed may still have the focus, on a button that does nothing.
+      const isControl = target.matches("a, button, [type=checkbox]") && !target.closest("dialog");
+      if (isControl && (key === "Enter" || key === " ")) return;
       // An accent that waits for its letter, or a phone's keyboard, types into the box itself.
       if (key === "Dead" || key === "Process" || key === "Unidentified") return choices.focus();
       const name = keyName(event).replace(/^⇧(?=Backspace|Escape)/, "");

@@ -34,7 +34,8 @@ export function precisionPanel() {
     goal,
   );
   let [timer, measured] = [0, ""];
-  const state = () => JSON.stringify([session.status.totals, session.status.audit]);
+  const queue = () => [session.order, session.scope];
+  const state = () => JSON.stringify([session.status.totals, session.status.audit, queue()]);
 
   async function measure() {
     measured = state();
@@ -43,7 +44,7 @@ export function precisionPanel() {
     );
     if (!news) return;
     const hasWidths = news.unread > 0 && Object.keys(news.widths).length > 0;
-    refill(figures, news, () => [hasWidths && widths(news), whatIsMissing(news)]);
+    refill(figures, [news, queue()], () => [hasWidths && widths(news), whatIsMissing(news)]);
     goal.hidden = !hasWidths;
     fill(needed, further(news));
   }

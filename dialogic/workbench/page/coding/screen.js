@@ -38,7 +38,6 @@ export async function codingScreen() {
   const working = [stage, choices.element, context.element];
   const [strip, moves, body] = [h("div", "strip"), h("div", "moves"), h("div", "bench")];
   const element = h("div", "coding", strip, lost.element, body);
-  element.addEventListener("click", ignoreSecondClick, { capture: true });
   let [idle, place] = ["", ""];
 
   function draw() {
@@ -206,12 +205,6 @@ export async function codingScreen() {
       await controller.open({ record, start, served: known?.record === record && known.served });
     },
   };
-}
-
-/** A double click is one decision. @param {MouseEvent} event */
-function ignoreSecondClick(event) {
-  const pressed = /** @type {HTMLElement} */ (event.target).closest("button:not(.repeats), .open");
-  if (event.detail > 1 && pressed) event.stopPropagation();
 }
 
 /** @param {CodedText} text */

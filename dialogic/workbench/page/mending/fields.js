@@ -127,6 +127,8 @@ function chooseRespondent(fields) {
     ]),
     null,
   );
+  column.prepend(new Option("—", "", true, true));
+  column.required = true;
   const hint = t("Texts with the same value in this field count as one person's.");
   return changeDialog({
     title: t("Who is the respondent"),

@@ -1,9 +1,9 @@
 /** Correcting one text and its fields. */
 
 import { button, field, input, textarea } from "../controls.js";
-import { h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { fieldName, t } from "../language.js";
-import { read, write } from "../server.js";
+import { Refusal, read, write } from "../server.js";
 import { confirmErasing } from "./erasing.js";
 import { changeDialog } from "./form.js";
 
@@ -20,17 +20,27 @@ export async function editText(record) {
     const box = /[\r\n]/.test(value) ? textarea(value) : input({ value });
     return { name, box, shown: box.value };
   });
-  const shown = text.value;
+  const [shown, rival] = [text.value, h("div")];
 
   async function save() {
     const changed = cells.filter((cell) => cell.box.value !== cell.shown);
+    const { text: now } = await read("/mend/read", { record });
+    if (now !== stored.text && text.value !== shown) return showRival(now);
     await write("/mend/text", {
       record,
-      was: stored.text,
-      text: text.value === shown ? stored.text : withLineEnds(text.value, stored.text),
+      was: now,
+      text: text.value === shown ? now : withLineEnds(text.value, now),
       fields: Object.fromEntries(changed.map(({ name, box }) => [name, box.value])),
     });
     return /** @type {const} */ ("edited");
+  }
+
+  /** @param {string} now as another window has worded it @returns {never} */
+  function showRival(now) {
+    stored.text = now;
+    fill(rival, h("p", "legend", t("The other version")), h("p", "prose", now));
+    const said = t("Another window has changed this text. Save again to put yours in its place.");
+    throw new Refusal(said, "changed_elsewhere");
   }
 
   let erased = false;
@@ -48,6 +58,7 @@ export async function editText(record) {
   const boxes = cells.map(({ name, box }) => field(fieldName(name), box));
   const content = [
     field(t("Text"), text),
+    rival,
     h("p", "hint", hint),
     h("div", "cells", boxes),
     h("div", {}, erase),

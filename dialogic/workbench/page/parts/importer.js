@@ -23,7 +23,7 @@ addEventListener("pagehide", () => {
  *   submit: (files: Choices[]) => Promise<Child | void>,
  *   extra?: HTMLElement,
  *   staged?: (name: string) => void,
- *   takeStudy?: (key: string) => Promise<void>,
+ *   takeStudy?: (key: string, file: File) => Promise<void>,
  * }} options
  */
 export function importer({ action, submit, extra, staged, takeStudy }) {
@@ -136,7 +136,7 @@ export function importer({ action, submit, extra, staged, takeStudy }) {
       try {
         file.choices.upload = await upload(each);
         if (takeStudy && hasSuffix(each.name, session.start.downloads.study)) {
-          await takeStudy(file.choices.upload);
+          await takeStudy(file.choices.upload, each);
           continue;
         }
         files.push(file);

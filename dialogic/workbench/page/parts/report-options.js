@@ -27,7 +27,9 @@ export function reportOptions(columns, chosen, changed) {
     ),
   ];
   const used = () =>
-    columns.filter(({ name }) => [chosen.first, chosen.second, chosen.third, options.paired].includes(name));
+    columns.filter(({ name }) =>
+      [chosen.first, chosen.second, chosen.third, options.paired].includes(name),
+    );
 
   /** @param {Partial<Chosen>} groups @param {Partial<ReportOptions>} others */
   function set(groups, others = {}) {

@@ -90,6 +90,7 @@ export function sampleCard() {
       "{count:,} checked texts are in the sample.",
       news.sampled,
     );
+    hasFigures = news.sampled >= FEWEST && !news.lacking && !news.unfinished;
     size.min = `${Math.max(drawn, news.sampled) + 1}`;
     drawing.hidden = !news.unread || Number(size.min) > texts;
     if (size.value === size.defaultValue)
@@ -124,7 +125,6 @@ export function sampleCard() {
      * @param {StudyReport} report @param {ReportOptions} options
      */
     show({ basis, to_check }, options) {
-      hasFigures = basis === "sample";
       const short = basis === "none" ? [] : to_check.filter((each) => each.by && each.group);
       const why = h("span", {}, t("Draw more texts for the groups that have no figures:"));
       fill(

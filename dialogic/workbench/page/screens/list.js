@@ -92,7 +92,8 @@ export async function listScreen() {
         );
     const except = !name && h("p", {}, t("Spans that were put aside are left out."));
     const recorded = t(
-"It is recorded as a bulk action, and can be undone. Reports count such spans as unchecked.");
+      "It is recorded as a bulk action, and can be undone. Reports count such spans as unchecked.",
+    );
     const action = name ? t("Relabel") : t("Accept");
     if (
       !(await ask(

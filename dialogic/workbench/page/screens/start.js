@@ -1,14 +1,38 @@
 /** The start page: a new study, the recent ones, and the example. */
 
-import { ask, button, card, field, input, slowButton } from "../controls.js";
+import { ask, button, card, field, input, openDialog, slowButton } from "../controls.js";
 import { h } from "../dom.js";
 import { moment, t } from "../language.js";
 import { notes, outcome, toast } from "../messages.js";
 import { importer } from "../parts/importer.js";
-import { call } from "../server.js";
+import { call, discard } from "../server.js";
 import { go, session } from "../session.js";
+import { bringToMerge } from "../team/merging.js";
 
 let typedName = "";
+
+/** A second copy would miss her own work, and her later erasures.
+ * @param {string} name @returns {Promise<string | null>}
+ */
+function askAboutTwin(name) {
+  return new Promise((resolve) => {
+    /** @param {string} choice */
+    const choose = (choice) => () => {
+      resolve(choice);
+      dialog.close();
+    };
+    const dialog = openDialog(t("You have this study already"), [
+      h("p", {}, t('It is "{name}". Merge the two, to have all the work in one place.', { name })),
+      h(
+        "div",
+        "row end",
+        button(t("Merge"), choose("merge"), { class: "primary" }),
+        button(t("Keep it as a separate copy"), choose("apart")),
+      ),
+    ]);
+    dialog.addEventListener("close", () => resolve(null));
+  });
+}
 
 /** @returns {Promise<View>} */
 export async function startScreen() {
@@ -30,7 +54,13 @@ export async function startScreen() {
       go("code", id);
       if (chosen.some((file) => file.attributes) && notices.length) toast(notes(notices, ""), true);
     },
-    async takeStudy(upload) {
+    async takeStudy(upload, file) {
+      const { twin } = await call("/twin", { upload });
+      const choice = twin ? await askAboutTwin(twin.name) : "apart";
+      if (choice !== "apart") {
+        discard(upload);
+        return void (choice && bringToMerge(twin.id, file));
+      }
       const { id, copied } = await call("/open", { upload });
       session.received = true;
       go("code", id);

@@ -26,7 +26,7 @@ export async function themesScreen() {
   const ticked = new Map();
   const give = slowButton("", () => given.of(giveTheme), { class: "primary" });
   const all = button(t("Tick this page"), tickPage);
-  const giving = h("div", "row fields giving", all, field(t("Theme"), theme, known), give);
+  const giving = h("div", "row fields giving", all, field(t("Theme"), theme), known, give);
   theme.onkeydown = (event) => event.key === "Enter" && !event.isComposing && give.click();
   let [listings, searches] = [0, 0];
 

@@ -32,8 +32,8 @@ function sample({ coder, texts: all, done, open }) {
 /** @param {number[]} owed */
 function owedTexts(owed) {
   const what = ngettext(
-    "To measure agreement, code {count:,} text of the sample yourself. It comes first under Code.",
-    "To measure agreement, code {count:,} texts of the sample yourself. They come first under Code.",
+    "To measure agreement, code {count:,} text of the sample yourself. In random order it comes first.",
+    "To measure agreement, code {count:,} texts of the sample yourself. In random order they come first.",
     owed.length,
   );
   const links = owed.slice(0, MOST_NAMED).map((record) =>

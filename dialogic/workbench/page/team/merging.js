@@ -11,6 +11,17 @@ import { dropBox } from "../parts/dropping.js";
 import { discard, read, upload, write } from "../server.js";
 import { go, session } from "../session.js";
 
+/** A copy that was dropped on the start page, on its way here. @type {File[]} */
+const brought = [];
+
+/** Opens a study's Team page, and offers to merge this copy into it.
+ * @param {string} study @param {File} file
+ */
+export function bringToMerge(study, file) {
+  brought[0] = file;
+  go("team", study);
+}
+
 /** @param {() => Promise<void>} refresh */
 export function mergeCard(refresh) {
   const place = outcome();
@@ -32,6 +43,7 @@ export function mergeCard(refresh) {
     openDialog(t('"{file}" is merged', { file: file.name }), account, "mending");
   }
 
+  for (const file of brought.splice(0)) setTimeout(() => place.of(() => merge(file)));
   return h(
     "section",
     "card stack",
@@ -73,7 +85,7 @@ async function confirmMerge(file, key) {
     action: t("Merge"),
     final: erases
       ? t(
-          "What was erased or replaced in that copy goes from your study too, with its history and backups. The rest of the merge can be undone.",
+          "What was erased or replaced in either copy goes from all of your study, with its history and backups. The rest of the merge can be undone.",
         )
       : undefined,
     work: () => write("/merge", asked(false)),
