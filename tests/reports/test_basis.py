@@ -85,7 +85,7 @@ def test_a_checked_half_does_not_differ_from_an_unchecked_one(figures, survey):
     checked, unchecked = found["comparisons"][0]["groups"]
     assert (checked["basis"], unchecked["basis"]) == ("checked", "none")
     assert generative(checked)["low"] > 0 and generative(unchecked)["low"] is None
-    assert "“1” (10 texts)" in found["findings"][-1]
+    assert "“1” (10 more texts in the sample" in found["findings"][-1]
     assert figures(records, "--where", "half=0")["basis"] == "checked"
 
 
