@@ -7,7 +7,7 @@ import os
 import signal
 import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 USER = "Niccolò D'Amico"
@@ -82,7 +82,7 @@ def windows_in(folder: Path) -> Iterator[Wine]:
     with subprocess.Popen(screen, stdout=subprocess.PIPE, text=True) as server:
         assert server.stdout
         wine = Wine(folder, f":{server.stdout.readline().strip()}")
-        wine.drive.parent.mkdir(exist_ok=True)
+        wine.drive.mkdir(parents=True, exist_ok=True)
         # It stays up between programs, or its services would hold on to their pipes.
         staying = ["wineserver", "--foreground", "--persistent"]
         with subprocess.Popen(staying, env=wine.settings, start_new_session=True) as windows:
@@ -91,4 +91,7 @@ def windows_in(folder: Path) -> Iterator[Wine]:
                 yield wine
             finally:
                 windows.send_signal(signal.SIGINT)  # on which it ends its programs, and itself
+                with suppress(subprocess.TimeoutExpired):
+                    windows.wait(30)
+                windows.terminate()
                 server.terminate()

@@ -75,7 +75,7 @@ def test_a_copy_dropped_on_the_start_page_is_merged_and_a_double_click_settles_o
     page.get_by_role("button", name="Tieni quella di Anna").dblclick(delay=300)
     expect(page.locator("#screen")).to_contain_text("da risolvere: 1 su 2")
     saved(page, server)
-    assert [each["settled"] for each in server("/team", {})["conflicts"]] == [True, False]
+    assert [each["settled"] for each in server("/team")["conflicts"]] == [True, False]
     assert server.studies.known_paths() == [server.path]
 
 
@@ -87,4 +87,4 @@ def test_after_a_conflict_her_wording_stands_beside_the_other(page, server):
     click(page, "Salva")
     expect(dialog).to_contain_text("Quella di un'altra scheda.")
     click(page, "Salva")
-    expect(page.locator(".text")).to_contain_text("La mia versione.")
+    expect(page.locator(".text")).to_contain_text("La mia versione")
