@@ -45,6 +45,7 @@ class FilePanel:
     upload: Upload | None = None
     found: Preview = field(default_factory=lambda: Preview(ReadOptions()))
     column_order: list[int] = field(default_factory=list)
+    automatic: list[str] = field(default_factory=list)  # the columns that were ticked for her
     problem: InputError | None = None
     notices: list[Notice] = field(default_factory=list)
     progress: tuple[int, int] | None = None  # texts done and in all; (0, 0) while it waits
@@ -94,7 +95,8 @@ class FilePanel:
         else:
             # What she left as it was found stays automatic, which can differ from sheet to sheet.
             if set(columns) != set(found.text_columns):
-                options = replace(options, text_column=columns)
+                is_back = set(columns) == set(self.automatic)
+                options = replace(options, text_column=() if is_back else columns)
             if respondent != found.id_column:
                 options = replace(options, id_column=respondent)
             if set(interviewers) != set(found.interviewers):
@@ -164,6 +166,8 @@ class FilePanel:
         self.problem, before = None, self.found.columns
         self.found, coding = preview_upload(upload, options)
         self.notices, columns = self.found.notices, self.found.columns
+        if not options.text_column:
+            self.automatic = self.found.text_columns
         # Open questions first, since a survey can have a hundred columns. A tick moves none.
         if [each.name for each in before] != [each.name for each in columns]:
             ranks = [("open", "doubtful", "field").index(each.kind) for each in columns]

@@ -22,6 +22,7 @@ from ..drawing.svg import NOT_XML, text_width
 
 _PAGE, _MARGIN = (210, 297), 20  # mm
 _TALLEST = 225  # mm, for a figure with its caption
+_FIGURE_WIDTH = 0.9 * WIDTH_MM  # which makes its letters as large as the caption's
 _SHORT_TABLE = 10  # rows, which then stay on one page
 _STYLES = {  # in points: the letters, the space before, and the space after
     "Normal": (10, 0, 6),
@@ -88,7 +89,7 @@ class WordDocument:
         holder = self.paragraph("")
         holder.alignment, holder.paragraph_format.keep_with_next = WD_ALIGN_PARAGRAPH.CENTER, True
         holder.paragraph_format.space_after = 0
-        picture = holder.add_run().add_picture(BytesIO(png(figure)), width=Mm(WIDTH_MM))
+        picture = holder.add_run().add_picture(BytesIO(png(figure)), width=Mm(_FIGURE_WIDTH))
         if picture.height > Mm(_TALLEST):
             picture.width = round(picture.width * Mm(_TALLEST) / picture.height)
             picture.height = Mm(_TALLEST)
@@ -111,6 +112,8 @@ class WordDocument:
         layout.addnext(parse_xml(f"<w:tblCellMar {_W}>{padding}</w:tblCellMar>"))
         for column, width in zip(made.columns, widths, strict=True):
             column.width = Mm(width)
+        # The last row holds on to its note alone, or the next section would move with the table.
+        last_kept = len(table.rows) - (not table.note) if len(table.rows) <= _SHORT_TABLE else 0
         for place, texts in enumerate(grid):
             row = made.add_row()
             row._tr.get_or_add_trPr().append(parse_xml(f"<w:cantSplit {_W}/>"))
@@ -122,7 +125,7 @@ class WordDocument:
                 run = paragraph.add_run(_clean(text))
                 if numeric[at]:
                     paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
-                if at == 0 and (place == 0 or len(table.rows) <= _SHORT_TABLE):
+                if at == 0 and place <= last_kept:
                     paragraph.paragraph_format.keep_with_next = True
                 if place == 0:
                     run.bold = True
