@@ -27,7 +27,7 @@ from dialogic.topics.experiments.comparison import (
 )
 from dialogic.topics.experiments.corpora.corpus import read_segmented
 from dialogic.topics.experiments.corpora.data import SAMPLE, load_documents, load_pairs
-from dialogic.topics.experiments.corpora.mixed import cue_corpus, load_mixed
+from dialogic.topics.experiments.corpora.mixed import REWRITTEN_IN_ORDER, cue_corpus, load_mixed
 from dialogic.topics.experiments.corpora.streams import IN_ORDER, validators
 from dialogic.topics.experiments.saving import push_topic_model, write_topic_card
 from dialogic.topics.experiments.sweeps import plot_sweep, run_sweep, sweep_table
@@ -67,14 +67,15 @@ def compare(arguments: TopicArguments, folder: Path) -> dict[str, Any]:
         )
     if "bilstm" in methods:
         scorers["bilstm"] = train_bilstm(arguments, documents, tuning[main_kind], folder / "bilstm")
+    left_out: dict[str, Any] = {}
     if "cues" in methods:
         kinds = tuning if data.scenario == MIXED else {main_kind: tuning[main_kind]}
         home = folder / "cues" if arguments.training.process_index == 0 else None
-        fixed["cues"] = train_cue_model(arguments, corpora, kinds, home)
+        fixed["cues"], left_out = train_cue_model(arguments, corpora, kinds, home)
 
     @cache
     def tuned(method: str, kind: str) -> tuple[Any, dict[str, Any]]:
-        by_pk = kind in (*IN_ORDER, "short articles", "monologues")
+        by_pk = kind in (*IN_ORDER, *REWRITTEN_IN_ORDER)
         if method in fixed:
             return fixed[method], fixed[method].rule._asdict()
         if method in scorers:
@@ -93,7 +94,7 @@ def compare(arguments: TopicArguments, folder: Path) -> dict[str, Any]:
             )
     if "pair" in methods:
         results[main_kind]["pair"]["pairs"] = pair_scores(classifier, pairs.test)
-    return results
+    return results | left_out
 
 
 def main(command: list[str] | None = None) -> None:

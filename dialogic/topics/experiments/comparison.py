@@ -72,11 +72,12 @@ def result_tables(results: Mapping[str, Mapping[str, Any]]) -> str:
                 method,
                 *(f"{own['tolerance']['0'][count]:.1f}" for count in ("right", "total")),
                 *(own["tolerance"]["0"][each] for each in ("precision", "recall", "accuracy")),
-                *(own["tolerance"][str(reach)]["f1"] for reach in TOLERANCES),
-                own["pk"],
+                _with_interval(own["tolerance"]["0"]["f1"], own["intervals"]["f1"]),
+                *(own["tolerance"][str(reach)]["f1"] for reach in TOLERANCES[1:]),
+                _with_interval(own["pk"], own["intervals"]["pk"]),
                 own["windowdiff"],
                 f"{own['ghd']:.0f}",
-                own.get("segment_ratio"),
+                _with_interval(own["segment_ratio"], own["intervals"]["segment_ratio"]),
                 own.get("whole"),
                 own.get("pairs", {}).get("accuracy"),
             ]
@@ -88,14 +89,21 @@ def result_tables(results: Mapping[str, Mapping[str, Any]]) -> str:
         first = next(iter(methods.values()))
         note = (
             f"Means over {first['streams']} streams, each of about {first['gaps'] + 1:.0f} "
-            f"sentences and {first['boundaries']:.1f} boundaries."
+            f"sentences and {first['boundaries']:.1f} boundaries. "
+            "In brackets are 95% bootstrap intervals over streams."
         )
         tables.append(ReportTable(name, columns, rows, note).markdown())
     return "\n\n".join(tables)
 
 
+def _with_interval(value: float, interval: Sequence[float]) -> str:
+    return f"{value:.3f} ({interval[0]:.3f} to {interval[1]:.3f})"
+
+
 def plot_tolerances(results: Mapping[str, Mapping[str, Any]], path: Path) -> None:
     """Plot each method's F1 against how far a cut may be from the true one."""
+    first = next(iter(results.values()))  # one legend serves the sets that have these methods
+    results = {name: each for name, each in results.items() if each.keys() == first.keys()}
     figure = new_figure(1.5 + 4 * len(results), 4)
     panels = figure.subplots(1, len(results), sharey=True, squeeze=False)[0]
     for axes, (name, methods) in zip(panels, results.items(), strict=True):

@@ -12,12 +12,13 @@ from ...hub.uploading import MODEL_PLACEHOLDER, Publisher, public_name, stage_ca
 from ...inference.standalone import MODEL_FILES
 from ...rendering.templating import render
 from ..segmenter.cutting import Rule
-from ..segmenter.loading import TOPICS_FORMAT
+
+_FORMAT = 1  # later formats change only the cue model, so earlier releases can open these
 
 
 def save_topic_model(model: Any, folder: Path, rule: Rule, **reading: Any) -> None:
     """Save a torch topic model, with its rule and how it reads text in config.json."""
-    model.config.topics = {"format_version": TOPICS_FORMAT, **rule._asdict(), **reading}
+    model.config.topics = {"format_version": _FORMAT, **rule._asdict(), **reading}
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         model.save_pretrained(scratch)
         for path in Path(scratch).iterdir():

@@ -1,6 +1,6 @@
 """Scores predicted boundaries on streams, as the thesis's validator does, and by Pk."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from ...evaluation.scoring import generalized_hamming_distance
 from .distances import pk, segment_ratio, windowdiff
 
 TOLERANCES = (0, 1, 3, 6)
+_RESAMPLES = 2000
 
 
 def matches(predicted: np.ndarray, gold: np.ndarray, tolerance: int) -> int:
@@ -36,7 +37,30 @@ def score_streams(predicted: Sequence[np.ndarray], gold: Sequence[np.ndarray]) -
         "tolerance": {
             str(reach): _mean([_counts(*pair, reach) for pair in pairs]) for reach in TOLERANCES
         },
+        "pk_less_never": float(np.mean([_pk_less_never(*pair) for pair in pairs])),
+        "intervals": _intervals(pairs),
     }
+
+
+def _pk_less_never(predicted: np.ndarray, gold: np.ndarray) -> float:
+    return pk(predicted, gold) - pk(np.zeros_like(gold), gold)
+
+
+def _intervals(pairs: Sequence[tuple[np.ndarray, np.ndarray]]) -> dict[str, list[float]]:
+    """95% bootstrap intervals over streams."""
+    draws = np.random.default_rng(0).integers(len(pairs), size=(_RESAMPLES, len(pairs)))
+
+    def means(measure: Callable[[np.ndarray, np.ndarray], float]) -> np.ndarray:
+        return np.array([measure(*pair) for pair in pairs])[draws].mean(axis=1)
+
+    resampled = {
+        "pk": means(pk),
+        "pk_less_never": means(_pk_less_never),
+        "f1": means(lambda *pair: _counts(*pair, 0)["f1"]),
+        "segment_ratio": means(lambda x, _: x.sum() + 1) / means(lambda _, x: x.sum() + 1),
+        "whole": means(lambda x, _: not x.any()),
+    }
+    return {name: np.percentile(x, [2.5, 97.5]).tolist() for name, x in resampled.items()}
 
 
 def _counts(predicted: np.ndarray, gold: np.ndarray, tolerance: int) -> dict[str, float]:

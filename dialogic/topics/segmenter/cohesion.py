@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 WIDTHS = np.array([1, 2, 3, 5, 8, 16, 32, 64])  # in sentences, on each side
+WIDE_DIPS = 2 * len(WIDTHS) + np.array([4, 5, 6])  # `cohesion`'s columns for 8, 16 and 32
 _REACHES = np.array([2, 5, 16])
 
 

@@ -15,7 +15,8 @@ from scipy import sparse
 
 from ...inference.windows import plan_windows
 from ..tokens import Wording, is_content, split_speakers, wording
-from .cohesion import cohesion, vector_likeness, word_likeness
+from .calibration import Calibration, Evidence, probability
+from .cohesion import WIDE_DIPS, cohesion, vector_likeness, word_likeness
 from .cutting import Scorer
 from .similarity import Embeddings
 from .traits import traits
@@ -33,17 +34,33 @@ _TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)?|--|\S")
 Weights = Mapping[str, np.ndarray]
 
 
-def cue_scorer(weights: Weights, embeddings: Embeddings) -> Scorer:
-    """Make a scorer from a cue model's weights.
+def cue_scorer(
+    weights: Weights, embeddings: Embeddings, calibration: Calibration | None = None
+) -> Scorer:
+    """Make a scorer from a cue model's weights. A model of format 1 has no calibration.
 
     Scores are probabilities, so their sum is the number of changes to expect.
     """
 
     def score(streams: Sequence[Sequence[str]]) -> list[np.ndarray]:
-        embed_gists(embeddings, streams)
-        return [_network(weights, gap_inputs(weights, embeddings, each))[:-1] for each in streams]
+        found = gather_evidence(weights, embeddings, streams)
+        return [calibration.probabilities(x) if calibration else x.probabilities for x in found]
 
     return score
+
+
+def gather_evidence(
+    weights: Weights, embeddings: Embeddings, streams: Sequence[Sequence[str]]
+) -> list[Evidence]:
+    """Run the network on each stream, and measure what its calibration needs."""
+    embed_gists(embeddings, streams)
+    found = []
+    for units in streams:
+        inputs = gap_inputs(weights, embeddings, units)
+        dips = inputs[:-1, WIDE_DIPS].mean(axis=1)  # the first measures are those of meaning
+        words = sum(len(each.words) for each in read_units(units)[1])
+        found.append(Evidence(_network(weights, inputs)[:-1], dips, words))
+    return found
 
 
 def read_units(units: Sequence[str]) -> tuple[list[str], list[Wording]]:
@@ -172,8 +189,3 @@ def _network(weights: Weights, inputs: np.ndarray) -> np.ndarray:
     trust = np.exp(last[..., 1:] - last[..., 1:].max(axis=-1, keepdims=True))
     logits = last[..., 0] + (trust * opinions).sum(axis=-1) / trust.sum(axis=-1)
     return probability(logits.astype(float)).mean(axis=0)
-
-
-def probability(log_odds: np.ndarray) -> np.ndarray:
-    """The logistic function. scipy.special has it too, and slows the command's start."""
-    return np.exp(-np.logaddexp(0, -log_odds))

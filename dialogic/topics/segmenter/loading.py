@@ -11,15 +11,25 @@ from safetensors.numpy import load_file
 from ...inference.checkpoint import find_folder
 from ...inference.errors import InputError, first_line
 from ...inference.message import gettext
+from .calibration import Calibration
 from .cue_model import CUE_MODEL, ENCODER_BITS, cue_scorer
 from .cutting import Rule, Scorer, TopicSegmenter
 from .placing import StretchRule
 from .similarity import ENCODER, Embeddings, dip_scorer
 
-TOPICS_FORMAT = 1
+TOPICS_FORMAT = 2  # which adds a cue model's calibration
 SHIPPED = Path(__file__).parent.parent / "model"
 # What configs/topics_news.json chooses on its validation streams.
 DIP_WIDTH, DIP_RULE = 12, Rule(0.12153, 6)
+_UNREADABLE = (
+    OSError,
+    ValueError,
+    TypeError,
+    KeyError,
+    AttributeError,
+    RuntimeError,
+    SafetensorError,
+)
 
 
 def load_topic_segmenter(model: str | Path | None = None, encoder: str = ENCODER) -> TopicSegmenter:
@@ -46,11 +56,13 @@ def load_topic_segmenter(model: str | Path | None = None, encoder: str = ENCODER
         if config["model_type"] != CUE_MODEL:
             return TopicSegmenter(_torch_scorer(folder, config), Rule(*rule))
         embeddings = _embeddings(config, ENCODER_BITS)
-        scorer = cue_scorer(load_file(folder / "model.safetensors"), embeddings)
+        scorer = cue_scorer(
+            load_file(folder / "model.safetensors"), embeddings, _calibration(settings)
+        )
         return TopicSegmenter(scorer, StretchRule(*rule))
     except InputError:
         raise
-    except (OSError, ValueError, KeyError, AttributeError, RuntimeError, SafetensorError) as error:
+    except _UNREADABLE as error:
         raise InputError(
             gettext(
                 "{model}: cannot load the topic model ({reason}).",
@@ -58,6 +70,12 @@ def load_topic_segmenter(model: str | Path | None = None, encoder: str = ENCODER
                 reason=first_line(error),
             )
         ) from None
+
+
+def _calibration(settings: Mapping[str, Any]) -> Calibration | None:
+    if settings["format_version"] == 1:
+        return None
+    return Calibration(*(float(settings["calibration"][name]) for name in Calibration._fields))
 
 
 def _embeddings(config: Mapping[str, Any], bits: int | None = None) -> Embeddings:

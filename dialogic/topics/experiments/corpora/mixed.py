@@ -12,7 +12,7 @@ from ....inference.message import gettext
 from ..arguments import TopicDataArguments
 from .corpus import Passage, Stream, documents_of, sentences_of
 from .data import load_documents
-from .mixture import Corpora, monologue, short_passages, shortened
+from .mixture import Corpora, captions, excerpt, monologue, short_passages, shortened
 from .streams import validators
 
 _PATHS = {
@@ -23,6 +23,14 @@ _PATHS = {
 }
 # Joined text can be shuffled again and again, so a little of it is enough.
 _NEWS_ARTICLES, _CHAPTERS, _CHAPTER_SENTENCES = 450, 360, 45
+_RUN = 4  # chapters
+KINDS = {  # of held-out stream, by the corpus that they are made from
+    "articles": ("articles", "short articles", "excerpts"),
+    "meetings": ("meetings", "monologues", "captions"),
+    "news": ("news", "short passages", "single news"),
+    "books": ("batches", "chapters in order"),
+}
+REWRITTEN_IN_ORDER = ("short articles", "excerpts", "monologues", "captions", "chapters in order")
 
 Item = TypeVar("Item")
 
@@ -57,6 +65,13 @@ def load_mixed(data: TopicDataArguments) -> Mixed:
             "monologues": [monologue(each, generator) for each in streams["meetings"]],
             "short passages": list(short_passages(news, generator)),
             "single news": [[article] for article in news],
+            "excerpts": [excerpt(x, generator) for x in streams["articles"] * 4],
+            "captions": [captions(each, generator) for each in streams["meetings"]],
+            "chapters in order": [
+                book[start : start + _RUN]
+                for book in documents_of(getattr(splits["batches"], split))
+                for start in range(0, len(book), _RUN)[:2]
+            ],
         }
         with_gaps = {
             kind: [stream for stream in each if len(sentences_of(stream)) > 1]

@@ -45,6 +45,14 @@ def shortened(article: Stream, generator: np.random.Generator) -> Stream:
     return [article[at].part(0, int(length)) for at, length in zip(kept, lengths, strict=True)]
 
 
+def excerpt(article: Stream, generator: np.random.Generator) -> Stream:
+    """A few sections in a row, which need not open as an article does. They may lack their ends."""
+    count = min(len(article), int(generator.integers(1, 7)))
+    first = int(generator.integers(min(1, len(article) - count), len(article) - count + 1))
+    lengths = generator.lognormal(generator.uniform(1.8, 3.6), 0.8, count) + 1
+    return [article[first + at].part(0, int(length)) for at, length in enumerate(lengths)]
+
+
 def short_passages(passages: Sequence[Passage], generator: np.random.Generator) -> Iterator[Stream]:
     """Streams of ten unrelated passages of 3 to 11 sentences. Half start as their sources do."""
     for group in _groups(passages, 10, generator):
@@ -65,7 +73,8 @@ def _written(corpora: Corpora, generator: np.random.Generator) -> Iterator[tuple
     )
     for article in articles:
         yield "articles", article
-        yield from (("short articles", shortened(article, generator)) for _ in range(4))
+        yield from (("short articles", shortened(article, generator)) for _ in range(3))
+        yield from (("excerpts", excerpt(article, generator)) for _ in range(3))
     yield from (("whole", [each]) for each in (*news, *chapters[::3]))
     for size in (20, 20, 8, 3):
         yield from (("news", each) for each in _groups(news, size, generator))
@@ -89,6 +98,16 @@ def monologue(meeting: Stream, generator: np.random.Generator) -> Stream:
         kept = [each for each in islice(said, len(passage.sentences)) if len(each.words) > 5]
         parts.append(_reworded(passage, [" ".join(x.words) if plain else x.text for x in kept]))
     return [each for each in parts if each.sentences]
+
+
+def captions(meeting: Stream, generator: np.random.Generator) -> Stream:
+    """Rewrite a meeting like a recogniser's output: lines of bare words, cut wherever they fill."""
+    width, parts = int(generator.integers(10, 26)), []
+    for passage in monologue(meeting, generator):
+        words = [word for each in read_units(passage.sentences)[1] for word in each.words]
+        lines = [" ".join(words[at : at + width]) for at in range(0, len(words), width)]
+        parts.append(_reworded(passage, lines))
+    return parts
 
 
 def _long_turns(meeting: Stream, generator: np.random.Generator) -> Stream:

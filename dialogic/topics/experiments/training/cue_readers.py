@@ -22,12 +22,13 @@ _RIDGE = 1.5  # times the mean variance
 
 
 def fit_readers(
-    corpora: Mapping[str, Sequence[Stream]], embeddings: Embeddings, size: int
+    corpora: Mapping[str, Sequence[Stream]], embeddings: Embeddings
 ) -> dict[str, np.ndarray]:
     """Fit the linear models that say whether a sentence opens or closes a segment.
 
     Each corpus gives its own scores of an opening and a close. Books have neither to teach.
     """
+    size = embeddings.arrays(["any"]).size
     phrases, directions, centres, moments, styles = [], [], [], {}, []
     for name, documents in corpora.items():
         said = [each for stream in documents for each in read_units(sentences_of(stream))[1]]
