@@ -1,6 +1,19 @@
 import json
+import shutil
 
 import pytest
+
+
+@pytest.fixture(scope="session")
+def wide_encoder(tiny_encoder, tmp_path_factory):
+    """A random encoder as wide as the shipped model's own, since no test downloads."""
+    from transformers import AutoConfig, AutoModel, set_seed
+
+    set_seed(0)
+    folder = shutil.copytree(tiny_encoder, tmp_path_factory.mktemp("wide") / "encoder")
+    wide = AutoConfig.from_pretrained(folder, hidden_size=384)
+    AutoModel.from_config(wide).save_pretrained(folder)
+    return folder
 
 
 @pytest.fixture

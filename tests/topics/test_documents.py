@@ -255,22 +255,16 @@ def test_the_page_shows_all_the_text_as_text(stand_in, dialogic, tmp_path, text)
 
 def test_the_shipped_model_is_small_and_has_the_rule_that_was_measured():
     assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 5e6
-    rule = json.loads((SHIPPED / "config.json").read_text())["topics"]
+    config = json.loads((SHIPPED / "config.json").read_text())
     measured = json.loads((ROOT / "results" / "topics_mixed.json").read_text())["articles"]["cues"]
-    assert rule["threshold"] == measured["threshold"]
+    assert config["topics"]["threshold"] == measured["threshold"]
+    assert config["encoder_revision"] == REVISION
 
 
 @pytest.mark.slow
-def test_the_shipped_model_runs_without_torch(python, tiny_encoder, tmp_path):
-    """Over a random encoder as wide as its own, since no test downloads."""
-    from transformers import AutoConfig, AutoModel, set_seed
-
-    set_seed(0)
-    encoder = shutil.copytree(tiny_encoder, tmp_path / "encoder")
-    wide = AutoConfig.from_pretrained(encoder, hidden_size=384)
-    AutoModel.from_config(wide).save_pretrained(encoder)
+def test_the_shipped_model_runs_without_torch(python, wide_encoder, tmp_path):
     config = shutil.copytree(SHIPPED, tmp_path / "model") / "config.json"
-    config.write_text(json.dumps(json.loads(config.read_text()) | {"encoder": str(encoder)}))
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"encoder": str(wide_encoder)}))
     code = (
         "import sys; from dialogic import segment_topics\n"
         "model, *texts = sys.argv[1:]\n"

@@ -85,6 +85,8 @@ def test_the_cue_method_trains_on_every_corpus_and_the_command_uses_it(script, d
     assert (found["articles"]["cues"]["streams"], found["meetings"]["cues"]["streams"]) == (3, 2)
     for kind in ("articles", "meetings"):
         assert found[kind]["cues"]["pk"] < 0.1 < found[kind]["never"]["pk"]
+    for kind in ("articles", "meetings", "news", "batches"):
+        assert found[f"{kind}, left out (validation)"]["cues"]["streams"] > 0
 
     turns = ["\n".join(each) for each in document(generator, True)["segments"]]
     (source := tmp_path / "a.txt").write_text("\n".join(turns))

@@ -362,7 +362,9 @@ def test_the_command_needs_no_training(dialogic, tiny_encoder, joint, tmp_path):
     assert "--- 19 of 19 ---" in dialogic("topics", BULLETIN, *options).out
     for text in ("", "One.", "\r\n".join(awkward_texts()[2:24]).replace("\0", "")):
         (tmp_path / "a.txt").write_text(text, encoding="utf-16", newline="")
-        dialogic("topics", tmp_path / "a.txt", "-o", tmp_path / "a.jsonl", *options)
+        dialogic(
+            "topics", tmp_path / "a.txt", "-o", tmp_path / "a.jsonl", *options, "--any-language"
+        )
         assert_contract(text, read_jsonl(tmp_path / "a.jsonl"))
     assert "is not a model that" in dialogic("topics", BULLETIN, "--model", joint, status=2).err
     assert "no such file" in dialogic("topics", tmp_path / "none.txt", status=2).err

@@ -53,7 +53,7 @@ class Embeddings:
                     try_to_load_from_cache(self.name, x, revision=self._wanted) for x in _FILES
                 ]
                 if all(isinstance(each, str) for each in files):
-                    return Path(files[0]).parent
+                    return Path(str(files[0])).parent
         return find_folder(self.name, revision=self._wanted)
 
     @property
