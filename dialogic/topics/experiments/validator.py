@@ -56,7 +56,7 @@ def _intervals(pairs: Sequence[tuple[np.ndarray, np.ndarray]]) -> dict[str, list
     resampled = {
         "pk": means(pk),
         "pk_less_never": means(_pk_less_never),
-        "f1": means(lambda *pair: _counts(*pair, 0)["f1"]),
+        "f1": means(lambda ours, true: _counts(ours, true, 0)["f1"]),
         "segment_ratio": means(lambda x, _: x.sum() + 1) / means(lambda _, x: x.sum() + 1),
         "whole": means(lambda x, _: not x.any()),
     }
