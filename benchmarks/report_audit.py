@@ -122,7 +122,7 @@ class Replay:
     def run(self, design: str, draws: int) -> dict[str, float]:
         """Means over the draws. All but the ratio are in percent, or in points."""
         generator = np.random.default_rng(list(DESIGNS).index(design))
-        found: dict[str, list[Floats | Mask]] = {}
+        found: dict[str, list[np.ndarray]] = {}
         for draw in range(draws):
             with without_collector():
                 for key, value in self._trial(design, generator, verify=draw == 0):

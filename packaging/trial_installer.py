@@ -61,13 +61,15 @@ def _install(wine: Wine, installer: Path, program: Path) -> None:
     check("it installs silently", wine.start(installer, "/S").wait() == 0)
     check("and registers", all(wine.run("reg", "query", key)[0] == 0 for key in _KEYS))
     wine.mend_python(program / "runtime")
+    for name in (".dialogic", "Dialogic.Study"):  # Wine's HKCR lacks the user's own classes
+        wine.run("reg", "copy", rf"HKCU\Software\Classes\{name}", rf"HKCR\{name}", "/s", "/f")
 
 
 def _set_up_browser(wine: Wine) -> None:
     """One that only copies the file that it is given."""
     command = r'cmd /c copy "%1" C:\opened.html'
     wine.run("reg", "add", r"HKCR\htmlfile\shell\open\command", "/ve", "/d", command, "/f")
-    wine.run("reg", "delete", r"HKCR\htmlfile\shell\open\ddeexec", "/f")
+    wine.run("reg", "add", r"HKCR\.html", "/ve", "/d", "htmlfile", "/f")
 
 
 def _double_click(wine: Wine, file: Path, what: str) -> Workbench:

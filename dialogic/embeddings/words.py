@@ -17,7 +17,7 @@ class WordVectors:
 
     def __init__(self, checkpoint: Checkpoint) -> None:
         self._reader = checkpoint.reader()
-        stored = {}
+        stored: dict[str, np.ndarray] = {}
         for path in checkpoint.weights:
             with safe_open(path, "np") as file:
                 names = (name for name in file.keys() if any(map(name.__contains__, _TABLES)))  # noqa: SIM118

@@ -99,7 +99,7 @@ def _chosen(study: Study, target: Target) -> tuple[list[int], dict[str, int]]:
 
 
 def _counted(study: Study, numbers: list[int]) -> Erasure:
-    people, checked, notes, openings = set(), 0, 0, []
+    people, checked, notes, openings = set(), 0, 0, list[str]()
     for number, record in study.records(numbers):
         people.add(respondent_digest(record) or number)
         checked += sum(map(is_checked, record.spans))

@@ -170,21 +170,21 @@ def _take(union: Union, coder: str) -> Merged:
 def _overruled(union: Union) -> dict[str, set[int]]:
     """By "text", "fields" or "consensus", the texts in which the two copies made rival changes."""
 
-    def cells(edits: list[Any]) -> dict[str, Any]:
+    def cells(edits: list[Any]) -> dict[object, Any]:
         return dict(pair for edit in edits for entry in edit for pair in entry["fields"])
 
-    def agreed(codings: list[Any]) -> dict[int, Any]:
+    def agreed(codings: list[Any]) -> dict[object, Any]:
         pieces = (piece for coding in codings for entry in coding for piece in entry["pieces"])
         return {x["start"]: x.get("label") for x in pieces if x.get("layer") == "consensus"}
 
-    def wording(edits: list[Any]) -> dict[str, Any]:
+    def wording(edits: list[Any]) -> dict[object, Any]:
         return {"text": edits[-1]["text"]}
 
     found: dict[str, set[int]] = {}
     parts = ("text", WORDING, wording), ("fields", FIELDS, cells), ("consensus", CODING, agreed)
     for part, kind, values in parts:
         for number, both in union.made_apart(kind).items():
-            ours, theirs = map(values, both)
+            ours, theirs = values(both[0]), values(both[1])
             if any(theirs.get(key, value) != value for key, value in ours.items()):
                 found.setdefault(part, set()).add(number)
     return found

@@ -32,7 +32,7 @@ class Passage(NamedTuple):
     before: str
     found: str
     after: str
-    count: int  # texts
+    texts: int
     past: bool  # it is only in the history
 
 
@@ -58,7 +58,7 @@ def find_passages(study: Study, name: str) -> list[Passage]:
             standing = next((number for number in present if _stands(study, number, same[0])), None)
             past = standing is None and same[0].place != "other"
             passages.append(
-                same[0]._replace(number=standing or numbers[0], count=len(numbers), past=past)
+                same[0]._replace(number=standing or numbers[0], texts=len(numbers), past=past)
             )
     return sorted(passages, key=lambda each: (each.past, each.number))
 

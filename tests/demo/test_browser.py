@@ -137,7 +137,7 @@ def test_on_a_phone_a_result_of_other_choices_is_marked_and_its_chart_prints(dem
         expect(outdated).to_be_visible()
         tick.click()
         expect(outdated).to_have_count(0)
-    page.get_by_role("radio").nth(1).check()
+    page.get_by_role("radio").nth(2).check()
     expect(outdated).to_be_visible()
 
     page.emulate_media(media="print")

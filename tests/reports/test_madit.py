@@ -65,7 +65,10 @@ def test_a_repertoire_with_no_weight_is_left_out_and_counted(figures, answer, tm
     ]
     found = figures(records, "--weights", path, "--by", "g")
     assert (found["index"]["value"], found["index"]["left_out"]) == (6, 100)
-    assert "leaves out 100 counted spans of 260" in found["methods"] and "Figure 2.1" not in found["methods"]
+    assert (
+        "leaves out 100 counted spans of 260" in found["methods"]
+        and "Figure 2.1" not in found["methods"]
+    )
     (comparison,) = found["comparisons"]
     assert comparison["p"] < 0.001, "one group has all the comments"
     assert (comparison["index"]["difference"], comparison["index"]["p"]) == (0, 1)

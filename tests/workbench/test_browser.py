@@ -404,9 +404,7 @@ def test_a_study_from_the_example_to_the_audit_beside_the_model(page, command, j
         assert status["problem"] is None
         page.wait_for_timeout(200)
     records = saved(page, server)
-    assert (
-        len(records) == 60 and sum(one.audit is not None for one in records) == 40
-    )
+    assert len(records) == 60 and sum(one.audit is not None for one in records) == 40
     for record in records:
         assert_contract(record.text, record.spans)
     assert most_suggested(records) == "targeting"

@@ -83,7 +83,7 @@ class CountTables:
             f"{say.measure(FAMILY, each)}: {say(name)}" for each in families for name in _FIGURES
         ]
         columns += _INDEXES
-        rows = [
+        rows: list[list[object]] = [
             [
                 say.group(name),
                 counts.texts,

@@ -34,7 +34,8 @@ def methods(findings: Findings, info: Provenance | None, agreement: Sequence[str
         ),
         findings.filter(),
         *_coding(findings.analysis, info),
-        *(agreement or [gettext("Agreement between coders is not reported in this analysis.")]),
+        *agreement,
+        "" if agreement else gettext("Agreement between coders is not reported in this analysis."),
     )
     weight = findings.say(*weight_methods(findings.analysis, findings.say))
     return [coding, weight, findings.say(*_statistics(findings))]

@@ -50,7 +50,7 @@ class Overview:
 
     @classmethod
     def read(cls, study: Study) -> Self:
-        overview, erased, renamed_to = cls(), set(), set()
+        overview, erased, renamed_to = cls(), set(), set[str]()
         for change in read_changes(study, STUDY):
             for entry in change.value:
                 if entry["did"] == "rename" and "label" in entry and not change.live:

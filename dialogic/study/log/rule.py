@@ -163,7 +163,8 @@ class TextLog:
         candidates: list[int | None] = [None]
         if moments:
             clocks = {each.clock for each in work} | {clock for _, clock, _ in self._undoings}
-            candidates = [first := min(moments), *sorted(each for each in clocks if each > first)]
+            first = min(moments)
+            candidates = [first, *sorted(each for each in clocks if each > first)]
         codings = (self._folded(CODING, until, others) for until in candidates)
         return next((coding for coding in codings if coding.finished(self.text)), None)
 

@@ -42,8 +42,10 @@ async def join(request: Request, caller: Anyone, asked: SecondStart) -> Response
     if (lifetime := _lifetime(request)).ended:
         return reply({}, HTTPStatus.GONE)
     lifetime.quitting, studies = False, caller.studies
+    opened = None
     try:
-        opened = asked.study and await run_in_threadpool(studies.open, asked.study, create=True)
+        if asked.study:
+            opened = await run_in_threadpool(studies.open, asked.study, create=True)
     except InputError as error:
         message = worded(error, studies.preferences.language)
         return reply({"code": error.code, "message": message}, HTTPStatus.BAD_REQUEST)

@@ -156,7 +156,7 @@ function confirmReplacing(name, standIn, passages, more) {
 }
 
 /** @param {Passage} passage */
-function whereIs({ number: record, place, past, count }) {
+function whereIs({ number: record, place, past, texts: count }) {
   const places = { field: t("in a field"), note: t("in a note"), theme: t("in a theme") };
   return [
     record && t("Text {number}", { number: record }),

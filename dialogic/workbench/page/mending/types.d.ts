@@ -50,7 +50,7 @@ interface Passage {
   place: "text" | "field" | "note" | "theme" | "other";
   /** It is only in the history. */
   past: boolean;
-  count: number;
+  texts: number;
   before: string;
   found: string;
   after: string;
