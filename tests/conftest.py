@@ -16,6 +16,7 @@ from support import ROOT, SHARED, Outcome, coded, write_jsonl
 from dialogic.cli import main
 
 SLOW_FIXTURES = {"python", "train", "corpora", "browser", "light", "script", "evaluate", "lessons"}
+SLOW_FIXTURES |= {"tiny_encoder"}  # which imports torch
 
 
 def pytest_configure(config):

@@ -1,6 +1,6 @@
 """A whole study's records for a report, in a third of the usual time and memory."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -14,17 +14,19 @@ from ..study.store import Study, decode
 
 def light_records(study: Study, numbers: Sequence[int]) -> list[Record]:
     """Reads records without their spans' alternatives, which no report uses."""
-    records, family, question_of = [], cache(family_of), cache(decode)
-    for _, stored, fields, question_field, coding, audit in study.stored(numbers):
+    return [record for _, record in with_sample_marks(study, _each(study, numbers))]
+
+
+def _each(study: Study, numbers: Sequence[int]) -> Iterator[tuple[int, Record]]:
+    family, question_of = cache(family_of), cache(decode)
+    for number, stored, fields, question_field, coding, audit in study.stored(numbers):
         text, spans = stored.decode(errors="surrogatepass"), _decoded(coding) if coding else []
         for span in spans:
             span.pop("alternatives", None)
             span["text"] = text[span["start"] : span["end"]]
             span["family"] = span["label"] and family(span["label"])
-        records.append(
-            Record(text, _decoded(fields), question_of(question_field), spans, decode(audit))
-        )
-    return [record for _, record in with_sample_marks(study, zip(numbers, records, strict=True))]
+        asked = question_of(question_field)
+        yield number, Record(text, _decoded(fields), asked, spans, decode(audit))
 
 
 def _decoded(stored: bytes) -> Any:

@@ -26,12 +26,13 @@ def test_every_text_and_field_comes_back(tmp_path):
     audited = suggested([("Forse.", "possibility")])
     audited.audit = {"spans": [{"start": 0, "end": 6, "label": "opinion"}]}
     records += [*survey(), audited]
-    assert read_study(make_study(tmp_path / "è 100% #1?.dialogic", records))[0] == records
+    name = "è 100% #1" + "?" * (os.name != "nt")
+    assert read_study(make_study(tmp_path / f"{name}.dialogic", records))[0] == records
 
 
 def test_convert_writes_a_study_and_reads_its_decisions(dialogic, open_study, tmp_path):
     source = tmp_path / "in.jsonl"
-    source.write_text("".join(record.to_json() + "\n" for record in survey()))
+    source.write_text("".join(record.to_json() + "\n" for record in survey()), "utf-8")
     dialogic("convert", source, "-o", path := tmp_path / "s.dialogic")
     code(open_study(path), 1, label="proposal")
     dialogic("convert", path, "-o", output := tmp_path / "out.jsonl")
@@ -110,6 +111,7 @@ def test_a_merge_that_fills_the_disk_is_not_made(study, copy_of, refused):
     assert contents(study) == survey()
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows replaces no file that is open")
 def test_a_study_that_was_replaced_under_us_is_not_saved_into_the_void(study, refused):
     make_study(study.path)
     with refused("study_not_saved"):

@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 
 PredictorOf = Callable[[Sequence[Record]], "CrossPredictor"]
 
-MOST_PREDICTED = 3000  # texts outside the sample; more would hardly narrow an interval
+# Texts outside the sample, in all and for each one in it: more would hardly narrow an interval.
+MOST_PREDICTED, _FOR_EACH_DRAWN = 3000, 15
 _MOST_CHOSEN = 600  # texts checked by choice that the model reads only to learn from them
 _RARE = 5  # spans of the sample; under this, their variance says little
 _MOST_POWER = 1.5  # over 1, since a fit to few checks is drawn towards the mean
@@ -114,7 +115,8 @@ class Correction:
         whole, sample, generator = self.whole, self.sample, np.random.default_rng(_SEED)
         has_spans = self._spans_of_record > 0
         others = generator.permutation(np.flatnonzero(has_spans & (sample.weights == 0)))
-        records = np.union1d(np.flatnonzero(has_spans & sample.drawn), others[:MOST_PREDICTED])
+        drawn = np.flatnonzero(has_spans & sample.drawn)
+        records = np.union1d(drawn, others[: min(MOST_PREDICTED, _FOR_EACH_DRAWN * len(drawn))])
         is_read = has_spans.copy()
         is_read[whole.record[~whole.read]] = False
         chosen = generator.permutation(np.setdiff1d(np.flatnonzero(is_read), records))

@@ -22,7 +22,7 @@ export async function resultsScreen() {
   const built = outcome();
   const fresh = freshness(build, session.status.outdated !== 0);
   const sample = sampleCard();
-  let builds = 0;
+  let [builds, building] = [0, true];
 
   /** If it fails, the last report stays. */
   async function build() {
@@ -38,12 +38,14 @@ export async function resultsScreen() {
         );
     });
     if (ticket !== builds) return;
+    building = false;
     body.classList.remove("stale");
     body.querySelector(".waiting")?.remove();
   }
 
   fill(body, h("p", "card hint waiting", t("Preparing the report…")));
   built.of(async () => {
+    await read("/status", { suggestions: "hold" });
     fill(controls, reportOptions((await read("/columns")).columns, chosen, build));
     build();
   });
@@ -73,6 +75,8 @@ export async function resultsScreen() {
     );
   return {
     ...fresh,
+    // New suggestions would make the first report read the study again, and slow it.
+    suggestions: () => (building ? "hold" : fresh.suggestions()),
     element: h(
       "div",
       "page split",
