@@ -196,6 +196,7 @@ def test_a_definition_a_new_repertoire_and_a_replaced_name(page, server):
     page.get_by_label("Nome del repertorio").fill("confronto")
     page.get_by_label("Definizione").fill("Mette a paragone.")
     click(page, "Salva")
+    expect(page.get_by_role("dialog")).to_have_count(0)
     page.get_by_label("Nome", exact=True).fill("Rossi")
     click(page, "Cerca")
     page.get_by_label("Ho capito").check()
