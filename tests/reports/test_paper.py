@@ -149,3 +149,9 @@ def test_weights_that_she_left_alone_keep_their_source(tmp_path):
     for own, said in ((WEIGHTS | {"comment": 0.9}, "changed some"), ({"comment": 1}, "supplied")):
         report(source, weights=own, language="en").write(path := tmp_path / f"{said}.docx")
         assert said in " ".join(styled(docx.Document(path), "Normal"))
+
+
+def test_themes_are_compared_under_their_italian_name_too(tmp_path):
+    records = [coded(("Piove.", "comment", {"themes": ["ab"[at % 2]]})) for at in range(4)]
+    source = write_jsonl(tmp_path / "a.jsonl", records)
+    assert set(report(source, by="Arcipelaghi").groups["group"]) == {"a", "b"}

@@ -194,6 +194,13 @@ def test_a_mistyped_name_decides_nothing_and_nor_do_the_keys_that_follow(page, s
     assert labels(saved(page, server)) == ["possibility", "targeting"]
 
 
+def test_the_help_opens_and_closes_in_turn_behind_a_slow_step(page, server):
+    enter(page, server)
+    burst(page, ">", "?", "Escape", "2")
+    expect(page.locator("#progress")).to_contain_text("1 stralcio controllato")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
 def test_letters_search_wherever_the_focus_was_left(page, server):
     enter(page, server)
     page.get_by_label("Ordine").focus()

@@ -34,10 +34,10 @@ def test_a_lab_types_its_weights_and_downloads_a_paper(page, server):
     page.get_by_role("checkbox", name="zona").check()
     paper = docx.Document(io.BytesIO(downloaded(page, "Rapporto per Word")[1]))
     assert paper.paragraphs[0].text.startswith("Il quartiere")
-    assert any("forniti dall'analista" in each.text for each in paper.paragraphs)
+    assert any("ha cambiato alcuni pesi" in each.text for each in paper.paragraphs)
 
     page.keyboard.press("Escape")
     for name in ("Pesi dialogici", "Ripristina i pesi predefiniti", "Salva"):
         click(page, name)
-    expect(page.locator(".report")).not_to_contain_text("forniti dall'analista")
+    expect(page.locator(".report")).not_to_contain_text("ha cambiato alcuni pesi")
     assert server("/weights")["own"] is None

@@ -16,7 +16,7 @@ from ...records import STRATUM_FIELD, Record
 from .respondents import find_field, no_column, plain
 from .span_table import SpanTable
 
-_THEME_NAMES = ("temi", "tema", "themes", "theme")
+_THEME_NAMES = ("arcipelaghi", "arcipelago", "temi", "tema", "themes", "theme")
 _DATE_LENGTHS = {"day": 10, "month": 7, "year": 4}
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[ T].*)?")
 _ITALIAN_DATE = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4})(?: .*)?")

@@ -5,6 +5,7 @@ import { pgettext, t } from "../language.js";
 
 /** @typedef {[keys: string[], effect: string]} Line */
 
+/** Resolves once they are closed, so that a key which waits its turn does not act behind them. */
 export function showKeys() {
   /** @param {string} group @returns {Line[]} */
   const commands = (group) =>
@@ -58,5 +59,7 @@ export function showKeys() {
   const rule = t(
     "Letters, small or capital, always search. ↵ is Enter, ⇧ is Shift, and ⌫ is the key that erases. With the mouse, a click chooses a span and, after Divide, the word to cut at.",
   );
-  openDialog(t("The keys"), [h("div", "help", sections), h("p", "hint", rule)], "wide");
+  const content = [h("div", "help", sections), h("p", "hint", rule)];
+  const dialog = openDialog(t("The keys"), content, "wide");
+  return new Promise((resolve) => dialog.addEventListener("close", resolve));
 }
