@@ -15,7 +15,7 @@ from ..operations import label as labelling
 from ..operations.inputs import Given
 from ..operations.options import LabelOptions
 from ..records import Record
-from .arguments import studies
+from .arguments import studies, warn_if_path
 from .frames import frame_texts, span_frame
 from .results import Records, Spans, Texts
 
@@ -57,6 +57,7 @@ def label(  # type: ignore[misc]
     studies, as files or records, whose checked spans are learnt from. Records or a DataFrame that
     are mostly not Italian are refused, unless `any_language`. Strings get a warning.
     """
+    warn_if_path(texts)
     pandas = sys.modules.get("pandas")
     is_frame = pandas is not None and isinstance(texts, pandas.DataFrame)
     if text_column is not None and not is_frame:

@@ -6,6 +6,7 @@ from pathlib import Path
 from ..operations import topics
 from ..operations.options import TopicOptions
 from ..topics.finding import TopicSegment
+from .arguments import warn_if_path
 
 
 def segment_topics(
@@ -24,6 +25,7 @@ def segment_topics(
     A string is the text itself. A `Path` is a .txt, .docx, .vtt or .srt file. A text that is
     not English is refused, unless `any_language`.
     """
+    warn_if_path(text)
     if not isinstance(text, str | PathLike):
         raise TypeError(f"Expected one text or one Path, and got a {type(text).__name__}.")
     if None not in (model, encoder) or None not in (segments, threshold):

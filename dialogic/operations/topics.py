@@ -8,6 +8,7 @@ from ..files.checks.language import check_language
 from ..files.limits import check_text
 from ..files.overwriting import check_output, check_replacing, keeping_old
 from ..files.writing import one_line
+from ..inference.errors import InputError
 from ..inference.message import gettext
 from ..topics.finding import Topics, choose_segmenter, find_topics
 from ..topics.layout import Document, lay_out, read_document
@@ -45,6 +46,10 @@ def _document(source: str | Path, options: TopicOptions) -> Document:
         document = lay_out(check_text(source, name))
     else:
         document = read_document(source, options.encoding)
+    if document.text.lstrip().startswith("WEBVTT"):
+        raise InputError(
+            gettext("These are subtitles. Give the .vtt file itself, so that its times are read.")
+        )
     if not options.any_language:
         check_language((unit.words for unit in document.units), name, "en")
     return document

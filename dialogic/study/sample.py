@@ -95,6 +95,9 @@ def read_sample(study: Study) -> StudySample:
         waves = _waves(study, rows, audited.difference(study.having(DRAWN_HERE)))
         served, groups = _marked(study, SERVED), _marked(study, GROUP)
         named = _named_strata(study)
+        unopened = set(
+            study.column("SELECT record FROM queue WHERE state = 'open' AND NOT touched")
+        )
     ranks = {number: rank for number, rank, _, _ in rows}
     read = {number for number, _, _, is_read in rows if is_read}
     strata, gaps = [], []
@@ -103,7 +106,9 @@ def read_sample(study: Study) -> StudySample:
         for key, marked in served.items():
             run, gap = _run(_from_entry(members, ranks, key), read, marked - audited)
             walked.update(run)
-            gaps += [gap] if gap else []
+            # Texts that others waited for came out of turn. The queue leads back by itself.
+            if gap and (gap.record in marked or gap.record not in unopened):
+                gaps.append(gap)
         for (name, *in_groups), part in _parts(members, named, groups).items():
             is_changed = in_groups or not walked.isdisjoint(part) or (not name and len(waves) > 1)
             name = stratum_name([str(wave), name, *in_groups]) if is_changed else name

@@ -11,6 +11,7 @@ from support import ROOT, assert_contract, awkward_texts, random_texts, read_jso
 
 from dialogic.api.topics import segment_topics
 from dialogic.inference.errors import InputError
+from dialogic.notices import collect_notices
 from dialogic.topics import finding
 from dialogic.topics.layout import lay_out
 from dialogic.topics.page import topics_page
@@ -274,3 +275,12 @@ def test_the_shipped_model_runs_without_torch(python, wide_encoder, tmp_path):
     command = "-W", "error::RuntimeWarning", "-c", code, config.parent, BULLETIN, "Yes. " * 4
     python(*command)  # which builds the graph
     assert python(*command).out.strip() == "[2, 2]"
+
+
+def test_a_files_name_or_its_subtitles_are_not_quietly_cut_as_prose(stand_in, tmp_path):
+    (path := tmp_path / "a.vtt").write_text("WEBVTT\n\n00:01.000 --> 00:02.000\nHello there.\n")
+    with pytest.raises(InputError, match="These are subtitles"):
+        segment_topics(path.read_text())
+    with collect_notices() as notices:
+        segment_topics(str(path), any_language=True)
+    assert [each.code for each in notices] == ["path_as_text"]

@@ -12,6 +12,7 @@ from studies import make_study, suggested
 from dialogic.learning.audit import strata
 from dialogic.study.files import read_study
 from dialogic.study.queue import outdated
+from dialogic.study.sample import read_sample
 from dialogic.study.search import Filter
 from dialogic.study.store import Study
 from dialogic.workbench.model_jobs import ModelJobs
@@ -158,3 +159,13 @@ def test_the_totals_count_spans_accepted_in_bulk_apart(large):
     stamp = large("/search", {"filter": {}})["stamp"]
     assert large("/bulk", {"filter": {}, "stamp": stamp})["status"]["totals"]["bulk"] == 90
     assert large.decide(large.text(1))["status"]["totals"]["bulk"] == 89
+
+
+def test_texts_that_a_blind_sample_brought_forward_leave_no_text_to_finish(large):
+    large("/blind", {"coder": "Bice", "size": 30})
+    for _ in range(15):
+        text = large("/text", {"order": "random"})["text"]
+        made = {"record": text["record"], "seen": text["seen"], "decision": {"kind": "label"}}
+        large("/decide", made | {"order": "random", "served": True})
+    with closing(Study.open(large.path)) as study:
+        assert read_sample(study).gaps == []

@@ -51,3 +51,15 @@ def test_nothing_scrolls_sideways_on_a_phone(page, server):
     page.goto(server.address)
     expect(page.locator(".drop")).to_be_visible()
     assert page.evaluate(STICKING_OUT) == []
+
+
+def test_no_style_of_the_page_resizes_a_figures_bars(page, server):
+    enter(page, server, "results")
+    expect(page.locator(".report rect.bar").first).to_be_visible()
+    sizes = page.locator(".report svg rect[width]").evaluate_all(
+        "all => all.map(each => [each.getBBox().width, each.width.baseVal.valueAsString])"
+    )
+    assert len({meant for _, meant in sizes}) > 2
+    assert [
+        each for each in sizes if "%" not in each[1] and abs(each[0] - float(each[1])) > 0.1
+    ] == []

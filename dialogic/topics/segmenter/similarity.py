@@ -12,6 +12,8 @@ from ...embeddings.cache import cached_arrays
 from ...embeddings.plain import embed, plain_encoder
 from ...inference.checkpoint import digest_model, find_folder
 from ...inference.encoder import Encoder
+from ...inference.errors import InputError
+from ...inference.message import gettext
 from ...inference.settings import Settings
 from ...inference.windows import plan_windows
 from .cutting import Scorer
@@ -54,7 +56,13 @@ class Embeddings:
                 ]
                 if all(isinstance(each, str) for each in files):
                     return Path(str(files[0])).parent
-        return find_folder(self.name, revision=self._wanted)
+        try:
+            return find_folder(self.name, revision=self._wanted)
+        except InputError as error:
+            if self.name != ENCODER:
+                raise
+            advice = gettext("The first run downloads this encoder: connect, and try again.")
+            raise InputError(*error.args, advice) from None
 
     @property
     def revision(self) -> str | None:
