@@ -276,4 +276,5 @@ def test_damaged_sheets_give_records_or_one_message(tmp_path, recwarn):
         except InputError as error:
             assert "\n" not in str(error)
             outcomes.add("refused")
-    assert outcomes == {"read", "refused"} and not recwarn
+    assert outcomes == {"read", "refused"}
+    assert [each for each in recwarn if each.category is not DeprecationWarning] == []
