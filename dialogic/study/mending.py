@@ -11,7 +11,7 @@ from .history import acting
 from .index import storable
 from .log.entries import FIELDS, read_changes
 from .log.overview import Overview
-from .search import themes
+from .search import as_spelt, themes
 from .store import Study, decode
 
 
@@ -76,8 +76,7 @@ def rename_theme(study: Study, coder: str, old: str, new: str | None) -> None:
             )
         if new == "":
             raise InputError(gettext("A theme needs a name."), code="theme_unnamed")
-        others = (each for each in themes(study) if each != old)
-        new = new and next((each for each in others if each.lower() == new.lower()), new)
+        new = new and as_spelt(new, (each for each in themes(study) if each != old))
         if new != old:
             action.tell(
                 {"did": "rename", "theme": [old, new], "merged": bool(new and _in_use(study, new))}

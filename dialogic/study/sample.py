@@ -22,6 +22,7 @@ from .store import AUDIT, Study
 SERVED = "served:"  # and a coder's key: the random order brought her to this text
 DRAWN_HERE = "sampled"  # its audit mark comes from the random order, and not from a file
 GROUP = "group:"  # and a name: it is of a group that was drawn from apart from the rest
+_UNOPENED = "SELECT 1 FROM queue WHERE record = ? AND state = 'open' AND NOT touched"
 _NAMED_STRATUM = re.compile(entry(STRATUM_FIELD, "(.*?)"))
 
 
@@ -95,9 +96,6 @@ def read_sample(study: Study) -> StudySample:
         waves = _waves(study, rows, audited.difference(study.having(DRAWN_HERE)))
         served, groups = _marked(study, SERVED), _marked(study, GROUP)
         named = _named_strata(study)
-        unopened = set(
-            study.column("SELECT record FROM queue WHERE state = 'open' AND NOT touched")
-        )
     ranks = {number: rank for number, rank, _, _ in rows}
     read = {number for number, _, _, is_read in rows if is_read}
     strata, gaps = [], []
@@ -107,7 +105,7 @@ def read_sample(study: Study) -> StudySample:
             run, gap = _run(_from_entry(members, ranks, key), read, marked - audited)
             walked.update(run)
             # Texts that others waited for came out of turn. The queue leads back by itself.
-            if gap and (gap.record in marked or gap.record not in unopened):
+            if gap and (gap.record in marked or not study.rows(_UNOPENED, gap.record)):
                 gaps.append(gap)
         for (name, *in_groups), part in _parts(members, named, groups).items():
             is_changed = in_groups or not walked.isdisjoint(part) or (not name and len(waves) > 1)

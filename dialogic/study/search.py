@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -124,6 +125,11 @@ def field_values(study: Study) -> dict[str, list[str]]:
 def themes(study: Study) -> list[str]:
     """The most used first."""
     return study.column("SELECT theme FROM themes GROUP BY theme ORDER BY count(*) DESC, theme")
+
+
+def as_spelt(theme: str, among: Iterable[str]) -> str:
+    """The one of these themes that differs from it in letter case alone, or else itself."""
+    return next((each for each in among if each.lower() == theme.lower()), theme)
 
 
 def absent(study: Study, wanted: Filter) -> list[str]:

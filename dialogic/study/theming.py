@@ -8,7 +8,7 @@ from ..inference.errors import InputError
 from ..inference.message import gettext
 from .decisions import Spans, annotated
 from .history import acting
-from .search import themes
+from .search import as_spelt, themes
 from .store import SPANS, Study
 
 
@@ -53,7 +53,7 @@ def give_theme(
     for number, start, end in places:
         wanted[number].add((start, end))
     with acting(study, coder, "themes") as action:
-        theme = next((each for each in themes(study) if each.lower() == theme.lower()), theme)
+        theme = as_spelt(theme, themes(study))
         for number, chosen in wanted.items():
             before = study.spans(number)
             if not chosen <= {(span["start"], span["end"]) for span in before}:

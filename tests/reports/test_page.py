@@ -42,7 +42,8 @@ def test_nothing_is_clipped_on_a_screen(page, address, width):
     numbers = page.evaluate(
         "[...document.querySelectorAll('.number, svg text, li')].map(e => e.textContent)"
     )
-    written = " ".join(numbers).replace("2.1", "")  # the thesis's figure
+    written = " ".join(numbers)
+    written = re.sub(r"Figura\s+2\.1|2\.1\s+di\s+Bortone", "", written)
     assert not re.search(r"\d\.\d", written) and re.search(r"\d,\d%", written)
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ... import __version__
-from ...files.surveys.reading import RESPONDENT_FIELD
 from ...inference.checkpoint import Checkpoint
 from ...inference.message import Message, gettext, ngettext
 from ...provenance import Provenance
+from ...records import RESPONDENT_FIELD
 from ...rendering.numbers import Share
 from ..agreement.against_model import model_against_person, model_sentence
 from ..data.span_table import NO_LABEL

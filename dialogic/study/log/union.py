@@ -58,6 +58,15 @@ class Side:
         query = "SELECT value FROM changes WHERE rowid = ?"
         return decode(self.study.column(query, self.changes[key].row)[0])
 
+    def unseen_by(self, other: "Side", kind: str) -> dict[int, list[Key]]:
+        """By text, its standing changes of this kind that the other copy lacks."""
+        undone = set(self.study.column("SELECT id FROM steps WHERE undone OR hidden"))
+        found = defaultdict(list)
+        for key in self.changes:
+            if key[2] == kind and key not in other.changes and key[1] not in undone:
+                found[key[0]].append(key)
+        return found
+
     def imports(self) -> dict[int, list[Key]]:
         """By text, the changes that brought it in."""
         found = defaultdict(list)
@@ -120,13 +129,15 @@ class Union:
 
     def made_apart(self, kind: str) -> dict[int, tuple[list[Any], list[Any]]]:
         """For each text that both copies changed so, what each did that the other has not seen."""
-        found: dict[int, tuple[list[Any], list[Any]]] = defaultdict(lambda: ([], []))
-        for at, (side, other) in enumerate(((self.ours, self.theirs), (self.theirs, self.ours))):
-            undone = set(side.study.column("SELECT id FROM steps WHERE undone OR hidden"))
-            for key in side.changes:
-                if key[2] == kind and key not in other.changes and key[1] not in undone:
-                    found[key[0]][at].append(side.value(key))
-        return {number: both for number, both in sorted(found.items()) if all(both)}
+        ours, theirs = (
+            self.ours.unseen_by(self.theirs, kind),
+            self.theirs.unseen_by(self.ours, kind),
+        )
+        return {
+            number: ([*map(self.ours.value, ours[number])], [*map(self.theirs.value, keys)])
+            for number, keys in sorted(theirs.items())
+            if number in ours
+        }
 
     def take_additions(self, merge: int) -> None:
         """Their texts, steps and changes. The steps are marked as brought by this `merge`."""

@@ -277,4 +277,4 @@ def test_damaged_sheets_give_records_or_one_message(tmp_path, recwarn):
             assert "\n" not in str(error)
             outcomes.add("refused")
     assert outcomes == {"read", "refused"}
-    assert [each for each in recwarn if each.category is not DeprecationWarning] == []
+    assert [each for each in recwarn if "load_merged_cells" not in str(each.message)] == []
