@@ -1,5 +1,6 @@
 """The folders that `dialogic publish` uploads: the model, the metrics and the demo."""
 
+import re
 import shutil
 from collections.abc import Collection, Iterator
 from importlib.metadata import PackageNotFoundError, requires, version
@@ -20,6 +21,7 @@ from ..rendering.templating import render
 from .uploading import copy_model, stage_checkpoint
 
 METRICS = ("generalized_hamming_distance", "partition_iou")
+_OWN_IMPORT = re.compile(r"from dialogic\.(\w+)\.(\w+) import")  # in a metric, which gets a copy
 _TRAINING_ONLY = {"accelerate", "datasets", "evaluate", "matplotlib", "nltk"}
 _TORCH_BACKEND = {"torch", "transformers"}  # gigabytes, for a Space that would never import them
 # Folders of the package that the demo never imports, and the model, which is copied apart.
@@ -60,14 +62,13 @@ def _stage_metric(name: str, repo: Repo) -> None:
     )
     card = card.replace(f'"metrics/{name}"', f'"{repo.repo_id}"')
     for file, text in {
-        f"{name}.py": module.replace(
-            "from dialogic.evaluation.scoring import", "from .scoring import"
-        ),
+        f"{name}.py": _OWN_IMPORT.sub(r"from .\2 import", module),
         "README.md": card,
         "index.html": render("metric.html", name=name, card=RepoCard(card).text),
     }.items():
         (repo.folder / file).write_text(text, encoding="utf-8")
-    shutil.copyfile(PACKAGE / "evaluation" / "scoring.py", repo.folder / "scoring.py")
+    for package, imported in _OWN_IMPORT.findall(module):
+        shutil.copyfile(PACKAGE / package / f"{imported}.py", repo.folder / f"{imported}.py")
     shutil.copyfile(project_file("LICENSE"), repo.folder / "LICENSE")
 
 

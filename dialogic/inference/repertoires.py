@@ -1,4 +1,7 @@
-"""The 24 discursive repertoires, their families, and the ways that people spell them."""
+"""The 24 discursive repertoires, their families, and the ways that people spell them.
+
+A published metric module carries a copy of this file, so it imports nothing of the package.
+"""
 
 import re
 import unicodedata

@@ -1,17 +1,19 @@
 """Overlap between two labelled partitions of a text."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import datasets
 import evaluate
 
 from dialogic.evaluation.scoring import Segment, in_words, partial_credit, score_partitions
+from dialogic.inference.repertoires import find_label
 
 _INPUTS = """
 Args:
     predictions: for each text, its spans in order, as the pipeline gives them, with "start", "end",
         "text" and "label". Or each span as {"words": count, "label": name}.
-    references: the same, for the gold spans.
+    references: the same, for the gold spans. A repertoire may have its English or Italian name.
     families: each label's family. A wrong label of the right family then earns part of the credit.
     family_distance: what it loses, from 0 to 1. Default 0.5.
     distances: your own matrix, as {gold: {predicted: distance}}. It overrides the others.
@@ -25,6 +27,17 @@ Returns:
 
 def _as_rows(segments: list[Segment]) -> list[dict[str, Any]]:
     return [segment._asdict() for segment in segments]
+
+
+def _label(spelling: Any) -> Any:
+    """Every spelling of a repertoire is that repertoire. Any other label stays as it is."""
+    return find_label(spelling) or spelling if isinstance(spelling, str) else spelling
+
+
+def _by_label(option: Any) -> Any:
+    if not isinstance(option, Mapping):
+        return option
+    return {_label(name): _by_label(value) for name, value in option.items()}
 
 
 class PartitionIou(evaluate.Metric):
@@ -52,7 +65,8 @@ class PartitionIou(evaluate.Metric):
         **credit: Any,
     ) -> dict[str, float]:
         predicted, gold = (
-            [[Segment(**span) for span in text] for text in side]
+            [[Segment(span["words"], _label(span["label"])) for span in text] for text in side]
             for side in (predictions, references)
         )
-        return score_partitions(predicted, gold, partial_credit(**credit))
+        options = {name: _by_label(option) for name, option in credit.items()}
+        return score_partitions(predicted, gold, partial_credit(**options))

@@ -154,6 +154,15 @@ def test_partial_credit(partition_iou):
         partition_iou(text, distances={"a": {"b": 2}})
 
 
+def test_a_repertoire_is_the_same_in_either_language(partition_iou):
+    assert partition_iou(([(5, "judgment")], [(5, "GIUDIZIO ")]))["f1"] == 1
+    assert partition_iou(([(5, "mine")], [(5, "Mine")]))["f1"] == 0
+    near = [(5, "opinion")], [(5, "Giudizio")]
+    assert partition_iou(near)["f1"] == 0
+    assert partition_iou(near, families={"opinione": "a", "judgment": "a"})["f1"] == 0.5
+    assert partition_iou(near, distances={"giudizio": {"opinione": 0.25}})["f1"] == 0.75
+
+
 def test_partial_credit_from_weights(partition_iou):
     text = [(4, "a"), (4, "b"), (2, "c")], [(10, "a")]
     # "b" is a quarter of the range from "a", and "c" the whole of it, or has no weight.
