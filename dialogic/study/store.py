@@ -138,6 +138,8 @@ class Study:
             )
         if layer == SPANS and not indexed:
             index_spans(self.database, number, self.text(number), value or [])
+        if layer == AUDIT and value and not value["spans"]:  # the model's coding is yet to be kept
+            self.rows("UPDATE queue SET fit = '' WHERE record = ?", number)
 
     def having(self, layer: str) -> list[int]:
         return self.column(
@@ -233,6 +235,8 @@ class Study:
                     continue
                 if current.spans != record.spans:
                     self.put(number, SPANS, record.spans)
+                if current.audit and not before.audit:  # drawn since, so it is to be read again
+                    continue
                 if current.audit and record.audit:
                     self.put(number, AUDIT, record.audit)
                 self.rows("UPDATE queue SET fit = ? WHERE record = ?", fit, number)

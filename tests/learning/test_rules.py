@@ -10,7 +10,6 @@ from support import assert_contract, awkward_texts, cuts_and_labels, random_text
 from dialogic.inference.cuts import candidate_cuts
 from dialogic.inference.repertoires import LABELS
 from dialogic.inference.spans import partition
-from dialogic.learning.checks import reopened
 from dialogic.learning.learner import Learner
 from dialogic.learning.suggesting import suggest_again
 from dialogic.records import STRATUM_FIELD, Record, complete_span, is_checked
@@ -65,6 +64,13 @@ def but_suggested_themes(span):
     return {key: value for key, value in span.items() if key != "suggested_themes"}
 
 
+def unread_again(span):
+    """Of the states above, only the one in bulk was accepted unread."""
+    if not span.get("bulk"):
+        return span
+    return {key: value for key, value in span.items() if key not in ("checked", "bulk")}
+
+
 def is_a_persons(span):
     return is_checked(span) or marks(span).keys() > {"start", "end", "text"}
 
@@ -83,7 +89,7 @@ def test_a_persons_work_is_never_changed(store, seed):
         assert (new.text, fields, new.question) == (old.text, old.fields, old.question)
         assert_contract(new.text, new.spans)
         if new.audit is not None:  # what was accepted unread is to be read, once it is drawn
-            old = reopened(old)
+            old = replace(old, spans=[*map(unread_again, old.spans)])
         checked = [but_suggested_themes(x) for x in new.spans if is_checked(x)]
         assert checked == [x for x in old.spans if is_checked(x)]
         assert all(x["label"] and "score" in x for x in new.spans if not is_checked(x))

@@ -25,7 +25,7 @@ from playwright.sync_api import expect
 from studies import checks, code, make_study, suggested, survey
 from support import assert_contract
 
-from dialogic.records import Record
+from dialogic.records import Record, is_checked
 from dialogic.study.files import read_study
 from dialogic.study.store import Study
 from dialogic.study.teams import blind_codings
@@ -406,6 +406,8 @@ def test_a_study_from_the_example_to_the_audit_beside_the_model(page, command, j
         page.wait_for_timeout(200)
     records = saved(page, server)
     assert len(records) == 60 and sum(one.audit is not None for one in records) == 40
+    unread = [x for x in records if x.audit is not None and not any(map(is_checked, x.spans))]
+    assert len(unread) >= 10 and all(x.audit["spans"] for x in unread)  # the model's own coding
     for record in records:
         assert_contract(record.text, record.spans)
     assert most_suggested(records) == "targeting"

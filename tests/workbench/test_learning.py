@@ -47,6 +47,24 @@ def test_only_what_the_random_order_served_is_marked(large):
     assert large("/sample", {"width": 0.1})["sampled"] == 1
 
 
+def test_every_drawn_text_keeps_the_models_coding(large, joint):
+    jobs = ModelJobs(large.path, joint)
+    fit = jobs.fit()[0]
+
+    def suggest(read):
+        study.store_suggestions(read, jobs.suggest(list(read.values()))[1], fit)
+
+    with closing(Study.open(large.path)) as study:
+        suggest(dict(study.records(range(1, 46))))  # these are up to date at the draw
+        being_read = dict(study.records(range(46, 91)))
+        large("/audit", {"size": 40})
+        suggest(being_read)
+        suggest(dict(study.records(outdated(study, fit))))
+        assert outdated(study, fit) == []
+        drawn = [each for _, each in study.records(range(1, 91)) if each.audit]
+    assert [bool(each.audit["spans"]) for each in drawn] == [True] * 40
+
+
 def test_themes_are_given_to_ticked_spans_or_to_none(large):
     rows = large("/search", {"filter": {"words": '"parco giochi"'}})["rows"]
     places = [[row["record"], row["start"], row["end"]] for row in rows]
