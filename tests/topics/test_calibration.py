@@ -43,9 +43,15 @@ def test_a_short_text_is_not_cut_for_its_dips():
 
 def test_doubtful_changes_are_thinned_and_sure_ones_are_not():
     probabilities = np.full(400, 1e-4)
-    probabilities[4:399:5] = 0.35
+    probabilities[4:399:5] = 0.28
     assert len(cuts(probabilities)) < RULE.boundaries(probabilities).sum() / 2
-    probabilities[probabilities > 0.3] = 0.99
+    probabilities[probabilities > 0.2] = 0.99
+    assert cuts(probabilities) == list(range(4, 399, 5))
+
+
+def test_doubtful_changes_stay_among_many_sure_ones():
+    probabilities = np.full(400, 1e-4)
+    probabilities[4:399:10], probabilities[9:399:10] = 0.99, 0.5
     assert cuts(probabilities) == list(range(4, 399, 5))
 
 

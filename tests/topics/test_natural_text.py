@@ -4,9 +4,12 @@ import numpy as np
 import pytest
 from support import assert_contract, read_jsonl, write_jsonl
 
+from dialogic.topics.experiments.corpora.corpus import Passage, boundaries_of, sentences_of
+from dialogic.topics.experiments.corpora.mixture import mixed_streams
 from dialogic.topics.segmenter.cohesion import WIDTHS, cohesion, vector_likeness
 from dialogic.topics.segmenter.cutting import Rule
 from dialogic.topics.segmenter.placing import StretchRule, preferring
+from dialogic.topics.tokens import split_speakers
 
 
 def test_cohesion_against_a_loop():
@@ -63,6 +66,38 @@ def document(generator, speakers):
         lines = [f"QQQ qq {name}.", *lines]
         sections.append([f"{'AB'[at % 2]}: {x}" if speakers else x for at, x in enumerate(lines)])
     return {"segments": sections}
+
+
+def written(count, sections, sentences):
+    return [
+        [
+            Passage("x", f"d{at}", f"d{at}p{part}", ("Rain fell on the road.",) * sentences)
+            for part in range(sections)
+        ]
+        for at in range(count)
+    ]
+
+
+def test_training_has_short_texts_whose_sections_are_whole():
+    streams = list(mixed_streams({"articles": written(30, 8, 25), "books": written(3, 8, 90)}, 0))
+    natural = [x for kind, x in streams if kind in ("whole sections", "chapters in order")]
+    assert {len(each) for each in natural} >= {1, 2, 3, 4}
+    for stream in natural:
+        numbers = [int(each.name[-1]) for each in stream]
+        assert numbers == list(range(numbers[0], numbers[-1] + 1))
+        assert {len(each.sentences) for each in stream} <= {25, 90}
+
+
+def test_speakers_that_training_adds_do_not_give_the_segments_away():
+    at_changes, elsewhere = [], []
+    for _, stream in mixed_streams({"articles": written(300, 8, 5)}, 0):
+        speakers = np.array(split_speakers(sentences_of(stream))[0])
+        if speakers[0]:
+            repeats, changes = speakers[1:] == speakers[:-1], boundaries_of(stream)
+            at_changes += repeats[changes].tolist()
+            elsewhere += repeats[~changes].tolist()
+    assert len(at_changes) > 500
+    assert np.mean(at_changes) == pytest.approx(np.mean(elsewhere), abs=0.04)
 
 
 @pytest.mark.slow

@@ -62,7 +62,7 @@ class BilstmArguments:
 
 @dataclass
 class CueArguments:
-    cue_epochs: int = flag(4, "Epochs of each network of the cues method.")
+    cue_epochs: int = flag(8, "Epochs of each network of the cues method.")
     cue_networks: int = flag(3, "How many networks it averages.")
 
 

@@ -39,7 +39,8 @@ class Calibration(NamedTuple):
         doubts = raw * (1 - raw)
         dips = evidence.dips.astype(float) / (evidence.dips.std() + 0.01)
         dips -= np.average(dips, weights=doubts)  # so that the dip moves changes, and adds none
-        excess = max(1, doubts.sum() / (self.ceiling * size))
+        # Among many sure changes, as in joined passages, as many doubtful ones are no surprise.
+        excess = max(1, doubts.sum() / max(self.ceiling * size, raw @ raw))
         log_odds = np.log(raw / (1 - raw) / excess) - self.caution / size**2
         found = probability(log_odds + self.dip_weight * dips)
         missed = max(0, self.floor * (size - 1) - found.sum())

@@ -12,7 +12,16 @@ from ....inference.message import gettext
 from ..arguments import TopicDataArguments
 from .corpus import Passage, Stream, documents_of, sentences_of
 from .data import load_documents
-from .mixture import Corpora, captions, excerpt, monologue, short_passages, shortened
+from .mixture import (
+    Corpora,
+    captions,
+    chapter_runs,
+    excerpt,
+    monologue,
+    short_passages,
+    shortened,
+    whole_sections,
+)
 from .streams import validators
 
 _PATHS = {
@@ -22,15 +31,14 @@ _PATHS = {
     "batches": "books",
 }
 # Joined text can be shuffled again and again, so a little of it is enough.
-_NEWS_ARTICLES, _CHAPTERS, _CHAPTER_SENTENCES = 450, 360, 45
-_RUN = 4  # chapters
+_NEWS_ARTICLES, _CHAPTERS = 450, 8  # in all, and in a row from each book
 KINDS = {  # of held-out stream, by the corpus that they are made from
-    "articles": ("articles", "short articles", "excerpts"),
+    "articles": ("articles", "whole sections", "single sections", "short articles", "excerpts"),
     "meetings": ("meetings", "monologues", "captions"),
     "news": ("news", "short passages", "single news"),
     "books": ("batches", "chapters in order"),
 }
-REWRITTEN_IN_ORDER = ("short articles", "excerpts", "monologues", "captions", "chapters in order")
+REWRITTEN_IN_ORDER = (*KINDS["articles"][1:], *KINDS["meetings"][1:], "chapters in order")
 
 Item = TypeVar("Item")
 
@@ -68,11 +76,14 @@ def load_mixed(data: TopicDataArguments) -> Mixed:
             "excerpts": [excerpt(x, generator) for x in streams["articles"] * 4],
             "captions": [captions(each, generator) for each in streams["meetings"]],
             "chapters in order": [
-                book[start : start + _RUN]
+                run
                 for book in documents_of(getattr(splits["batches"], split))
-                for start in range(0, len(book), _RUN)[:2]
+                for run in chapter_runs(book)[:2]
             ],
         }
+        runs = dict.fromkeys(tuple(whole_sections(x, generator)) for x in streams["articles"] * 10)
+        streams["whole sections"] = [each for each in runs if len(each) > 1]
+        streams["single sections"] = [each for each in runs if len(each) == 1]
         with_gaps = {
             kind: [stream for stream in each if len(sentences_of(stream)) > 1]
             for kind, each in streams.items()
@@ -87,8 +98,9 @@ def cue_corpus(scenario: str, passages: Sequence[Passage], seed: int) -> Corpora
     if scenario == "news":
         return {"news": documents_of(_sample(passages, _NEWS_ARTICLES, seed))}
     if scenario in ("chapters", "batches"):
-        chapters = _sample(passages, _CHAPTERS, seed)
-        return {"books": documents_of([each.part(0, _CHAPTER_SENTENCES) for each in chapters])}
+        generator, books = np.random.default_rng(seed), documents_of(passages)
+        starts = [generator.integers(max(0, len(each) - _CHAPTERS) + 1) for each in books]
+        return {"books": [x[at : at + _CHAPTERS] for x, at in zip(books, starts, strict=True)]}
     return {scenario: documents_of(passages)}
 
 

@@ -12,6 +12,7 @@ from .corpus import Passage, Stream, batches_of, sentences_of
 # The documents of "articles", "meetings", "news" and "books", or of some of those.
 Corpora = Mapping[str, Sequence[Stream]]
 _PLAIN_SHARE, _TURNS_SHARE = 0.2, 0.07  # of written streams: without capitals, and with speakers
+_RUN = 4  # chapters
 
 
 def mixed_streams(corpora: Corpora, seed: int) -> Iterator[tuple[str, Stream]]:
@@ -29,10 +30,7 @@ def mixed_streams(corpora: Corpora, seed: int) -> Iterator[tuple[str, Stream]]:
                 for x in stream
             ]
         elif draw < _PLAIN_SHARE + _TURNS_SHARE:
-            stream = [
-                _reworded(x, [f"{'AB'[at % 2]}: {y}" for at, y in enumerate(x.sentences)])
-                for x in stream
-            ]
+            stream = _with_speakers(stream, generator)
         yield kind, stream
 
 
@@ -51,6 +49,22 @@ def excerpt(article: Stream, generator: np.random.Generator) -> Stream:
     first = int(generator.integers(min(1, len(article) - count), len(article) - count + 1))
     lengths = generator.lognormal(generator.uniform(1.8, 3.6), 0.8, count) + 1
     return [article[first + at].part(0, int(length)) for at, length in enumerate(lengths)]
+
+
+def whole_sections(article: Stream, generator: np.random.Generator) -> Stream:
+    """A short text as its author wrote it: one section, or a few in a row, with nothing left out.
+
+    Text that is cut short has more changes for its length, and fewer turns that only look like one.
+    A model that knew no other short text would cut every short text too often.
+    """
+    first, enough = int(generator.integers(len(article))), generator.lognormal(3.35, 0.6)
+    lengths = np.cumsum([len(each.sentences) for each in article[first:]])
+    return article[first : first + int(np.searchsorted(lengths, enough)) + 1]
+
+
+def chapter_runs(book: Stream) -> list[Stream]:
+    """A book's chapters, four at a time."""
+    return [book[start : start + _RUN] for start in range(0, len(book), _RUN)]
 
 
 def short_passages(passages: Sequence[Passage], generator: np.random.Generator) -> Iterator[Stream]:
@@ -73,15 +87,22 @@ def _written(corpora: Corpora, generator: np.random.Generator) -> Iterator[tuple
     )
     for article in articles:
         yield "articles", article
-        yield from (("short articles", shortened(article, generator)) for _ in range(3))
-        yield from (("excerpts", excerpt(article, generator)) for _ in range(3))
-    yield from (("whole", [each]) for each in (*news, *chapters[::3]))
+        yield "short articles", shortened(article, generator)
+        yield "excerpts", excerpt(article, generator)
+        runs = dict.fromkeys(tuple(whole_sections(article, generator)) for _ in range(7))
+        yield from (("whole sections", each) for each in runs)
+    for book in corpora.get("books", ()):
+        yield from (("chapters in order", each) for each in chapter_runs(book))
+    for chapter in chapters:
+        start = int(generator.integers(len(chapter.sentences) // 2 + 1))
+        yield "scenes", [chapter.part(start, start + int(generator.lognormal(3.9, 0.6)) + 1)]
+    yield from (("whole", [each]) for each in news)
     for size in (20, 20, 8, 3):
         yield from (("news", each) for each in _groups(news, size, generator))
-    for size in (40, 40, 40, 10):
+    for size in (40, 40, 10):
         batches = list(batches_of(chapters, generator))
         yield from (("batches", each) for each in _groups(batches, size, generator))
-    for passages in (news, news, sections, [*news, *sections[::4], *chapters] * 2):
+    for passages in (news, news, sections, [*news, *sections[::4], *chapters * 3] * 2):
         yield from (("passages", each) for each in short_passages(passages, generator))
 
 
@@ -108,6 +129,13 @@ def captions(meeting: Stream, generator: np.random.Generator) -> Stream:
         lines = [" ".join(words[at : at + width]) for at in range(0, len(words), width)]
         parts.append(_reworded(passage, lines))
     return parts
+
+
+def _with_speakers(stream: Stream, generator: np.random.Generator) -> Stream:
+    """Share written sentences out among speakers, whose turns say nothing of the segments."""
+    steps = generator.choice([-1, 0, 1], len(sentences_of(stream)), p=[0.45, 0.1, 0.45])
+    names = (f"P{each}" for each in steps.cumsum() % generator.integers(2, 7))
+    return [_reworded(x, [f"{next(names)}: {y}" for y in x.sentences]) for x in stream]
 
 
 def _long_turns(meeting: Stream, generator: np.random.Generator) -> Stream:

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...segmenter.calibration import Calibration, Evidence
 from ...segmenter.placing import StretchRule
+from ..corpora.mixed import KINDS
 from ..distances import pk
 from ..tuning import FAIR_RATIOS
 from ..validator import score_streams
@@ -22,7 +23,8 @@ _CHOICES = {
 _RULES = [StretchRule(each, 2) for each in (0.32, 0.34, 0.36, 0.38, 0.4, 0.44)]
 _COUNT_COST = 0.1  # of an unfair number of segments, since Pk alone would favour too few
 _GUARDED, _ALLOWANCE = ("articles", "meetings", "news"), 0.01  # by which their Pk may rise
-_UNCOUNTED = "chapters in order"  # a chapter often has several topics
+# Alone, each of these has too many changes for its length, or too few, by the way it is made.
+_PARTS_OF_ARTICLES = KINDS["articles"][1:]
 
 
 class Trial(NamedTuple):
@@ -48,7 +50,7 @@ def choose_setting(seen: Trials, unseen: Trials) -> Setting:
     near that of the best rule without calibration. Each kind in `unseen` is from a model without
     its corpus. With one corpus nothing is unseen, and `seen` decides.
     """
-    seen = {kind: each for kind, each in seen.items() if kind != _UNCOUNTED}
+    seen = _with_parts_pooled(seen)
     guarded = np.isin(list(seen), _GUARDED)
     pks, misses = _judge([(_raw(each), each.gold) for each in seen.values()])
     allowed = pks[(pks + _COUNT_COST * misses).sum(axis=1).argmin()] + _ALLOWANCE
@@ -81,6 +83,15 @@ def left_out_results(setting: Setting, unseen: Trials) -> dict[str, dict[str, An
             method: score_streams(marks, trial.gold) for method, marks in methods.items()
         }
     return results
+
+
+def _with_parts_pooled(trials: Trials) -> Trials:
+    pooled: Trials = {}
+    for kind, trial in trials.items():
+        own = pooled.setdefault("parts" if kind in _PARTS_OF_ARTICLES else kind, Trial([], []))
+        own.evidence.extend(trial.evidence)
+        own.gold.extend(trial.gold)
+    return pooled
 
 
 def _raw(trial: Trial) -> list[np.ndarray]:

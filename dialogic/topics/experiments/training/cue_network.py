@@ -16,14 +16,14 @@ _BATCH_GAPS = 800
 _LEARNING_RATE, _WEIGHT_DECAY = 3e-3, 0.9
 # Of a gap's loss. A meeting is in three kinds of stream, and joined text is easy.
 _WEIGHTS = dict.fromkeys(
-    ("monologues", "long turns", "short articles", "excerpts", "passages"), 0.5
+    ("monologues", "long turns", "short articles", "excerpts", "whole sections", "passages"), 0.5
 )
 _WEIGHTS["whole"] = 2  # a text of one topic should stay whole
 _EXPERTS = (  # the kinds of stream that each linear model learns from
-    ("articles", "short articles", "excerpts"),
+    ("articles", "whole sections", "short articles", "excerpts"),
     ("meetings", "monologues", "long turns"),
     ("news", "passages", "whole"),
-    ("batches",),
+    ("batches", "chapters in order", "scenes"),
 )
 _EXPERT_C = 0.006
 
