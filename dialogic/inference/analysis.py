@@ -92,7 +92,9 @@ def check_top_k(top_k: object) -> None:
     if top_k is not None and not (isinstance(top_k, Integral) and int(top_k) >= 1):
         raise InputError(
             gettext(
-                "{name} must be a whole number above 0, and is {found}.", name="top_k", found=top_k
+                "{name} must be a whole number above 0, and is {found}.",
+                name="top_k",
+                found=repr(top_k),
             )
         )
 

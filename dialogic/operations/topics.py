@@ -10,6 +10,7 @@ from ..files.overwriting import check_output, check_replacing, keeping_old
 from ..files.writing import one_line
 from ..inference.errors import InputError
 from ..inference.message import gettext
+from ..notices import warn
 from ..topics.finding import Topics, choose_segmenter, find_topics
 from ..topics.layout import Document, lay_out, read_document
 from ..topics.page import topics_page
@@ -50,6 +51,8 @@ def _document(source: str | Path, options: TopicOptions) -> Document:
         raise InputError(
             gettext("These are subtitles. Give the .vtt file itself, so that its times are read.")
         )
+    if isinstance(source, Path) and not document.units:
+        warn(gettext("{file} has no texts.", file=source))
     if not options.any_language:
         check_language((unit.words for unit in document.units), name, "en")
     return document

@@ -78,6 +78,7 @@ def find_topics(document: Document, segmenter: TopicSegmenter, count: int | None
         (scores,) = segmenter.scorer([[each.reading for each in units]])
         if reads_layout:
             scores = preferring(scores, np.array([each.preference for each in units[1:]]))
+            scores += (1 - scores) * [each.chance for each in units[1:]]
     cuts = rule.boundaries(scores) if count is None else rule.best(scores, count)
     edges = [0, *(np.flatnonzero(cuts) + 1).tolist(), len(units)]
     if count and len(edges) - 1 < count and units:

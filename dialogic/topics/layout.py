@@ -18,7 +18,8 @@ from ..files.transcripts.turns import Turn, find_turns
 from ..files.uncoded import read_records
 from ..inference.errors import InputError
 from ..inference.message import gettext
-from .sentences import as_read, paragraph_starts, split_sentences
+from .headings import heading_chances
+from .sentences import SENTENCE_END, as_read, paragraph_starts, split_sentences
 from .tokens import split_speakers
 
 SUFFIXES = (*PROSE_SUFFIXES, *SUBTITLE_SUFFIXES)
@@ -26,9 +27,7 @@ SUFFIXES = (*PROSE_SUFFIXES, *SUBTITLE_SUFFIXES)
 _PARAGRAPH, _HEADING, _QUESTION = 30.0, 1000.0, 10.0
 _LONGEST_MEAN_TURN = 400  # words: above it, the text is a speech and is cut inside its turns
 _CUE_WORDS = 18  # cues are joined up to the end of a sentence, or to about one's length
-_HEADING_WORDS = 8
 _REST_OF_LINE = re.compile(r"[^\S\r\n]*(?:#[\d:-]+#[^\S\r\n]*)?(?:[\r\n]|\Z)")
-_SENTENCE_END = re.compile(r"""[.!?…]["'”’)\]]*$""")
 _STAMP = re.compile(
     r"\s*(?:[\[(]|(?=\d+:\d\d:\d\d\s|[\d:]+\s*$))(\d+:\d\d(?::\d\d)?)(?:[.,]\d+)?[\])]?"
 )
@@ -41,6 +40,7 @@ class Unit(NamedTuple):
     time: str = ""
     end_time: str = ""
     preference: float = 1.0  # for a cut before it
+    chance: float = 0.0  # of a change before it, whatever its words say
 
     @property
     def reading(self) -> str:
@@ -130,42 +130,28 @@ def _questions_preferred(turns: Sequence[Unit]) -> list[Unit]:
 
 def _prose(text: str) -> list[Unit]:
     """A heading, or a time on its own line, is one unit with the sentence after it."""
-    sentences, starts = plain_sentences(text), paragraph_starts(text)
+    sentences, starts = [*map(_without_stamp, plain_sentences(text))], paragraph_starts(text)
     opens = [at == 0 or each.start in starts for at, each in enumerate(sentences)]
-    closes = [bool(_SENTENCE_END.search(each.words)) for each in sentences]
     has_paragraphs = sum(opens) < 0.9 * len(opens)  # and not one sentence a line
-    has_headings = has_paragraphs and sum(closes) > 0.6 * len(closes)
+    chances = heading_chances([each.words for each in sentences], opens) if has_paragraphs else {}
     units: list[Unit] = []
     waiting: Unit | None = None
     for at, unit in enumerate(sentences):
-        if stamp := _STAMP.match(unit.words):
-            unit = unit._replace(words=unit.words[stamp.end() :].strip(), time=stamp[1])
-        is_last = at + 1 == len(sentences)
-        is_heading = (
-            has_headings
-            and not is_last
-            and opens[at]
-            and opens[at + 1]
-            and _is_title(unit.words)
-            and (closes[at + 1] or unit.words.startswith(("#", "=")))
-            and (at == 0 or closes[at - 1] or waiting is not None)  # and not the end of a list
-        )
-        if is_heading or (opens[at] and has_paragraphs):
-            unit = unit._replace(preference=_HEADING if is_heading else _PARAGRAPH)
+        if at in chances:
+            unit = unit._replace(preference=_HEADING, chance=chances[at])
+        elif opens[at] and has_paragraphs:
+            unit = unit._replace(preference=_PARAGRAPH)
         if waiting:
             unit = waiting._replace(words=unit.words, time=waiting.time or unit.time)
-        waiting = unit if is_heading or not (unit.words or is_last) else None
+        waiting = unit if at in chances or not (unit.words or at + 1 == len(sentences)) else None
         units += [] if waiting else [unit]
     return units
 
 
-def _is_title(words: str) -> bool:
-    return (
-        0 < len(words.split()) <= _HEADING_WORDS
-        and (words[0].isupper() or words[0] in "#=123456789")
-        and not words.endswith((":", ",", ";"))
-        and not _SENTENCE_END.search(words)
-    )
+def _without_stamp(unit: Unit) -> Unit:
+    if stamp := _STAMP.match(unit.words):
+        return unit._replace(words=unit.words[stamp.end() :].strip(), time=stamp[1])
+    return unit
 
 
 def with_times(units: Sequence[Unit], timed: Sequence[Unit]) -> list[Unit]:
@@ -203,7 +189,7 @@ def _cue_sentences(cues: Sequence[Line]) -> list[Turn]:
     speaker, length = None, 0
     for cue in cues:
         is_new = cue.speaker is not None and cue.speaker != speaker
-        ended = not sentences or (length > 3 and _SENTENCE_END.search(sentences[-1].parts[-1]))
+        ended = not sentences or (length > 3 and SENTENCE_END.search(sentences[-1].parts[-1]))
         if is_new or ended or length >= _CUE_WORDS:
             sentences.append(Turn((cue.speaker or "") if is_new else "", cue.time))
             speaker, length = cue.speaker or speaker, 0

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from ..inference.spans import Span, partition
 
+SENTENCE_END = re.compile(r"""[.!?…]["'”’)\]]*$""")
 _ABBREVIATIONS = (
     "mr mrs ms messrs dr prof st sr jr rev hon gen col capt lt sgt gov sen rep mt mme mlle esq "
     "vs e.g i.e cf vol fig inc ltd corp co bros dept u.s u.k u.n a.m p.m b.a m.a ph.d jan feb "

@@ -135,6 +135,49 @@ def test_a_heading_stays_with_its_section(stand_in):
     assert [each["text"] for each in segment_topics("\n\n".join(sections))] == sections
 
 
+@pytest.mark.parametrize("joint", ["\n\n", "\n", "\r\n\r\n"])
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Repairs",
+        "2.1. The cost of repairs",
+        "## What the repairs will cost, and who is going to pay for them.",
+        "CHAPTER II. In Which the Bridge Is Closed and the Town Must Walk",
+        "Chapter Two.",
+    ],
+)
+def test_a_heading_starts_a_segment_where_the_model_sees_no_change(stand_in, heading, joint):
+    first, second, third = (" ".join(SENTENCES[at : at + 2]) for at in (0, 2, 4))
+    sections = [f"{first}{joint}{second}", f"{heading}{joint}{third}"]
+    assert [each["text"] for each in segment_topics(joint.join(sections))] == sections
+    assert len(segment_topics(joint.join([first, second, third]))) == 1
+
+
+def test_a_line_that_recurs_is_no_heading(stand_in):
+    paragraphs = [" ".join(SENTENCES[at : at + 2]) for at in (0, 2, 4, 15)]
+    assert len(segment_topics("\n\nAdvertisement\n\n".join(paragraphs))) == 1
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["Chapter 3 of the report agrees.", "They found these:", '"Who will pay?"', "Who will pay?"],
+)
+def test_a_short_paragraph_is_not_enough_for_a_cut(stand_in, line):
+    text = "\n\n".join([" ".join(SENTENCES[:3]), line, " ".join(SENTENCES[3:7])])
+    assert len(segment_topics(text, threshold=0.55)) == 1
+
+
+def test_a_question_on_its_own_stays_with_its_answer(stand_in):
+    questions = "Is the bridge safe?", "Who won?", "What can we see tonight?"
+    sections = [f"{asked}\n\n{' '.join(x)}" for asked, x in zip(questions, STORIES, strict=True)]
+    assert [each["text"] for each in segment_topics("\n\n".join(sections))] == sections
+
+
+def test_an_empty_file_is_named(stand_in, dialogic, tmp_path):
+    (tmp_path / "a.txt").write_text(" \n")
+    assert "a.txt has no text" in dialogic("topics", tmp_path / "a.txt").err
+
+
 def test_segments_cover_any_text(stand_in):
     talk = [f"{name}: {x}" for name, x in zip(SPEAKERS, random_texts(20), strict=False)]
     for text in (*awkward_texts(), *random_texts(100), "\n".join(talk), "___\n\n1:05\n\n[2:00]"):

@@ -43,7 +43,7 @@ def test_a_rule_keeps_its_minimum_and_gives_the_number_asked_for(kind):
             lengths = np.diff([-1, *np.flatnonzero(marks), len(scores)])
             assert len(lengths) == 1 or lengths.min() >= shortest
         assert asked.sum() + 1 <= count
-        if len(scores) + 1 >= count * (2 * shortest - 1):
+        if len(scores) + 1 >= count * (shortest if kind is StretchRule else 2 * shortest - 1):
             assert asked.sum() + 1 == count
 
 

@@ -25,8 +25,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     amount(
         "--threshold",
         type=float,
-        help="lower it for more segments: from 0 to 1 with a model (ours uses 0.36), "
-        "from -2 to 2 with --encoder (default: 0.12)",
+        help="lower it for more segments: from 0 to 1 with a model or from -2 to 2 with "
+        "--encoder (default: the method's own)",
     )
     add("--min-sentences", type=positive, metavar="N", help="or turns, in a segment")
     add("--encoding", help="such as utf-8, cp1252 or utf-16")

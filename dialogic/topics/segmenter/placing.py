@@ -41,6 +41,8 @@ class StretchRule(Rule):
         exact[free] = _EXACTNESS * scores[free] - _COST
         gains = exact + _sums(stretches, width)
         for _ in range(count if segments is None else segments - 1):
+            if segments:
+                gains[_wasteful(taken, self.min_sentences, segments)] = -np.inf
             gap = int(gains.argmax())
             if gains[gap] <= (0 if segments is None else -np.inf):
                 break
@@ -50,6 +52,16 @@ class StretchRule(Rule):
             start, end = max(0, gap - width - reach), min(count, gap + width + reach + 1)
             gains[start:end] = exact[start:end] + _sums(stretches[start : end + width - 1], width)
         return taken
+
+
+def _wasteful(taken: np.ndarray, shortest: int, segments: int) -> np.ndarray:
+    """Mark the gaps where one more cut would leave no room for so many segments."""
+    edges = np.r_[0, np.flatnonzero(taken) + 1, len(taken) + 1]
+    lengths = np.diff(edges)
+    if (lengths // shortest).sum() > segments:
+        return np.zeros_like(taken)
+    before = np.arange(len(taken) + 1) - np.repeat(edges[:-1], lengths)
+    return (before % shortest > np.repeat(lengths, lengths) % shortest)[1:]
 
 
 def _sums(values: np.ndarray, width: int) -> np.ndarray:

@@ -99,7 +99,7 @@ def cue_corpus(scenario: str, passages: Sequence[Passage], seed: int) -> Corpora
         return {"news": documents_of(_sample(passages, _NEWS_ARTICLES, seed))}
     if scenario in ("chapters", "batches"):
         generator, books = np.random.default_rng(seed), documents_of(passages)
-        starts = [generator.integers(max(0, len(each) - _CHAPTERS) + 1) for each in books]
+        starts = [int(generator.integers(max(0, len(each) - _CHAPTERS) + 1)) for each in books]
         return {"books": [x[at : at + _CHAPTERS] for x, at in zip(books, starts, strict=True)]}
     return {scenario: documents_of(passages)}
 
