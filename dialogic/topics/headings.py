@@ -27,18 +27,19 @@ def heading_chances(sentences: Sequence[str], opens: Sequence[bool]) -> dict[int
     if sum(closes) <= 0.6 * len(closes):  # so little punctuation that its lack says nothing
         return {}
     chances: dict[int, float] = {}
-    for first, end in pairwise(at for at, each in enumerate(opens) if each):
-        words = " ".join(sentences[first:end])
+    edges = pairwise(at for at, each in enumerate(opens) if each)
+    paragraphs = {(first, end): " ".join(sentences[first:end]) for first, end in edges}
+    counts = Counter(paragraphs.values())
+    for (first, end), words in paragraphs.items():
         if not 0 < len(words.split()) <= _LONG_WORDS:
             continue
         after_prose = first == 0 or closes[first - 1] or first - 1 in chances  # and not a list
         in_prose = after_prose and (closes[end] or words.startswith("="))
         if _NUMBERED.match(words) or (in_prose and _is_title(words)):
-            chances |= dict.fromkeys(range(first, end), _TITLE)
+            chances |= dict.fromkeys(range(first, end), _TITLE * (counts[words] < _RECURRING))
         elif in_prose and end == first + 1 and _is_question(words):
             chances[first] = _QUESTION
-    counts = Counter(sentences[at] for at in chances)
-    return {at: x if counts[sentences[at]] < _RECURRING else 0 for at, x in chances.items()}
+    return chances
 
 
 def _is_title(words: str) -> bool:

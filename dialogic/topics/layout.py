@@ -142,7 +142,8 @@ def _prose(text: str) -> list[Unit]:
         elif opens[at] and has_paragraphs:
             unit = unit._replace(preference=_PARAGRAPH)
         if waiting:
-            unit = waiting._replace(words=unit.words, time=waiting.time or unit.time)
+            time, chance = waiting.time or unit.time, max(waiting.chance, unit.chance)
+            unit = waiting._replace(words=unit.words, time=time, chance=chance)
         waiting = unit if at in chances or not (unit.words or at + 1 == len(sentences)) else None
         units += [] if waiting else [unit]
     return units

@@ -156,6 +156,8 @@ def test_a_heading_starts_a_segment_where_the_model_sees_no_change(stand_in, hea
 def test_a_line_that_recurs_is_no_heading(stand_in):
     paragraphs = [" ".join(SENTENCES[at : at + 2]) for at in (0, 2, 4, 15)]
     assert len(segment_topics("\n\nAdvertisement\n\n".join(paragraphs))) == 1
+    paragraphs[2] = f"Repairs\n\n{paragraphs[2]}"
+    assert len(segment_topics("\n\nAdvertisement\n\n".join(paragraphs))) == 2
 
 
 @pytest.mark.parametrize(
