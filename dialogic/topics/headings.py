@@ -34,7 +34,8 @@ def heading_chances(sentences: Sequence[str], opens: Sequence[bool]) -> dict[int
         if not 0 < len(words.split()) <= _LONG_WORDS:
             continue
         after_prose = first == 0 or closes[first - 1] or first - 1 in chances  # and not a list
-        in_prose = after_prose and (closes[end] or words.startswith("="))
+        has_subtitle = _is_title(paragraphs.get((end, end + 1), "")) and closes[end + 1]
+        in_prose = after_prose and (closes[end] or has_subtitle or words.startswith("="))
         if _NUMBERED.match(words) or (in_prose and _is_title(words)):
             chances |= dict.fromkeys(range(first, end), _TITLE * (counts[words] < _RECURRING))
         elif in_prose and end == first + 1 and _is_question(words):
@@ -44,7 +45,7 @@ def heading_chances(sentences: Sequence[str], opens: Sequence[bool]) -> dict[int
 
 def _is_title(words: str) -> bool:
     return (
-        len(words.split()) <= _TITLE_WORDS
+        0 < len(words.split()) <= _TITLE_WORDS
         and (words[0].isupper() or words[0] in "=123456789")
         and not words.endswith((":", ",", ";"))
         and not SENTENCE_END.search(words)

@@ -140,6 +140,7 @@ def test_a_heading_stays_with_its_section(stand_in):
     "heading",
     [
         "Repairs",
+        "The council\n\nRepairs",
         "2.1. The cost of repairs",
         "## What the repairs will cost, and who is going to pay for them.",
         "CHAPTER II. In Which the Bridge Is Closed and the Town Must Walk",
@@ -148,6 +149,7 @@ def test_a_heading_stays_with_its_section(stand_in):
 )
 def test_a_heading_starts_a_segment_where_the_model_sees_no_change(stand_in, heading, joint):
     first, second, third = (" ".join(SENTENCES[at : at + 2]) for at in (0, 2, 4))
+    heading = heading.replace("\n\n", joint)
     sections = [f"{first}{joint}{second}", f"{heading}{joint}{third}"]
     assert [each["text"] for each in segment_topics(joint.join(sections))] == sections
     assert len(segment_topics(joint.join([first, second, third]))) == 1
@@ -162,7 +164,13 @@ def test_a_line_that_recurs_is_no_heading(stand_in):
 
 @pytest.mark.parametrize(
     "line",
-    ["Chapter 3 of the report agrees.", "They found these:", '"Who will pay?"', "Who will pay?"],
+    [
+        "Chapter 3 of the report agrees.",
+        "They found these:\n\nRust\n\nCracks",
+        "Rust\n\nCracks\n\nLoose bolts",
+        '"Who will pay?"',
+        "Who will pay?",
+    ],
 )
 def test_a_short_paragraph_is_not_enough_for_a_cut(stand_in, line):
     text = "\n\n".join([" ".join(SENTENCES[:3]), line, " ".join(SENTENCES[3:7])])
