@@ -406,6 +406,7 @@ def test_a_study_from_the_example_to_the_audit_beside_the_model(page, command, j
         page.wait_for_timeout(200)
     records = saved(page, server)
     assert len(records) == 60 and sum(one.audit is not None for one in records) == 40
+    assert sum(bool(one.audit and one.audit["spans"]) for one in records) == 40
     unread = [x for x in records if x.audit is not None and not any(map(is_checked, x.spans))]
     assert len(unread) >= 10 and all(x.audit["spans"] for x in unread)  # the model's own coding
     for record in records:

@@ -32,13 +32,14 @@ _PATHS = {
 }
 # Joined text can be shuffled again and again, so a little of it is enough.
 _NEWS_ARTICLES, _CHAPTERS = 450, 8  # in all, and in a row from each book
+PARTS_OF_ARTICLES = ("whole sections", "single sections", "short articles", "excerpts")
 KINDS = {  # of held-out stream, by the corpus that they are made from
-    "articles": ("articles", "whole sections", "single sections", "short articles", "excerpts"),
+    "articles": ("articles", *PARTS_OF_ARTICLES),
     "meetings": ("meetings", "monologues", "captions"),
     "news": ("news", "short passages", "single news"),
     "books": ("batches", "chapters in order"),
 }
-REWRITTEN_IN_ORDER = (*KINDS["articles"][1:], *KINDS["meetings"][1:], "chapters in order")
+REWRITTEN_IN_ORDER = (*PARTS_OF_ARTICLES, "monologues", "captions", "chapters in order")
 
 Item = TypeVar("Item")
 
@@ -81,7 +82,7 @@ def load_mixed(data: TopicDataArguments) -> Mixed:
                 for run in chapter_runs(book)[:2]
             ],
         }
-        runs = dict.fromkeys(tuple(whole_sections(x, generator)) for x in streams["articles"] * 10)
+        runs = whole_sections(streams["articles"] * 10, generator)
         streams["whole sections"] = [each for each in runs if len(each) > 1]
         streams["single sections"] = [each for each in runs if len(each) == 1]
         with_gaps = {

@@ -51,15 +51,18 @@ def excerpt(article: Stream, generator: np.random.Generator) -> Stream:
     return [article[first + at].part(0, int(length)) for at, length in enumerate(lengths)]
 
 
-def whole_sections(article: Stream, generator: np.random.Generator) -> Stream:
-    """A short text as its author wrote it: one section, or a few in a row, with nothing left out.
+def whole_sections(articles: Sequence[Stream], generator: np.random.Generator) -> list[Stream]:
+    """Draw one section, or a few in a row, from each article. The same draw is given only once.
 
     Text that is cut short has more changes for its length, and fewer turns that only look like one.
     A model that knew no other short text would cut every short text too often.
     """
-    first, enough = int(generator.integers(len(article))), generator.lognormal(3.35, 0.6)
-    lengths = np.cumsum([len(each.sentences) for each in article[first:]])
-    return article[first : first + int(np.searchsorted(lengths, enough)) + 1]
+    runs = []
+    for article in articles:
+        first, enough = int(generator.integers(len(article))), generator.lognormal(3.35, 0.6)
+        lengths = np.cumsum([len(each.sentences) for each in article[first:]])
+        runs.append(tuple(article[first : first + int(np.searchsorted(lengths, enough)) + 1]))
+    return list(dict.fromkeys(runs))
 
 
 def chapter_runs(book: Stream) -> list[Stream]:
@@ -89,8 +92,7 @@ def _written(corpora: Corpora, generator: np.random.Generator) -> Iterator[tuple
         yield "articles", article
         yield "short articles", shortened(article, generator)
         yield "excerpts", excerpt(article, generator)
-        runs = dict.fromkeys(tuple(whole_sections(article, generator)) for _ in range(7))
-        yield from (("whole sections", each) for each in runs)
+        yield from (("whole sections", each) for each in whole_sections([article] * 7, generator))
     for book in corpora.get("books", ()):
         yield from (("chapters in order", each) for each in chapter_runs(book))
     for chapter in chapters:

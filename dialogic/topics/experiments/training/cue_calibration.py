@@ -9,7 +9,7 @@ import numpy as np
 
 from ...segmenter.calibration import Calibration, Evidence
 from ...segmenter.placing import StretchRule
-from ..corpora.mixed import KINDS
+from ..corpora.mixed import PARTS_OF_ARTICLES
 from ..distances import pk
 from ..tuning import FAIR_RATIOS
 from ..validator import score_streams
@@ -23,8 +23,6 @@ _CHOICES = {
 _RULES = [StretchRule(each, 2) for each in (0.32, 0.34, 0.36, 0.38, 0.4, 0.44)]
 _COUNT_COST = 0.1  # of an unfair number of segments, since Pk alone would favour too few
 _GUARDED, _ALLOWANCE = ("articles", "meetings", "news"), 0.01  # by which their Pk may rise
-# Alone, each of these has too many changes for its length, or too few, by the way it is made.
-_PARTS_OF_ARTICLES = KINDS["articles"][1:]
 
 
 class Trial(NamedTuple):
@@ -86,9 +84,10 @@ def left_out_results(setting: Setting, unseen: Trials) -> dict[str, dict[str, An
 
 
 def _with_parts_pooled(trials: Trials) -> Trials:
+    """Alone, each part of an article has too many changes or too few, by the way it is made."""
     pooled: Trials = {}
     for kind, trial in trials.items():
-        own = pooled.setdefault("parts" if kind in _PARTS_OF_ARTICLES else kind, Trial([], []))
+        own = pooled.setdefault("parts" if kind in PARTS_OF_ARTICLES else kind, Trial([], []))
         own.evidence.extend(trial.evidence)
         own.gold.extend(trial.gold)
     return pooled
